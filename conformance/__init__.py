@@ -1,0 +1,1 @@
+"""The harness: runs implementations against the suite and validates datasets."""

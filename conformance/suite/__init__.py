@@ -1,0 +1,1 @@
+"""Operations, their cases and the judges of the answers."""

@@ -1,0 +1,1 @@
+"""The wire protocol, process supervision and built-in adapters."""

@@ -1,0 +1,1 @@
+"""Dataset validation: storage, scheduling and the rules of each format."""

@@ -1,0 +1,1 @@
+"""The two specifications as code. Nothing here imports the harness."""

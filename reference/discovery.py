@@ -1,0 +1,28 @@
+"""Collects what a package's modules declare, so that nothing is listed twice."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from types import ModuleType
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def modules_of(name: str) -> Iterator[ModuleType]:
+    """Import and yield the module `name` and, if it is a package, all below it in name order."""
+    module = importlib.import_module(name)
+    yield module
+    for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        yield from modules_of(f"{name}.{child.name}")
+
+
+def declared_in(name: str, kind: type[T]) -> list[T]:
+    """Return each module-level instance of `kind` in or below the module `name`, once."""
+    found = {
+        id(value): value
+        for module in modules_of(name)
+        for value in vars(module).values()
+        if isinstance(value, kind)
+    }
+    return list(found.values())

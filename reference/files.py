@@ -1,0 +1,51 @@
+"""Atomic output: a reader sees the old content or the new, never part of either."""
+
+import shutil
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from reference.storage import require_inside
+
+
+def write_file(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft_of(path)
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_folder(folder: Path, objects: Mapping[str, bytes]) -> None:
+    """Write `objects` as the files of `folder`, which must be absent or empty."""
+    folder = folder.resolve()
+    if folder.exists() and any(folder.iterdir()):
+        raise FileExistsError(f"{folder} is not empty; name a new or empty folder")
+    draft = _draft_of(folder)
+    draft.mkdir(parents=True)
+    try:
+        for key, data in objects.items():
+            require_inside(key)
+            (draft / key).parent.mkdir(parents=True, exist_ok=True)
+            (draft / key).write_bytes(data)
+        if folder.exists():
+            # Replacing the folder itself would strand a shell that stands in it.
+            for child in draft.iterdir():
+                child.rename(folder / child.name)
+        else:
+            draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """The inverse of `write_folder`, for small folders of our own."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{uuid.uuid4().hex}.draft")

@@ -1,0 +1,54 @@
+"""Strict, bounded parsing of JSON that comes from outside."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from reference.limits import JSON_BYTES, JSON_DEPTH, JSON_DIGITS, OverLimit
+
+# The closing quote is optional so that an unterminated string is scanned once, not once per quote.
+_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class NotJson(ValueError):
+    """The bytes are not UTF-8 JSON. The message says where they stop being so."""
+
+
+def parse_json(data: bytes) -> Any:
+    """Return the document in `data`; raise `NotJson` or `OverLimit`."""
+    JSON_BYTES.check(len(data))
+    if data.count(b"[") + data.count(b"{") > JSON_DEPTH.value:
+        JSON_DEPTH.check(_depth(data))
+    try:
+        return _DECODER.decode(data.decode("utf-8"))
+    except UnicodeDecodeError as error:
+        raise NotJson(f"byte {error.start} is not UTF-8; save the file as UTF-8") from None
+    except json.JSONDecodeError as error:
+        if error.doc.startswith("\ufeff"):
+            raise NotJson("it starts with a byte order mark; save the file as UTF-8 without one") from None
+        raise NotJson(f"{error.msg} at line {error.lineno}, column {error.colno}") from None
+    except RecursionError:
+        raise OverLimit("the JSON is nested more deeply than Python can parse") from None
+
+
+def _depth(data: bytes) -> int:
+    brackets = _STRINGS.sub(b"", data).translate(None, _NOT_BRACKETS)
+    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)
+
+
+def _integer(text: str) -> int:
+    if len(text) > 20:
+        JSON_DIGITS.check(len(text))
+    try:
+        return int(text)
+    except ValueError:
+        raise OverLimit(f"a JSON integer of {len(text):,} digits is longer than Python can parse") from None
+
+
+def _constant(name: str) -> NoReturn:
+    raise NotJson(f"{name} is not a JSON value")
+
+
+_DECODER = json.JSONDecoder(parse_int=_integer, parse_constant=_constant)

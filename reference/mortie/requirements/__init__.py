@@ -1,0 +1,1 @@
+"""What the mortie specification demands, one module per topic."""

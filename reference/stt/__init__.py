@@ -1,0 +1,1 @@
+"""STT packed format 3: content-addressed spatiotemporal tiles."""

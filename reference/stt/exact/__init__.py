@@ -1,0 +1,1 @@
+"""The STT oracle: scalar, slow and written to be read beside the specification."""

@@ -1,0 +1,1 @@
+"""What the STT specification and its companion pages demand, one module per topic."""

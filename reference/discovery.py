@@ -18,11 +18,12 @@ def modules_of(name: str) -> Iterator[ModuleType]:
 
 
 def declared_in(name: str, kind: type[T]) -> list[T]:
-    """Return each module-level instance of `kind` in or below the module `name`, once."""
+    """Return, once each, the instances of `kind` that modules in or below `name` hold alone or in a list."""
     found = {
-        id(value): value
+        id(item): item
         for module in modules_of(name)
         for value in vars(module).values()
-        if isinstance(value, kind)
+        for item in (value if isinstance(value, list) else [value])
+        if isinstance(item, kind)
     }
     return list(found.values())

@@ -1,0 +1,167 @@
+"""Collects findings with exact counts in bounded memory. Merging in any order gives the same result."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from reference.requirement import Level, Rejected, Requirement
+
+MAX_SAMPLES = 10
+MAX_PICTURES = 400
+MAX_LISTED = 1000
+MAX_TEXT = 600
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+SEVERITY_OF = {Level.MUST: Severity.ERROR, Level.SHOULD: Severity.WARNING, Level.MAY: Severity.NOTE}
+
+
+def shown(value: object) -> str:
+    """Any value as text of bounded length."""
+    if value is None:
+        return ""
+    if isinstance(value, bytes):
+        text = value[:MAX_TEXT].hex(" ")
+    elif isinstance(value, str):
+        text = value
+    else:
+        text = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
+    return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 3] + "..."
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One place where a requirement is broken."""
+
+    place: str
+    """A case id, or an object's key with a tile address or byte offset. Never an absolute path or a URL."""
+    message: str
+    _: KW_ONLY
+    expected: object = None
+    actual: object = None
+    input: object = None
+    repeat: str = ""
+    """A command that shows it again; by default the command that made the report."""
+    how: str | None = None
+    """What a baseline pins besides the place; by default `actual`."""
+    size: float = 0
+    """The largest come first."""
+    picture: Mapping[str, Any] = field(default_factory=dict)
+    """What a report can draw, as finite JSON values. Any of:
+
+    - `lat` and `lon` in degrees, with `miss_rad` if the answer missed by a distance;
+    - `bbox`: west, south, east and north of a tile or leaf;
+    - `layout` ("morton" or "toc"), with `expected_word` and `actual_word` as decimal strings;
+    - `bytes` in hex, with the offsets `bytes_start` of the first and `bytes_fault` of the faulty one.
+    """
+
+
+@dataclass
+class Tally:
+    """All breaches of one requirement at one severity."""
+
+    count: int = 0
+    digest: int = 0
+    """The sum of a hash of each breach's place and manner, so it pins them all in any order."""
+    samples: list[dict[str, Any]] = field(default_factory=list)
+    listed: list[tuple[str, str]] = field(default_factory=list)
+    """Place and manner of the first breaches, by place."""
+    pictures: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
+    """Positions and boxes, thinned evenly by keeping the smallest hashes."""
+
+    def add(self, sample: Sample, count: int) -> None:
+        place, actual = shown(sample.place), shown(sample.actual)
+        how = actual if sample.how is None else shown(sample.how)
+        pinned = ascii((place, how, count)).encode()
+        fingerprint = int.from_bytes(hashlib.blake2b(pinned, digest_size=16).digest())
+        self.count += count
+        self.digest = (self.digest + fingerprint) % (1 << 128)
+        self.listed.append((place, how))
+        self.samples.append(
+            {
+                "place": place,
+                "message": shown(sample.message),
+                "input": shown(sample.input),
+                "expected": shown(sample.expected),
+                "actual": actual,
+                "repeat": sample.repeat,
+                "size": sample.size,
+                "picture": dict(sample.picture),
+            }
+        )
+        if "lat" in sample.picture or "bbox" in sample.picture:
+            drawn = ("lat", "lon", "miss_rad", "bbox")
+            self.pictures.append((fingerprint, {k: sample.picture[k] for k in drawn if k in sample.picture}))
+        self._trim_if_large()
+
+    def merge(self, other: "Tally") -> None:
+        self.count += other.count
+        self.digest = (self.digest + other.digest) % (1 << 128)
+        self.samples += other.samples
+        self.listed += other.listed
+        self.pictures += other.pictures
+        self._trim_if_large()
+
+    def trim(self) -> None:
+        self.samples.sort(key=lambda sample: (-sample["size"], sample["place"], sample["message"]))
+        self.listed.sort()
+        self.pictures.sort(key=lambda picture: picture[0])
+        del self.samples[MAX_SAMPLES:], self.listed[MAX_LISTED:], self.pictures[MAX_PICTURES:]
+
+    def _trim_if_large(self) -> None:
+        if len(self.samples) > MAX_LISTED:
+            self.trim()
+
+
+@dataclass
+class Findings:
+    """What a run, a validation or one unit of either has found so far."""
+
+    tallies: dict[tuple[str, Severity], Tally] = field(default_factory=dict)
+    checked: Counter[str] = field(default_factory=Counter)
+    """How many cases or things were checked, by requirement id."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """What was not checked and why, with how often."""
+
+    def add(
+        self, requirement: Requirement, sample: Sample, severity: Severity | None = None, count: int = 1
+    ) -> None:
+        """Record a breach. `count` lets one sample stand for many, such as the rows of a tile."""
+        key = (requirement.id, severity or SEVERITY_OF[requirement.level])
+        self.tallies.setdefault(key, Tally()).add(sample, count)
+
+    def add_refusal(self, place: str, refusal: Rejected, picture: Mapping[str, Any] | None = None) -> None:
+        if refusal.offset is not None:
+            place = f"{place}, byte {refusal.offset}"
+        sample = Sample(
+            place, refusal.message, expected=refusal.expected, actual=refusal.actual, picture=picture or {}
+        )
+        self.add(refusal.requirement, sample)
+
+    def check(self, *requirements: Requirement, count: int = 1) -> None:
+        """Record that these were really checked, so that a report can tell a pass from silence."""
+        for requirement in requirements:
+            self.checked[requirement.id] += count
+
+    def skip(self, what_and_why: str, count: int = 1) -> None:
+        """Record a check that did not run. Name its kind, not its place: equal texts are counted together."""
+        self.skipped[what_and_why] += count
+
+    def merge(self, other: "Findings") -> None:
+        for key, tally in other.tallies.items():
+            self.tallies.setdefault(key, Tally()).merge(tally)
+        self.checked.update(other.checked)
+        self.skipped.update(other.skipped)
+
+    def broken(self, severity: Severity = Severity.ERROR) -> set[str]:
+        """The ids of the requirements with findings of this severity."""
+        return {requirement for requirement, found in self.tallies if found is severity}

@@ -27,7 +27,7 @@ class Survival:
     """The text fixes no result. What the target does is a note, and a crash or hang a warning."""
 
     required: bool = False
-    """The text does demand survival: a crash, hang or error then breaks the requirement, and nothing is noted."""
+    """The text demands survival: a crash, hang or error breaks the requirement, and nothing is noted."""
 
 
 Expectation = Value | OneOf | Refusal | Survival

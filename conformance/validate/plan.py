@@ -48,7 +48,7 @@ class Job:
     options: Options = field(default_factory=Options)
     findings: Findings = field(default_factory=Findings)
     facts: dict[str, Any] = field(default_factory=dict)
-    """What the report says of the dataset: `format`, counts such as `tiles`, and `coverage`, up to 500 bboxes."""
+    """For the report: `format`, counts such as `tiles`, and `coverage` (up to 500 boxes)."""
     unjudged: list[str] = field(default_factory=list)
     """Why a part could not be judged. Without an error elsewhere, any reason here makes the exit status 2."""
 

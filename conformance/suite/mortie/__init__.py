@@ -1,0 +1,1 @@
+"""Operations and cases for mortie 1.x."""

@@ -1,0 +1,191 @@
+"""The packed toc word (§11.2 to §11.8)."""
+
+from reference.requirement import Basis, Requirement
+
+SPAN_CEILING = Requirement(
+    "mortie/11.1/span-ceiling",
+    "Both encoders take times below TOC_MAX_NS = 2^63 - 2^32 and refuse all later ones.",
+    why="The end code of a later time overflows into the flag, at once or in a merge.",
+    must_refuse=True,
+)
+FLAG = Requirement(
+    "mortie/11.2/flag",
+    "Bit 31 is 1 in a timestamp and 0 in a range.",
+    why="Instants would be read as ranges, and ranges as instants.",
+)
+TIMESTAMP_SPLICE = Requirement(
+    "mortie/11.2/timestamp-splice",
+    "A timestamp has t >> 31 in bits 63 to 32, then the flag, then the low 31 bits of t.",
+    why="Instants would not be exact to the nanosecond, or would not sort in time order.",
+)
+RANGE_FIELDS = Requirement(
+    "mortie/11.2/range-fields",
+    "A range has its start code, in units of 2^31 ns, in bits 63 to 32, "
+    "and its end code, in units of 2^32 ns, in bits 30 to 0.",
+    why="Other programs would read a different interval.",
+)
+UNSIGNED = Requirement(
+    "mortie/11.2/unsigned",
+    "A toc word is an unsigned 64-bit integer, kept exactly and never read as a signed one.",
+    why="Every time since February 1996 sets bit 63.",
+)
+NOT_BEFORE_EPOCH = Requirement(
+    "mortie/11.3/not-before-epoch",
+    "The encoders refuse a negative time.",
+    why="Wrapped or clamped, it becomes a time that was never observed.",
+    must_refuse=True,
+)
+START_NOT_AFTER_END = Requirement(
+    "mortie/11.3/start-not-after-end",
+    "The range encoder refuses a start that is later than the end, by however little.",
+    why="Swapped arguments would give an invalid word, or a valid one that hides the mistake.",
+    must_refuse=True,
+)
+START_FLOOR = Requirement(
+    "mortie/11.3/start-floor",
+    "The start code is start >> 31: rounded down, never to the nearest.",
+    why="An envelope that starts late makes queries miss the first observations.",
+)
+END_CEILING = Requirement(
+    "mortie/11.3/end-ceiling",
+    "The end code is (end >> 32) + 1, also when the end lies exactly on the 2^32 ns grid.",
+    why="The envelope excludes its end, so an ordinary ceiling loses the last instant.",
+)
+ONLY_WIDENS = Requirement(
+    "mortie/11.3/only-widens",
+    "The envelope of a range holds the whole of the closed interval that was encoded.",
+    why="Queries trust the envelope, so anything outside it is lost.",
+)
+INSTANT_AS_RANGE = Requirement(
+    "mortie/11.3/instant-as-range",
+    "An interval that starts and ends at one instant is accepted and gives a range word.",
+    why="The same input would have different words in different programs.",
+)
+ZERO_UNREACHABLE = Requirement(
+    "mortie/11.3/zero-unreachable",
+    "No encoder gives 0: the epoch is the timestamp 2^31, and the smallest range is 1.",
+    why="Stores use 0 as their fill value.",
+)
+ZERO_WORD = Requirement(
+    "mortie/11.3/zero-word",
+    "The word 0 decodes to the empty envelope [0, 0). It overlaps no window, "
+    "and lies within every window that starts at the epoch and is not empty.",
+    why="Stores rely on fill values staying out of overlap queries.",
+)
+DECODE_TIMESTAMP = Requirement(
+    "mortie/11.4/decode-timestamp",
+    "A timestamp decodes to its exact instant, as both start and end.",
+    why="Readers tell an instant from a range by the two being equal.",
+)
+DECODE_RANGE = Requirement(
+    "mortie/11.4/decode-range",
+    "A range decodes to s * 2^31 and the exclusive end e * 2^32.",
+    why="An inclusive end, or the wrong unit, shifts every interval that is read.",
+)
+VALID_DOMAIN = Requirement(
+    "mortie/11.4/valid-domain",
+    "The valid words are exactly those that the encoders give: timestamps below TOC_MAX_NS, "
+    "and ranges with s <= 2e - 1.",
+    why="The guarantees cover all of these words, the most extreme included, and no others.",
+)
+TOTAL_ON_JUNK = Requirement(
+    "mortie/11.4/total-on-junk",
+    "No 64-bit pattern makes decoding, merging, sorting or a window test crash, "
+    "and the same input always gives the same result. The result itself is free.",
+    why="One damaged word must not bring down a reader.",
+)
+SORT_BY_START = Requirement(
+    "mortie/11.5/sort-by-start",
+    "Words sort as unsigned integers, which orders them by start in units of 2^31 ns.",
+    why="Sorted columns are searched without being decoded.",
+)
+TIE_BREAKS = Requirement(
+    "mortie/11.5/tie-breaks",
+    "Within one start unit, ranges come first, shortest first, and then timestamps in time order.",
+    why="A sort by decoded times gives another order than the raw one that stores hold.",
+)
+CANONICAL = Requirement(
+    "mortie/11.5/canonical",
+    "Different instants have different words, and intervals with the same envelope have the same word.",
+    why="Equality, hashing and removal of duplicates work on raw words.",
+)
+MERGE_EQUAL = Requirement(
+    "mortie/11.6/merge-equal",
+    "Merging a word with itself gives that word, so a timestamp stays a timestamp.",
+    why="A repeated observation would be widened to a range of seconds.",
+)
+MERGE_ENVELOPE = Requirement(
+    "mortie/11.6/merge-envelope",
+    "Unequal words merge to the range with the least start code and the greatest end code. "
+    "A timestamp counts as s = t >> 31 and e = (t >> 32) + 1.",
+    why="A summary that does not hold all its inputs makes queries skip data.",
+)
+MERGE_CLOSED = Requirement(
+    "mortie/11.6/merge-closed",
+    "The merge of valid words is a valid word, at the epoch and at the ceiling too.",
+    why="Reductions merge their own results again.",
+)
+FOLD_TREE = Requirement(
+    "mortie/11.6/any-fold-tree",
+    "Reducing valid words gives the same word whatever their order, grouping or repetition.",
+    why="Parallel and sequential writers must produce identical summaries.",
+)
+NO_IDENTITY = Requirement(
+    "mortie/11.6/no-identity",
+    "A reduction over no words is refused, and so is a batch that has an empty group.",
+    why="Any stand-in, such as 0, would drag later merges back to 1850.",
+    must_refuse=True,
+)
+EMPTY_BATCH = Requirement(
+    "mortie/11.6/empty-batch",
+    "A batch with no groups is accepted and gives no words.",
+    why="An empty partition of a dataset is not an error.",
+)
+OVERLAPS = Requirement(
+    "mortie/11.7/overlaps",
+    "A word overlaps a half-open window exactly when its half-open envelope meets it.",
+    why="A closed bound at either end selects the data of neighbouring windows.",
+)
+CONTAINS = Requirement(
+    "mortie/11.7/contains",
+    "A window contains a word exactly when the word's whole envelope lies within it.",
+    why="Readers skip row filters for contained words, so a wrong answer returns rows outside the query.",
+)
+TIMESTAMP_ENVELOPE = Requirement(
+    "mortie/11.7/timestamp-envelope",
+    "In a window test a timestamp is the envelope [t, t + 1), with no slack.",
+    why="An instant on the edge between two windows must fall in exactly one of them.",
+)
+INVERTED_WINDOW = Requirement(
+    "mortie/11.7/inverted-window",
+    "A window whose start is after its end is refused.",
+    why="Swapped bounds would look like a query that found nothing.",
+    must_refuse=True,
+)
+EMPTY_WINDOW = Requirement(
+    "mortie/11.7/empty-window",
+    "A window whose start equals its end overlaps and contains nothing.",
+    why="The usual two comparisons report a hit when such a window lies inside an envelope.",
+)
+NEVER_UNDER_REPORTS = Requirement(
+    "mortie/11.7/overlaps-never-misses",
+    "If the interval that was encoded meets a window, its word overlaps that window.",
+    why="A miss silently drops data from a query.",
+)
+NEVER_OVER_REPORTS = Requirement(
+    "mortie/11.7/contains-never-overclaims",
+    "If any of the interval that was encoded is outside a window, the window does not contain its word.",
+    why="Rows outside the query would be returned unfiltered.",
+)
+EDGE_SLACK = Requirement(
+    "mortie/11.7/edge-slack",
+    "The predicates differ from the truth only by an envelope's slack: "
+    "less than 2^31 ns before the real start, and at most 2^32 ns after the real end.",
+    why="Readers pad their queries by exactly this much.",
+    basis=Basis.READING,
+)
+GOLDEN_ROWS = Requirement(
+    "mortie/11.8/golden-rows",
+    "The eight rows of the conformance table are reproduced exactly.",
+    why="They are the values that the text itself fixes.",
+)

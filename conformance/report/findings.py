@@ -35,6 +35,8 @@ def shown(value: object) -> str:
         text = value
     else:
         text = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
+    # Many JSON parsers refuse a lone surrogate, even as an escape.
+    text = text[: MAX_TEXT + 1].encode(errors="backslashreplace").decode()
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 3] + "..."
 
 

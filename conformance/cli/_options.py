@@ -1,0 +1,43 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Target = Annotated[
+    str,
+    typer.Option(
+        metavar="T",
+        help="A folder with a conformance.toml, an executable, a .py file of functions, or a built-in name: "
+        "exact, fast, mortie, moczarr, healpy, hpgeom, cdshealpix, healpix-geo.",
+    ),
+]
+Python = Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for a Python target.")]
+Only = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="GLOB", help="Only these ids, operations or profiles, such as 'mortie/11*'. Repeatable."
+    ),
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The seed of generated cases.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every sample and note.")]
+Reports = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--report",
+        metavar="FILE",
+        help="Write a report: .json, .html, .xml, .sarif, .md or .svg. Repeatable.",
+    ),
+]
+Baseline = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Known failures, which do not fail the job.")
+]
+UpdateBaseline = Annotated[
+    bool, typer.Option("--update-baseline", help="Rewrite the baseline from this result.")
+]
+Limits = Annotated[
+    list[str] | None,
+    typer.Option("--limit", metavar="NAME=N", help="Raise a limit on input size. Repeatable."),
+]

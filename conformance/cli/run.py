@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from conformance.cli import _options
+
+
+def command(
+    target: _options.Target,
+    python: _options.Python = None,
+    only: _options.Only = None,
+    case: Annotated[
+        list[str] | None,
+        typer.Option(metavar="'OPERATION JSON'", help="Run this input and not the stored cases. Repeatable."),
+    ] = None,
+    seed: _options.Seed = 0,
+    random: Annotated[int, typer.Option(min=0, metavar="N", help="Add N generated cases per operation.")] = 0,
+    baseline: _options.Baseline = None,
+    update_baseline: _options.UpdateBaseline = False,
+    strict: _options.Strict = False,
+    reports: _options.Reports = None,
+    timeout: Annotated[
+        float | None, typer.Option(min=0.1, metavar="SECONDS", help="Time for one request (default 10).")
+    ] = None,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Take the cases from exported or saved vectors.")
+    ] = None,
+    limits: _options.Limits = None,
+    verbose: _options.Verbose = False,
+) -> None:
+    """Test an implementation against the suite."""
+    from conformance.cli._limits import parse_limits
+    from conformance.cli._outcome import Outcome
+    from conformance.progress import progress_bar
+    from conformance.runner.run import Settings, run
+    from reference.limits import overriding
+
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose)
+    folder = str(vectors) if vectors else None
+    settings = Settings(target, python, only or [], case or [], seed, random, strict, timeout, folder)
+    with overriding(parse_limits(limits)), progress_bar() as progress:
+        report = run(settings, progress)
+    outcome.finish(report)

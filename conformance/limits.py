@@ -1,0 +1,6 @@
+"""Ceilings on what a target may send or write."""
+
+from reference.limits import MIB, Limit
+
+REPLY_BYTES = Limit("reply-bytes", 64 * MIB, "bytes in one line from a target")
+OUTPUT_BYTES = Limit("output-bytes", 256 * MIB, "bytes that a target wrote for one case")

@@ -1,0 +1,85 @@
+"""The JSON report, from which every other format is rendered. `report.schema.json` describes it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from conformance import __version__
+from conformance.catalogue import clause, requirements
+from conformance.report.findings import Findings, Severity, Tally, shown
+
+REPORT_VERSION = 1
+EXIT_STATUS = {"pass": 0, "fail": 1, "error": 2}
+Report = dict[str, Any]
+
+
+def build_report(
+    *,
+    kind: str,
+    subject: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    command: Sequence[str],
+    findings: Findings,
+    profiles: Sequence[Mapping[str, Any]] = (),
+    suite: str = "",
+    strict: bool = False,
+    partial: bool = False,
+    error: str | None = None,
+) -> Report:
+    """Assemble a report, which holds no clock time, so that equal runs give equal files.
+
+    `subject` has at least `name`, `version` and `location`. `partial` says that the user asked for less than
+    everything. `error` says why the job could not be finished.
+    """
+    order = {name: index for index, name in enumerate(requirements())}
+    keys = sorted(findings.tallies, key=lambda key: (list(Severity).index(key[1]), order[key[0]]))
+    failed = findings.broken() or (strict and findings.broken(Severity.WARNING))
+    repeat = shlex.join(command)
+    specs = {name.split("/")[0] for name in [*findings.checked, *(name for name, _ in keys)]}
+    return {
+        "report_version": REPORT_VERSION,
+        "verdict": "error" if error else "fail" if failed else "pass",
+        "error": error,
+        "complete": not error,
+        "partial": partial,
+        "kind": kind,
+        "tool": {"name": "mortie-stt-conformance", "version": __version__, "suite": suite},
+        "subject": dict(subject),
+        "settings": {**settings, "strict": strict},
+        "command": repeat,
+        "profiles": list(profiles),
+        "findings": [_finding(*key, findings.tallies[key], repeat) for key in keys],
+        "not_run": [
+            shown(text) + (f" ({count:,})" if count > 1 else "")
+            for text, count in sorted(findings.skipped.items())
+        ],
+        "requirements": [
+            {
+                "id": each.id,
+                "statement": each.statement,
+                "checked": findings.checked[each.id],
+                "unobservable": each.unobservable,
+            }
+            for each in requirements().values()
+            if each.spec in specs
+        ],
+    }
+
+
+def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[str, Any]:
+    requirement = requirements()[name]
+    tally.trim()
+    return {
+        "requirement": name,
+        "severity": severity.value,
+        "count": tally.count,
+        "message": tally.samples[0]["message"],
+        "statement": requirement.statement,
+        "why": requirement.why,
+        "clause": clause(requirement),
+        "basis": requirement.basis.value,
+        "samples": [sample | {"repeat": sample["repeat"] or repeat} for sample in tally.samples],
+        "digest": f"{tally.digest:032x}",
+        "listed": [list(pair) for pair in tally.listed],
+        "pictures": [picture for _, picture in tally.pictures],
+    }

@@ -1,0 +1,100 @@
+"""The summary that a person reads: what failed first, then the verdicts."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from conformance.report.document import Report
+from conformance.text import counted, printable
+
+_STYLES = {
+    "error": "bold red",
+    "fail": "bold red",
+    "warning": "bold yellow",
+    "partial": "yellow",
+    "pass": "bold green",
+    "note": "cyan",
+    "not claimed": "dim",
+}
+_BASES = {"spec": "", "reading": ", as we read it", "convention": "; a convention, not the text"}
+_WIDTH = 240
+
+
+def print_summary(report: Report, verbose: bool = False) -> None:
+    console = Console(soft_wrap=True, highlight=False)
+    for line in _lines(report, verbose):
+        console.print(line)
+
+
+def _line(*parts: str | tuple[str, str]) -> Text:
+    pairs = ((part, "") if isinstance(part, str) else part for part in parts)
+    return Text.assemble(*((printable(text), style) for text, style in pairs))
+
+
+def _lines(report: Report, verbose: bool) -> Iterator[Text]:
+    # A run of a few cases is someone repeating one, who wants to see its note too.
+    few = 0 < sum(profile["cases"] for profile in report["profiles"]) <= 10
+    brief = [each for each in report["findings"] if each["severity"] == "note" and not (verbose or few)]
+    for finding in report["findings"]:
+        if finding not in brief:
+            yield from _finding(finding, len(finding["samples"]) if verbose else 1)
+    if brief and report["kind"] == "run":
+        yield _line(("note", _STYLES["note"]), f"  {counted(len(brief), 'open point')}; --verbose shows them")
+    else:
+        for finding in brief:
+            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['message']}"
+            yield _line(("note", _STYLES["note"]), _cut(head))
+    for text in report["not_run"]:
+        # The table of profiles says these more briefly.
+        if verbose or not text.startswith(("The profile ", "Part of the profile ")):
+            yield _line(("not run", "dim"), f"  {_cut(text)}")
+    yield from _profiles(report["profiles"])
+    if report["verdict"] != "error":
+        yield _verdict(report)
+
+
+def _finding(finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
+    severity = finding["severity"]
+    yield _line(
+        (severity, _STYLES[severity]), "  ", (finding["requirement"], "bold"), f"  ({finding['count']:,})"
+    )
+    basis = "" if finding["requirement"].startswith("protocol/") else _BASES[finding["basis"]]
+    yield _line(f"  {finding['statement']} ", (f"[{finding['clause']}{basis}]", "dim"))
+    for sample in finding["samples"][:samples]:
+        yield _line(f"  {sample['message']}")
+        for label in ("place", "input", "expected", "actual"):
+            if sample[label]:
+                yield _line((f"    {label:<9}", "dim"), _cut(sample[label]))
+        yield _line(("    repeat   ", "dim"), sample["repeat"])
+    if cause := finding.get("likely_cause"):
+        yield _line(("  Likely cause: ", "bold"), cause)
+    yield Text()
+
+
+def _profiles(profiles: list[dict[str, Any]]) -> Iterator[Text]:
+    for profile in profiles:
+        if profile["verdict"] == "not claimed" or not (profile["cases"] or profile["failed"]):
+            continue
+        detail = counted(profile["cases"], "case")
+        detail += f", {profile['failed']:,} failed" if profile["failed"] else ""
+        detail += f"; lacks {', '.join(profile['missing'])}" if profile["missing"] else ""
+        verdict = profile["verdict"]
+        yield _line(f"  {profile['name']:<15}", (f"{verdict:<9}", _STYLES[verdict]), _cut(detail))
+    if unclaimed := [profile["name"] for profile in profiles if profile["verdict"] == "not claimed"]:
+        yield _line((f"  not claimed: {', '.join(unclaimed)}", "dim"))
+
+
+def _verdict(report: Report) -> Text:
+    subject, verdict = report["subject"], report["verdict"]
+    totals = [
+        counted(sum(each["count"] for each in report["findings"] if each["severity"] == severity), severity)
+        for severity in ("error", "warning")
+    ]
+    name = f"{subject['name']} {subject['version']}".strip()
+    return _line((verdict.upper(), _STYLES[verdict]), f"  {name}: {', '.join(totals)}")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."

@@ -1,0 +1,44 @@
+"""What a target's handshake claims, in the suite's terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from conformance.suite.case import Group
+from conformance.suite.registry import capabilities, operations
+from conformance.targets.messages import Hello
+from conformance.text import suggestion
+
+
+@dataclass(frozen=True)
+class Claims:
+    entries: dict[str, list[str]]
+    """The entry points of each claimed operation."""
+    capabilities: frozenset[str]
+
+    @classmethod
+    def of(cls, hello: Hello) -> "Claims":
+        entries: dict[str, list[str]] = {}
+        for entry in hello.operations:
+            if (name := entry.split("__")[0]) in operations():
+                entries.setdefault(name, []).append(entry)
+        assumed = frozenset(name for name, each in capabilities().items() if not each.optional)
+        return cls(entries, assumed if hello.capabilities is None else hello.capabilities)
+
+    def concern(self, group: Group) -> bool:
+        return group.operation.name in self.entries and not (
+            group.unless and group.unless <= self.capabilities
+        )
+
+
+def misspellings(hello: Hello) -> Iterator[str]:
+    """Say which declared names the suite does not know, lest a slip pass for a partial implementation."""
+    for entry in hello.operations:
+        if entry.split("__")[0] not in operations():
+            yield f"The suite has no operation {entry}.{suggestion(entry, operations())}"
+    for name in hello.ignored:
+        if not name.startswith("_") and (
+            hint := suggestion(name, operations().keys() - set(hello.operations))
+        ):
+            yield f"The function {name} is named after no operation.{hint}"
+    for name in sorted((hello.capabilities or frozenset()) - capabilities().keys()):
+        yield f"The suite has no capability {name}.{suggestion(name, capabilities())}"

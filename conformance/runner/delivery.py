@@ -1,0 +1,138 @@
+"""Gets an answer for each case, and pins a crash, hang or garbled line on the one case that causes it."""
+
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from conformance import wire
+from conformance.limits import OUTPUT_BYTES
+from conformance.suite.case import Case, Group
+from conformance.suite.expectation import Survival
+from conformance.suite.family import stage, touches_disk
+from conformance.targets.client import Client
+from conformance.targets.messages import Reply
+from conformance.targets.process import Hang, Incident
+from reference.limits import OverLimit
+from reference.storage import LocalStore, Missing, Unreachable
+
+_BATCH = 256
+# Each incident costs a restart, and a hang a time-out too. These bound what a broken target can cost.
+_HANG_COST = 3
+_GROUP_PATIENCE = 3
+_ENTRY_PATIENCE = 9
+_SILENT_PATIENCE = 12
+_LEAST_TIMEOUT = 2.0
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: Reply
+    paths: Mapping[str, str] = field(default_factory=dict)
+    """Where the datasets and output folders are, until the next answer is asked for."""
+    output: Mapping[str, bytes] = field(default_factory=dict)
+
+
+class Courier:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.unexplained: list[tuple[str, str]] = []
+        """The group and the incident, for each batch that failed although its cases pass one by one."""
+        self.answered = 0
+        self._batch = _BATCH
+        self._cost: Counter[tuple[str, str]] = Counter()
+        self._cost_since_answer = 0
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether the target has stopped answering altogether."""
+        return self._cost_since_answer >= _SILENT_PATIENCE
+
+    def deliver(self, entry: str, group: Group, cases: Sequence[Case]) -> Iterator[Answer]:
+        """Yield answers in the order of `cases`. They end early if the target keeps failing."""
+        done = 0
+        while done < len(cases) and self._willing(entry, group):
+            batch = cases[done : done + (1 if touches_disk(group.operation) else self._batch)]
+            done += len(batch)
+            if len(batch) == 1:
+                yield from self._alone(entry, group, batch[0])
+                continue
+            try:
+                replies = self.client.ask(entry, [case.input for case in batch])
+            except Incident as incident:
+                yield from self._one_by_one(entry, group, batch, incident)
+            else:
+                self._note_answers(len(replies))
+                yield from map(Answer, replies)
+
+    def _willing(self, entry: str, group: Group) -> bool:
+        spent = self._cost[entry, group.id] >= _GROUP_PATIENCE or self._cost[entry, ""] >= _ENTRY_PATIENCE
+        return not spent and not self.gave_up
+
+    def _one_by_one(
+        self, entry: str, group: Group, batch: Sequence[Case], cause: Incident
+    ) -> Iterator[Answer]:
+        started, explained = time.monotonic(), False
+        for case in batch:
+            if not self._willing(entry, group):
+                return
+            for answer in self._alone(entry, group, case):
+                explained |= answer.reply.status == "incident"
+                yield answer
+        if not explained:
+            self._batch = max(1, len(batch) // 8)
+            merely_slow = isinstance(cause, Hang) and time.monotonic() - started > self.client.timeout / 2
+            if not merely_slow:
+                self.unexplained.append((group.id, f"{cause}, on a batch of {len(batch)} cases of {entry}"))
+
+    def _alone(self, entry: str, group: Group, case: Case) -> Iterator[Answer]:
+        operation = group.operation
+        if not touches_disk(operation):
+            yield Answer(self._ask(entry, group, case, {}))
+            return
+        with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
+            paths = stage(operation, case.datasets, Path(scratch))
+            reply = self._ask(entry, group, case, paths)
+            output: dict[str, bytes] = {}
+            try:
+                for name, kind in operation.parameters.items():
+                    if kind == wire.OUTPUT and reply.status == "ok":
+                        output |= _read_output(paths[name])
+            except (Missing, Unreachable, OverLimit) as error:
+                reply = Reply("error", f"its output cannot be read: {error}")
+            yield Answer(reply, paths, output)
+
+    def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
+        try:
+            (reply,) = self.client.ask(entry, [{**case.input, **paths}])
+        except Incident as incident:
+            self._note_incident(entry, group, case, incident)
+            return Reply("incident", str(incident))
+        self._note_answers(1)
+        return reply
+
+    def _note_answers(self, count: int) -> None:
+        self.answered += count
+        self._cost_since_answer = 0
+
+    def _note_incident(self, entry: str, group: Group, case: Case, incident: Incident) -> None:
+        cost = _HANG_COST if isinstance(incident, Hang) else 1
+        self._cost[entry, group.id] += cost
+        # Failing where the text is silent must not cost the cases on which it speaks.
+        if case.expect != Survival():
+            self._cost[entry, ""] += cost
+            self._cost_since_answer += cost
+        if isinstance(incident, Hang):
+            usual = max(_LEAST_TIMEOUT, 20 * self.client.slowest)
+            self.client.timeout = min(self.client.timeout, usual)
+
+
+def _read_output(folder: str) -> dict[str, bytes]:
+    store, files, total = LocalStore(folder), {}, 0
+    for key in sorted(store.keys("")):
+        files[key] = store.read(key, OUTPUT_BYTES)
+        total += len(files[key])
+        OUTPUT_BYTES.check(total)
+    return files

@@ -1,0 +1,114 @@
+"""Puts groups of cases to a running target and records what it gets wrong."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from conformance.catalogue import ANSWERS, ONLY_REPLIES
+from conformance.report.findings import Findings, Sample, Severity
+from conformance.runner.claims import Claims
+from conformance.runner.delivery import Answer, Courier
+from conformance.runner.judging import Judgement, judge, judge_repeat
+from conformance.runner.selection import case_argument
+from conformance.runner.verdicts import Score
+from conformance.suite.case import Case, Group
+from conformance.suite.operation import Profile
+from conformance.targets.client import Client
+
+
+class Examination:
+    def __init__(self, client: Client, command: Sequence[str], strict: bool = False) -> None:
+        """`command` is the start of a command that repeats a case: the target's flags, and no filter."""
+        self.claims = Claims.of(client.hello)
+        self.courier = Courier(client)
+        self.findings = Findings()
+        self.scores: defaultdict[Profile, Score] = defaultdict(Score)
+        self._command = shlex.join(command)
+        self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
+        self._first_incident: Sample | None = None
+
+    def applicable(self, group: Group) -> list[Case]:
+        if not self.claims.concern(group):
+            return []
+        return [case for case in group.cases if case.needs <= self.claims.capabilities]
+
+    def size_of(self, group: Group) -> int:
+        return len(self.applicable(group)) * len(self.claims.entries.get(group.operation.name, ()))
+
+    def examine(self, group: Group, advance: Callable[[int], None] = lambda count: None) -> None:
+        cases = self.applicable(group)
+        for entry in self.claims.entries[group.operation.name] if cases else ():
+            judgements = self.judgements(entry, group, cases)
+            self.findings.check(group.requirement, count=len(judgements))
+            self.scores[group.operation.profile].cases += len(judgements)
+            for case, judgement in zip(cases, judgements, strict=False):
+                if judgement:
+                    self.record(entry, group, case, judgement)
+            if left := len(cases) - len(judgements):
+                cause = (
+                    "the target stopped answering"
+                    if self.courier.gave_up
+                    else f"{entry} kept failing to answer"
+                )
+                self.leave_out(group.operation.profile, f"Cases left out because {cause}", left)
+            advance(len(cases))
+
+    def judgements(self, entry: str, group: Group, cases: Sequence[Case]) -> list[Judgement | None]:
+        """Judge the cases without recording anything. The list is short if the target keeps failing."""
+        answers: list[Answer] = []
+        found: list[Judgement | None] = []
+        for answer, case in zip(self.courier.deliver(entry, group, cases), cases, strict=False):
+            answers.append(answer)
+            found.append(judge(group, case, answer))
+        if group.twice:
+            sound = [index for index, each in enumerate(found) if not each or each.severity is Severity.NOTE]
+            again = self.courier.deliver(entry, group, [cases[index] for index in sound])
+            for answer, index in zip(again, sound, strict=False):
+                found[index] = judge_repeat(group, cases[index], answers[index], answer) or found[index]
+        return found
+
+    def record(self, entry: str, group: Group, case: Case, judgement: Judgement) -> None:
+        severity, miss, how = judgement
+        flag = (
+            ["--only", group.id_of(case)]
+            if group.stored
+            else ["--case", case_argument(group.operation, case)]
+        )
+        sample = Sample(
+            group.id_of(case) + ("" if entry == group.operation.name else f" via {entry}"),
+            miss.message,
+            input=case_argument(group.operation, case),
+            expected=miss.expected,
+            actual=miss.actual,
+            repeat=f"{self._command} {shlex.join(flag)}",
+            how=how,
+            size=miss.size,
+            picture=miss.picture,
+        )
+        if how == "incident":
+            self._first_incident = self._first_incident or sample
+        self.findings.add(miss.requirement or group.requirement, sample, severity)
+        self.scores[group.operation.profile].failed += severity in self._failing
+
+    def leave_out(self, profile: Profile, what_and_why: str, count: int) -> None:
+        self.scores[profile].unsent[what_and_why] += count
+        self.findings.skip(what_and_why, count)
+
+    def close(self) -> None:
+        """Record the faults of the conversation itself."""
+        courier = self.courier
+        if courier.gave_up and not courier.answered and self._first_incident:
+            # A target that never answered has one fault, whichever cases it met first.
+            self.findings = Findings(skipped=self.findings.skipped)
+            self.findings.add(ANSWERS, self._first_incident)
+        for group, incident in courier.unexplained:
+            repeat = f"{self._command} --only {shlex.quote(group)}" if "/random." not in group else ""
+            message = f"The target {incident}, but on none of them alone."
+            self.findings.add(ANSWERS, Sample(group, message, repeat=repeat))
+        if courier.client.stray:
+            message = "The target wrote a line that answers no request."
+            sample = Sample(
+                "standard output", message, expected="only replies", actual=courier.client.stray, how=""
+            )
+            self.findings.add(ONLY_REPLIES, sample)
+        self.findings.check(ANSWERS, ONLY_REPLIES)

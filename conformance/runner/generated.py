@@ -1,0 +1,37 @@
+"""Seeded cases for `--random`, made a batch at a time so that their number costs no memory."""
+
+from collections.abc import Iterator
+from random import Random
+
+from conformance.suite.case import Case, Group, make_case
+from conformance.suite.operation import Arguments, Operation
+from reference.requirement import Requirement
+
+_BATCH = 256
+_MAX_DRAWS = 200
+
+
+def generated(operation: Operation, capabilities: frozenset[str], seed: int, count: int) -> Iterator[Group]:
+    """Yield `count` cases that a target with these capabilities can take, grouped by requirement."""
+    random = Random(f"{seed}/{operation.name}")
+    for start in range(0, count, _BATCH):
+        cases: dict[Requirement, list[Case]] = {}
+        for number in range(start, min(start + _BATCH, count)):
+            arguments = draw(operation, capabilities, random)
+            if arguments is None:
+                return
+            requirement, expectation = operation.expect(arguments)
+            cases.setdefault(requirement, []).append(
+                make_case(operation, str(number), arguments, expectation)
+            )
+        for requirement, found in cases.items():
+            yield Group(requirement, operation, f"random.{operation.name}", "", found, stored=False)
+
+
+def draw(operation: Operation, capabilities: frozenset[str], random: Random) -> Arguments | None:
+    if operation.generate:
+        for _ in range(_MAX_DRAWS):
+            arguments = operation.generate(random)
+            if all(need.name in capabilities for need in operation.needs(arguments)):
+                return arguments
+    return None

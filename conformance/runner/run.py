@@ -1,0 +1,180 @@
+"""One whole run, from a target's name to its report."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from conformance.catalogue import REQUIRED_PROFILE
+from conformance.errors import CannotRun
+from conformance.progress import Progress, Silent
+from conformance.report.document import Report, build_report
+from conformance.report.findings import Findings, Sample, shown
+from conformance.runner.claims import misspellings
+from conformance.runner.examination import Examination
+from conformance.runner.generated import generated
+from conformance.runner.selection import given, select
+from conformance.runner.verdicts import missing_from, verdict_of
+from conformance.suite import vectors
+from conformance.suite.case import Group
+from conformance.suite.operation import Operation
+from conformance.suite.registry import profiles
+from conformance.suite.shipped import SHIPPED
+from conformance.targets.client import Client
+from conformance.targets.target import Target, resolve
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The flags of `conformance run`."""
+
+    target: str
+    python: str | None = None
+    only: Sequence[str] = ()
+    cases: Sequence[str] = ()
+    seed: int = 0
+    random: int = 0
+    strict: bool = False
+    timeout: float | None = None
+    vectors: str | None = None
+
+    def command(self, whole: bool = False) -> list[str]:
+        """The command for this run if `whole`, else just enough of it to reach the same target and suite."""
+        flags = [("target", self.target), ("python", self.python), ("vectors", self.vectors)]
+        if whole:
+            flags += [("only", pattern) for pattern in self.only] + [("case", case) for case in self.cases]
+            flags += [("seed", str(self.seed)), ("random", str(self.random))] if self.random else []
+        return [
+            "conformance",
+            "run",
+            *(word for flag, value in flags if value for word in (f"--{flag}", value)),
+        ]
+
+
+def run(settings: Settings, progress: Progress | None = None) -> Report:
+    """Return the report. If the run cannot be done or is interrupted, its verdict is `error`."""
+    state = Run(settings, progress or Silent())
+    try:
+        state.execute()
+    except CannotRun as error:
+        return state.report(str(error))
+    except KeyboardInterrupt:
+        return state.report("The run was interrupted, so this result is incomplete.")
+    return state.report()
+
+
+class Run:
+    def __init__(self, settings: Settings, progress: Progress, target: Target | None = None) -> None:
+        self.settings = settings
+        self.progress = progress
+        self.target = target
+        self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
+        self.suite: list[Group] = []
+        self.examination: Examination | None = None
+        self.finished: set[str] = set()
+
+    def execute(self) -> None:
+        settings = self.settings
+        target = self.target or resolve(settings.target, settings.python)
+        self.target = target = replace(target, timeout=settings.timeout or target.timeout)
+        self.suite = vectors.load(self.folder)
+        chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
+        chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
+        with Client(target) as client:
+            self.examination = exam = Examination(client, settings.command(), settings.strict)
+            self._note_filter(exam, chosen)
+            sizes = [exam.size_of(group) for group in chosen]
+            operations = list(
+                dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
+            )
+            entries = sum(len(exam.claims.entries[each.name]) for each in operations if each.generate)
+            self.progress.begin(client.hello.name or settings.target, sum(sizes) + entries * settings.random)
+            for profile in profiles():
+                for group in (group for group in chosen if group.operation.profile is profile):
+                    exam.examine(group, self.progress.advance)
+                for operation in (each for each in operations if each.profile is profile and settings.random):
+                    self._examine_generated(exam, operation)
+                self.finished.add(profile.name)
+        if not any(sizes) and not target.required_profiles:
+            raise CannotRun(self._why_no_cases(exam, chosen))
+
+    def _examine_generated(self, exam: Examination, operation: Operation) -> None:
+        if operation.generate is None:
+            exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
+        for group in generated(operation, exam.claims.capabilities, self.settings.seed, self.settings.random):
+            exam.examine(group, self.progress.advance)
+
+    def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
+        if self.settings.only or self.settings.cases:
+            for profile in profiles():
+                whole, kept = (
+                    sum(
+                        exam.size_of(each)
+                        for each in groups
+                        if each.stored and each.operation.profile is profile
+                    )
+                    for groups in (self.suite, chosen)
+                )
+                if whole > kept:
+                    exam.leave_out(profile, "Cases that --only or --case left out", whole - kept)
+
+    def _why_no_cases(self, exam: Examination, chosen: Sequence[Group]) -> str:
+        slips = " ".join(misspellings(exam.courier.client.hello))
+        wanted = dict.fromkeys(
+            each.operation.name for each in chosen if each.operation.name not in exam.claims.entries
+        )
+        if not wanted:
+            return (
+                f"No case ran: the target lacks the capabilities that the chosen cases need. {slips}".strip()
+            )
+        first = next(iter(wanted))
+        return (
+            f"No case ran: the target declares none of the {len(wanted)} chosen operations. "
+            f"{slips or f'Start with {first}; `conformance explain {first}` describes it.'}"
+        )
+
+    def report(self, error: str | None = None) -> Report:
+        exam, settings = self.examination, self.settings
+        subject = {"name": settings.target, "version": "", "location": settings.target}
+        verdicts = []
+        if exam:
+            exam.close()
+            hello = exam.courier.client.hello
+            subject |= {"name": shown(hello.name) or settings.target, "version": shown(hello.version)}
+            verdicts = list(self._verdicts(exam))
+            for slip in misspellings(hello):
+                exam.findings.skip(slip)
+        return build_report(
+            kind="run",
+            subject=subject,
+            settings=asdict(settings),
+            command=settings.command(whole=True),
+            findings=exam.findings if exam else Findings(),
+            profiles=verdicts,
+            suite=vectors.digest(self.folder) if self.suite else "",
+            strict=settings.strict,
+            partial=bool(settings.only or settings.cases),
+            error=error,
+        )
+
+    def _verdicts(self, exam: Examination) -> Iterator[dict[str, object]]:
+        assert self.target
+        for profile in profiles():
+            score, missing = exam.scores[profile], missing_from(profile, exam.claims, self.suite)
+            if profile.name in self.target.required_profiles:
+                exam.findings.check(REQUIRED_PROFILE)
+                for name in missing:
+                    message = (
+                        f"conformance.toml requires the profile {profile.name}, but the target lacks {name}."
+                    )
+                    exam.findings.add(REQUIRED_PROFILE, Sample(f"{profile.name}: {name}", message))
+                    score.failed += 1
+            verdict = verdict_of(profile, score, exam.claims, missing)
+            if verdict["verdict"] == "pass" and profile.name not in self.finished:
+                verdict["verdict"] = "partial"
+            if verdict["verdict"] == "not claimed":
+                exam.findings.skip(f"The profile {profile.name}: the target claims none of it")
+            elif missing:
+                exam.findings.skip(
+                    f"Part of the profile {profile.name}: the target lacks {', '.join(missing)}"
+                )
+            yield verdict

@@ -1,0 +1,48 @@
+"""A verdict for each profile, so that a partial implementation gets a true and useful result."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.runner.claims import Claims
+from conformance.suite.case import Group
+from conformance.suite.operation import Profile
+from conformance.suite.registry import capabilities, profiles
+
+
+@dataclass
+class Score:
+    """What happened to the cases of one profile."""
+
+    cases: int = 0
+    failed: int = 0
+    unsent: Counter[str] = field(default_factory=Counter)
+    """Cases that applied to the target but did not run, by reason."""
+
+
+def missing_from(profile: Profile, claims: Claims, suite: Iterable[Group]) -> list[str]:
+    """The operations and capabilities that the target would need to claim all of `profile`."""
+    lacked = {name for name, each in capabilities().items() if not each.optional} - claims.capabilities
+    groups = [group for group in suite if group.operation.profile is profile] if lacked else []
+    needed = {need for group in groups for case in group.cases for need in case.needs}
+    operations = [each.name for each in profiles().get(profile, []) if each.name not in claims.entries]
+    return operations + [f"capability {name}" for name in sorted(needed & lacked)]
+
+
+def verdict_of(profile: Profile, score: Score, claims: Claims, missing: list[str]) -> dict[str, Any]:
+    if score.failed:
+        verdict = "fail"
+    elif not any(operation.name in claims.entries for operation in profiles()[profile]):
+        verdict = "not claimed"
+    else:
+        verdict = "partial" if missing or score.unsent or not score.cases else "pass"
+    return {
+        "name": profile.name,
+        "summary": profile.summary,
+        "verdict": verdict,
+        "cases": score.cases,
+        "failed": score.failed,
+        "not_run": score.unsent.total(),
+        "missing": missing,
+    }

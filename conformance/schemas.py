@@ -1,0 +1,17 @@
+"""Checks a stored file of ours against its published JSON Schema."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+
+def require_valid(document: Any, schema: Path) -> None:
+    """Raise `ValueError` with the place and the cause of the most telling fault."""
+    fault = best_match(Draft202012Validator(json.loads(schema.read_bytes())).iter_errors(document))
+    if fault is not None:
+        place = fault.json_path.removeprefix("$").removeprefix(".") or "the top level"
+        cause = fault.message if len(fault.message) < 200 else "..." + fault.message[-200:]
+        raise ValueError(f"at {place}, {cause}")

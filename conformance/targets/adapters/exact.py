@@ -1,0 +1,13 @@
+"""The oracle as a target: it passes when the stored vectors, the wire and the judges agree with it."""
+
+from conformance import __version__
+from conformance.suite.registry import capabilities, operations
+from reference.limits import OverLimit
+from reference.requirement import Rejected
+
+NAME = "exact"
+VERSION = __version__
+CAPABILITIES = list(capabilities())
+REJECTS = (Rejected, OverLimit)
+
+globals().update({name: operation.oracle for name, operation in operations().items()})

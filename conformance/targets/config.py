@@ -1,0 +1,47 @@
+"""Reads a target's `conformance.toml`."""
+
+import math
+import shlex
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from conformance.errors import CannotRun
+from conformance.suite.profiles import PROFILES
+from conformance.text import suggestion
+
+CONFIG_NAME = "conformance.toml"
+CONFIG_VERSION = 1
+SCHEMA = Path(__file__).with_name("config.schema.json")
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """Return the checked keys, with `command` as a list."""
+    try:
+        config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        _check(config)
+        if isinstance(config.get("command"), str):
+            config["command"] = shlex.split(config["command"])
+    except UnicodeDecodeError:
+        raise CannotRun(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except (OSError, ValueError, RecursionError) as error:
+        raise CannotRun(f"Cannot use {path}: {error}. docs/protocol.md lists its keys.") from None
+    return config
+
+
+def _check(config: dict[str, Any]) -> None:
+    from conformance.schemas import require_valid
+
+    version = config.get("version")
+    if isinstance(version, int) and version > CONFIG_VERSION:
+        raise ValueError(f"it has version {version}, which needs a later release of this tool")
+    require_valid(config, SCHEMA)
+    if ("command" in config) == ("script" in config):
+        raise ValueError('it needs either command = ["program", "argument"] or script = "adapter.py"')
+    if any(isinstance(value, float) and math.isnan(value) for value in config.values()):
+        raise ValueError("a time-out must be a number of seconds")
+    known = [profile.name for profile in PROFILES]
+    for name in config.get("require", ()):
+        if name not in known:
+            hint = suggestion(name, known) or f" Choose from {', '.join(known)}"
+            raise ValueError(f"require names {name!r}, which is no profile.{hint}")

@@ -1,0 +1,1 @@
+"""Ceilings on what we read of a morton-hive store."""

@@ -1,0 +1,71 @@
+"""zstd frames, inflated only as far as a declared bound (sections 5 and 11)."""
+
+import zstandard
+
+from reference.limits import MIB
+from reference.requirement import Rejected
+from reference.stt import limits
+from reference.stt.exact.directory import BlobRef
+from reference.stt.exact.objects import crc32c
+from reference.stt.faults import Report, ignore
+from reference.stt.requirements import objects as rules
+
+DEFAULT_LEVEL = 3
+_RLE_BLOCK = 1
+
+
+def compress(data: bytes, level: int = DEFAULT_LEVEL) -> bytes:
+    """Return one frame that states no size, as upstream's streaming encoder writes it."""
+    encoder = zstandard.ZstdCompressor(level=level).compressobj()
+    return encoder.compress(data) + encoder.flush()
+
+
+def inflate(frame: bytes, most: int) -> bytes:
+    """Return the content of one zstd frame, cut off after `most` bytes."""
+    chunks = []
+    try:
+        _require_one_frame(frame)
+        with zstandard.ZstdDecompressor().stream_reader(frame) as reader:
+            while most > 0 and (chunk := reader.read(min(most, 16 * MIB))):
+                chunks.append(chunk)
+                most -= len(chunk)
+    except zstandard.ZstdError as error:
+        raise Rejected(rules.ZSTD_FRAME, f"the bytes cannot be decompressed: {error}") from None
+    return b"".join(chunks)
+
+
+def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Report = ignore) -> bytes:
+    """Check a blob against its directory entry and return the tile's payload."""
+    if len(stored) != blob.length:
+        raise Rejected(rules.BLOB_RANGE, "the pack ends inside the blob", blob.length, len(stored))
+    if (actual := crc32c(stored)) != blob.crc32c:
+        raise Rejected(rules.CRC, "the blob fails its checksum", f"{blob.crc32c:#010x}", f"{actual:#010x}")
+    size = blob.uncompressed_size
+    payload = inflate(stored, min(size, limits.TILE_BYTES.value) + 1) if compressed else stored
+    if len(payload) > size:
+        raise Rejected(rules.BLOB_BOUNDED, "the blob inflates past its declared size", size, "more")
+    if len(payload) > limits.TILE_BYTES.value:
+        limits.TILE_BYTES.check(size)
+    if len(payload) < size:
+        report(
+            Rejected(rules.BLOB_SIZE, "the blob inflates to less than its declared size", size, len(payload))
+        )
+    return payload
+
+
+def _require_one_frame(frame: bytes) -> None:
+    """The library's bounded reader notices neither a frame that is cut short nor bytes after one."""
+    if not frame.startswith(zstandard.FRAME_HEADER):
+        expected = zstandard.FRAME_HEADER.hex(" ")
+        raise Rejected(rules.ZSTD_FRAME, "the bytes are not a zstd frame", expected, frame[:4].hex(" "), 0)
+    end = zstandard.frame_header_size(frame)
+    last = False
+    while not last and end < len(frame):
+        block = int.from_bytes(frame[end : end + 3], "little")
+        last = bool(block & 1)
+        end += 3 + (1 if block >> 1 & 3 == _RLE_BLOCK else block >> 3)
+    end += 4 * zstandard.get_frame_parameters(frame).has_checksum
+    if not last or end > len(frame):
+        raise Rejected(rules.ZSTD_FRAME, "the zstd frame is cut short", offset=len(frame))
+    if end < len(frame):
+        raise Rejected(rules.ZSTD_FRAME, f"{len(frame) - end} bytes follow the zstd frame", offset=end)

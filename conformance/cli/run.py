@@ -32,13 +32,16 @@ def command(
     """Test an implementation against the suite."""
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
+    from conformance.mutants.causes import name_causes
     from conformance.progress import progress_bar
-    from conformance.runner.run import Settings, run
+    from conformance.runner.run import Run, Settings
     from reference.limits import overriding
 
     outcome = Outcome(reports or [], baseline, update_baseline, verbose)
     folder = str(vectors) if vectors else None
     settings = Settings(target, python, only or [], case or [], seed, random, strict, timeout, folder)
     with overriding(parse_limits(limits)), progress_bar() as progress:
-        report = run(settings, progress)
+        run = Run(settings, progress)
+        report = run.perform()
+        name_causes(report, run)
     outcome.finish(report)

@@ -50,27 +50,28 @@ class Settings:
         ]
 
 
-def run(settings: Settings, progress: Progress | None = None) -> Report:
-    """Return the report. If the run cannot be done or is interrupted, its verdict is `error`."""
-    state = Run(settings, progress or Silent())
-    try:
-        state.execute()
-    except CannotRun as error:
-        return state.report(str(error))
-    except KeyboardInterrupt:
-        return state.report("The run was interrupted, so this result is incomplete.")
-    return state.report()
-
-
 class Run:
-    def __init__(self, settings: Settings, progress: Progress, target: Target | None = None) -> None:
+    def __init__(
+        self, settings: Settings, progress: Progress | None = None, target: Target | None = None
+    ) -> None:
         self.settings = settings
-        self.progress = progress
+        self.progress = progress or Silent()
         self.target = target
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
         self.suite: list[Group] = []
+        self.chosen: list[Group] = []
         self.examination: Examination | None = None
         self.finished: set[str] = set()
+
+    def perform(self) -> Report:
+        """Return the report. If the run cannot be done or is interrupted, its verdict is `error`."""
+        try:
+            self.execute()
+        except CannotRun as error:
+            return self.report(str(error))
+        except KeyboardInterrupt:
+            return self.report("The run was interrupted, so this result is incomplete.")
+        return self.report()
 
     def execute(self) -> None:
         settings = self.settings
@@ -79,6 +80,7 @@ class Run:
         self.suite = vectors.load(self.folder)
         chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
+        self.chosen = chosen
         with Client(target) as client:
             self.examination = exam = Examination(client, settings.command(), settings.strict)
             self._note_filter(exam, chosen)
@@ -94,7 +96,9 @@ class Run:
                 for operation in (each for each in operations if each.profile is profile and settings.random):
                     self._examine_generated(exam, operation)
                 self.finished.add(profile.name)
-        if not any(sizes) and not target.required_profiles:
+        # A required profile that is not claimed is a verdict, with or without cases.
+        required = [profile for profile in profiles() if profile.name in target.required_profiles]
+        if not any(sizes) and not any(missing_from(each, exam.claims, self.suite) for each in required):
             raise CannotRun(self._why_no_cases(exam, chosen))
 
     def _examine_generated(self, exam: Examination, operation: Operation) -> None:

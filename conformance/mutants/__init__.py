@@ -1,0 +1,1 @@
+"""Named faulty implementations, which measure the suite, and lawful ones, which it must let pass."""

@@ -1,0 +1,90 @@
+"""A target that can become any variant: `python -m conformance.mutants.host [NAME]`.
+
+Besides the protocol it takes `{"type": "become", "variant": NAME}`, which saves a start for each mutant.
+"""
+
+import importlib
+import json
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType
+from typing import Any
+
+from conformance.mutants.variant import Edit, Variant, variants
+from conformance.targets.host import Host, describe, take_streams
+
+_EXACT = "conformance.targets.adapters.exact"
+# Whatever may hold a name from an edited module is imported anew.
+_EDITABLE = ("reference.mortie", "reference.stt", "conformance.suite", _EXACT)
+
+
+class _EditedLoader(SourceFileLoader):
+    edits: Sequence[Edit] = ()
+
+    def get_code(self, fullname: str) -> CodeType:
+        source = self.get_source(fullname) or ""
+        for edit in self.edits:
+            if (count := source.count(edit.old)) != 1:
+                raise ImportError(f"{edit.old!r} occurs {count} times in {fullname}, not once")
+            source = source.replace(edit.old, edit.new)
+        return compile(source, self.path, "exec")
+
+
+class _Editor(MetaPathFinder):
+    def __init__(self) -> None:
+        self.edits: defaultdict[str, list[Edit]] = defaultdict(list)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in self.edits else None
+        if spec and spec.origin:
+            spec.loader = loader = _EditedLoader(name, spec.origin)
+            loader.edits = self.edits[name]
+        return spec
+
+    def load(self, variant: Variant) -> dict[str, Any]:
+        """Return the names of the target `exact`, as the variant changes them."""
+        self.edits.clear()
+        for edit in variant.edits:
+            if not edit.module_name.startswith(_EDITABLE):
+                raise ImportError(f"{edit.module_name} is not below one of {_EDITABLE}")
+            self.edits[edit.module_name].append(edit)
+        for name in [name for name in sys.modules if name.startswith(_EDITABLE)]:
+            del sys.modules[name]
+        for name in self.edits:
+            importlib.import_module(name)
+        names = {**vars(importlib.import_module(_EXACT)), "NAME": variant.name}
+        for wrap in variant.wraps:
+            names[wrap.operation.name] = partial(wrap.function, names[wrap.operation.name])
+        return names
+
+
+def main() -> None:
+    requests, replies = take_streams()
+    known, editor = variants(), _Editor()
+    sys.meta_path.insert(0, editor)
+    signatures = json.loads(requests.readline())["operations"]
+
+    def send(reply: dict[str, Any]) -> None:
+        replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+        replies.flush()
+
+    first = editor.load(known[sys.argv[1]]) if sys.argv[1:] else vars(importlib.import_module(_EXACT))
+    host = Host(first, signatures)
+    send(host.hello())
+    for request in map(json.loads, requests):
+        if request["type"] != "become":
+            send(host.run(request))
+            continue
+        try:
+            host = Host(editor.load(known[request["variant"]]), signatures)
+            send({"id": request["id"]})
+        except Exception as error:
+            send({"id": request["id"], "error": describe(error)})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Latitude conversion, binning, centres and corners."""

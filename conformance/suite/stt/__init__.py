@@ -1,0 +1,1 @@
+"""The suite for STT packed format 3."""

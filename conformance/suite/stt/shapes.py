@@ -1,0 +1,135 @@
+"""Tiles and features as they travel, and their conversion to and from the reference's model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from conformance.wire import F64, I64, INT, TEXT, U64, list_of, optional, record
+from reference.stt.constants import GeometryKind
+from reference.stt.features import Feature, Layer, Tile, Value
+
+Form = Mapping[str, Any]
+
+_ADDRESS = {"zoom": INT, "x": INT, "y": INT, "time_start": I64, "variant_id": INT, "bucket_ms": optional(U64)}
+ADDRESS = record(**_ADDRESS)
+LISTING = record(**_ADDRESS, time_end=I64, cover_t_min=optional(I64), feature_count=INT)
+FEATURE = record(
+    id=U64,
+    start_time=I64,
+    end_time=I64,
+    geometry=list_of(list_of(list_of(F64))),
+    values=list_of(
+        optional(record(number=optional(F64), text=optional(TEXT), vector=optional(list_of(F64))))
+    ),
+    vertex_time=optional(list_of(I64)),
+    vertex_value=optional(list_of(F64)),
+    vertex_value_matrix=optional(list_of(F64)),
+    triangles=optional(list_of(INT)),
+    part_offsets=optional(list_of(INT)),
+)
+LAYER = record(
+    name=TEXT,
+    kind=TEXT,
+    columns=list_of(record(name=TEXT, type=TEXT)),
+    value_buckets=optional(INT),
+    features=list_of(FEATURE),
+)
+TILE = record(**_ADDRESS, layers=list_of(LAYER))
+LISTS = ("vertex_time", "vertex_value", "vertex_value_matrix", "triangles")
+
+ABOUT_ADDRESSES = (
+    "`bucket_ms` is the width of a temporal LOD tile; for the base tier it is null or the base width."
+)
+ABOUT_TILES = (
+    f"{ABOUT_ADDRESSES} A layer's `kind` is point, linestring or polygon, and `value_buckets` is the `vb` "
+    "of its matrix. `columns` lists its properties, each of type number, text, f32[N] or u8[N], and a "
+    "feature's `values` has one item per column: null, or a record with just that type's field set "
+    "(`vector` for the last two). `geometry` is a list of rings of positions in degrees: [[[lon, lat]]] "
+    "for a point, which may have an altitude too, one ring for a line, and all rings of all parts for a "
+    "polygon. Times are absolute Unix ms, and nothing is quantized. A per-vertex list or `triangles` is "
+    "null where the column is absent or the feature's list is null or empty, and `part_offsets` is null or "
+    "[0] for a feature of one part."
+)
+
+
+def address_of(form: Form) -> tuple[Any, ...]:
+    return tuple(form[name] for name in _ADDRESS)
+
+
+def address_form(item: object) -> dict[str, Any]:
+    """Take the address of a `Tile` or of a directory entry."""
+    return {name: getattr(item, name) for name in _ADDRESS}
+
+
+def tile_form(tile: Tile) -> dict[str, Any]:
+    return address_form(tile) | {"layers": [_layer_form(layer) for layer in tile.layers]}
+
+
+def tile_from(form: Form) -> Tile:
+    return Tile(**{name: form[name] for name in _ADDRESS}, layers=tuple(map(_layer_from, form["layers"])))
+
+
+def _layer_form(layer: Layer) -> Form:
+    return {
+        "name": layer.name,
+        "kind": str(layer.kind),
+        "columns": [{"name": name, "type": kind} for name, kind in layer.columns.items()],
+        "value_buckets": layer.value_buckets,
+        "features": [_feature_form(feature, layer) for feature in layer.features],
+    }
+
+
+def _feature_form(feature: Feature, layer: Layer) -> Form:
+    rings = {
+        GeometryKind.POINT: ((feature.geometry,),),
+        GeometryKind.LINESTRING: (feature.geometry,),
+        GeometryKind.POLYGON: feature.geometry,
+    }[layer.kind]
+    return {
+        "id": feature.id,
+        "start_time": feature.start_time,
+        "end_time": feature.end_time,
+        "geometry": [[list(position) for position in ring] for ring in rings],
+        "values": [_value_form(feature.properties.get(name)) for name in layer.columns],
+        **{name: list(getattr(feature, name) or ()) or None for name in LISTS},
+        "part_offsets": list(feature.part_offsets) if len(feature.part_offsets) > 1 else None,
+    }
+
+
+def _value_form(value: Value) -> Form | None:
+    if value is None:
+        return None
+    empty = {"number": None, "text": None, "vector": None}
+    if isinstance(value, tuple):
+        return {**empty, "vector": list(value)}
+    return {**empty, "text" if isinstance(value, str) else "number": value}
+
+
+def _layer_from(form: Form) -> Layer:
+    kind = GeometryKind(form["kind"])
+    columns = {column["name"]: column["type"] for column in form["columns"]}
+    features = tuple(_feature_from(feature, kind, list(columns)) for feature in form["features"])
+    return Layer(form["name"], kind, features, columns, form["value_buckets"])
+
+
+def _feature_from(form: Form, kind: GeometryKind, names: list[str]) -> Feature:
+    geometry: tuple[Any, ...] = tuple(tuple(map(tuple, ring)) for ring in form["geometry"])
+    if kind != GeometryKind.POLYGON:
+        geometry = geometry[0] if kind == GeometryKind.LINESTRING else geometry[0][0]
+    return Feature(
+        form["id"],
+        form["start_time"],
+        form["end_time"],
+        geometry,
+        dict(zip(names, map(value_from, form["values"]), strict=True)),
+        **{name: tuple(form[name]) if form[name] else None for name in LISTS},
+        part_offsets=tuple(form["part_offsets"] or (0,)),
+    )
+
+
+def value_from(form: Form | None) -> Value:
+    if form is None:
+        return None
+    if form["vector"] is not None:
+        return tuple(form["vector"])
+    value: Value = form["number"] if form["text"] is None else form["text"]
+    return value

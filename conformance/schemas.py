@@ -15,3 +15,10 @@ def require_valid(document: Any, schema: Path) -> None:
         place = fault.json_path.removeprefix("$").removeprefix(".") or "the top level"
         cause = fault.message if len(fault.message) < 200 else "..." + fault.message[-200:]
         raise ValueError(f"at {place}, {cause}")
+
+
+def require_version(document: Any, key: str, latest: int) -> None:
+    """Tell a file of a later release from a damaged one."""
+    version = document.get(key) if isinstance(document, dict) else None
+    if isinstance(version, int) and version > latest:
+        raise ValueError(f"it has {key} {version}, which needs a later release of this tool")

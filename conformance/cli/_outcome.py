@@ -1,7 +1,6 @@
-"""How `run`, `validate` and `fuzz` end: reports, a summary and an exit status."""
+"""How `run`, `validate` and `fuzz` end: a baseline, reports, a summary and an exit status."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -9,30 +8,51 @@ import typer
 
 from conformance.errors import CannotRun
 from conformance.report import formats
-from conformance.report.document import EXIT_STATUS, Report
+from conformance.report.document import Report, exit_status
 from conformance.report.terminal import print_summary
 
 
-@dataclass(frozen=True)
 class Outcome:
-    """Made before the job starts, so that a bad flag is refused at once."""
+    """Made before the job starts, so that a bad flag or baseline is refused at once."""
 
-    reports: Sequence[Path]
-    baseline: Path | None = None
-    update_baseline: bool = False
-    verbose: bool = False
+    def __init__(
+        self,
+        reports: Sequence[Path],
+        baseline: Path | None = None,
+        update_baseline: bool = False,
+        verbose: bool = False,
+    ) -> None:
+        formats.check_paths(reports)
+        self.reports = reports
+        self.update_baseline = update_baseline
+        self.verbose = verbose
+        self.baseline = None
+        if baseline:
+            from conformance.report.baseline import Baseline
 
-    def __post_init__(self) -> None:
-        formats.check_paths(self.reports)
-        if self.baseline or self.update_baseline:
-            raise CannotRun("Baselines are not available yet.")
+            absent = update_baseline and not baseline.exists()
+            self.baseline = Baseline.parse(baseline, "") if absent else Baseline.read(baseline)
+        elif update_baseline:
+            raise CannotRun("--update-baseline needs the file to write: add --baseline FILE.")
 
-    def finish(self, report: Report) -> NoReturn:
+    def finish(self, report: Report, checked: Callable[[str], bool] = lambda place: False) -> NoReturn:
+        """`checked` tells which places a partial run is known to have visited."""
+        try:
+            if self.baseline and report["complete"]:
+                if self.update_baseline:
+                    from conformance.report.baseline_update import updated
+
+                    self.baseline = updated(self.baseline, report)
+                self.baseline.apply(report, checked)
+        finally:
+            self._publish(report)
+        if report["error"]:
+            raise CannotRun(report["error"])
+        raise typer.Exit(exit_status(report))
+
+    def _publish(self, report: Report) -> None:
         try:
             for path in self.reports:
                 formats.write_report(report, path)
         finally:
             print_summary(report, self.verbose)
-        if report["error"]:
-            raise CannotRun(report["error"])
-        raise typer.Exit(EXIT_STATUS[report["verdict"]])

@@ -44,4 +44,4 @@ def command(
         run = Run(settings, progress)
         report = run.perform()
         name_causes(report, run)
-    outcome.finish(report)
+    outcome.finish(report, run.case_filter())

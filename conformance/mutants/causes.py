@@ -11,7 +11,7 @@ from conformance.errors import CannotRun
 from conformance.mutants.stage import FaultyVariant, Stage
 from conformance.mutants.variant import Mutant, variants
 from conformance.report.document import Report
-from conformance.report.findings import MAX_LISTED, shown
+from conformance.report.findings import MAX_LISTED
 from conformance.runner.examination import Examination
 from conformance.runner.run import Run
 from conformance.suite.case import Case, Group
@@ -65,7 +65,7 @@ def _agrees(
     def same(group: Group, cases: Sequence[Case]) -> bool:
         judgements = exam.judgements(group.operation.name, group, cases)
         return [
-            shown(each.how) if each and each.miss.requirement == requirement else None for each in judgements
+            each.how if each and each.miss.requirement == requirement else None for each in judgements
         ] == [failures.get(group.id_of(case)) for case in cases]
 
     touched = {case_id.rpartition("/")[0] for case_id in failures}

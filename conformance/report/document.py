@@ -9,7 +9,6 @@ from conformance.catalogue import clause, requirements
 from conformance.report.findings import Findings, Severity, Tally, shown
 
 REPORT_VERSION = 1
-EXIT_STATUS = {"pass": 0, "fail": 1, "error": 2}
 Report = dict[str, Any]
 
 
@@ -64,6 +63,13 @@ def build_report(
             if each.spec in specs
         ],
     }
+
+
+def exit_status(report: Report) -> int:
+    if report["verdict"] == "error":
+        return 2
+    passed = report["baseline"]["passed"] if "baseline" in report else report["verdict"] == "pass"
+    return 0 if passed else 1
 
 
 def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ MAX_SAMPLES = 10
 MAX_PICTURES = 400
 MAX_LISTED = 1000
 MAX_TEXT = 600
+MAX_PINNED = 80
 
 
 class Severity(StrEnum):
@@ -25,19 +26,29 @@ class Severity(StrEnum):
 SEVERITY_OF = {Level.MUST: Severity.ERROR, Level.SHOULD: Severity.WARNING, Level.MAY: Severity.NOTE}
 
 
-def shown(value: object) -> str:
-    """Any value as text of bounded length."""
+def _as_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, bytes):
-        text = value[:MAX_TEXT].hex(" ")
-    elif isinstance(value, str):
-        text = value
-    else:
-        text = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
+        return value.hex(" ")
+    if not isinstance(value, str):
+        value = json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
     # Many JSON parsers refuse a lone surrogate, even as an escape.
-    text = text[: MAX_TEXT + 1].encode(errors="backslashreplace").decode()
+    return value.encode(errors="backslashreplace").decode()
+
+
+def shown(value: object) -> str:
+    """Any value as text of bounded length."""
+    text = _as_text(value[: MAX_TEXT + 1] if isinstance(value, str | bytes) else value)
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 3] + "..."
+
+
+def pinned(value: object) -> str:
+    """Any value as short text that changes whenever the value does. Baselines store it."""
+    text = _as_text(value)
+    if len(text) <= MAX_PINNED:
+        return text
+    return f"{text[: MAX_PINNED - 20]}... #{hashlib.blake2b(text.encode(), digest_size=6).hexdigest()}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,8 @@ class Sample:
     """What a baseline pins besides the place; by default `actual`."""
     size: float = 0
     """The largest come first."""
+    shrunk: bool = False
+    """A generated case that was made as small as it would go. It comes before all others."""
     picture: Mapping[str, Any] = field(default_factory=dict)
     """What a report can draw, as finite JSON values. Any of:
 
@@ -82,9 +95,10 @@ class Tally:
 
     def add(self, sample: Sample, count: int) -> None:
         place, actual = shown(sample.place), shown(sample.actual)
-        how = actual if sample.how is None else shown(sample.how)
-        pinned = ascii((place, how, count)).encode()
-        fingerprint = int.from_bytes(hashlib.blake2b(pinned, digest_size=16).digest())
+        how = pinned(sample.actual if sample.how is None else sample.how)
+        if count > 1:
+            how = f"{how} ({count} times)".lstrip()
+        fingerprint = int.from_bytes(hashlib.blake2b(f"{place}\0{how}".encode(), digest_size=16).digest())
         self.count += count
         self.digest = (self.digest + fingerprint) % (1 << 128)
         self.listed.append((place, how))
@@ -97,6 +111,7 @@ class Tally:
                 "actual": actual,
                 "repeat": sample.repeat,
                 "size": sample.size,
+                "shrunk": sample.shrunk,
                 "picture": dict(sample.picture),
             }
         )
@@ -114,7 +129,9 @@ class Tally:
         self._trim_if_large()
 
     def trim(self) -> None:
-        self.samples.sort(key=lambda sample: (-sample["size"], sample["place"], sample["message"]))
+        self.samples.sort(
+            key=lambda each: (not each["shrunk"], -each["size"], each["place"], each["message"])
+        )
         self.listed.sort()
         self.pictures.sort(key=lambda picture: picture[0])
         del self.samples[MAX_SAMPLES:], self.listed[MAX_LISTED:], self.pictures[MAX_PICTURES:]

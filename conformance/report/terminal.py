@@ -28,6 +28,11 @@ def print_summary(report: Report, verbose: bool = False) -> None:
         console.print(line)
 
 
+def finding_text(finding: Mapping[str, Any]) -> str:
+    """A finding with its first sample, as plain lines."""
+    return "\n".join(line.plain for line in _finding(finding, 1)).rstrip()
+
+
 def _line(*parts: str | tuple[str, str]) -> Text:
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
     return Text.assemble(*((printable(text), style) for text, style in pairs))
@@ -38,7 +43,10 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
     few = 0 < sum(profile["cases"] for profile in report["profiles"]) <= 10
     brief = [each for each in report["findings"] if each["severity"] == "note" and not (verbose or few)]
     for finding in report["findings"]:
-        if finding not in brief:
+        if "known" in finding and not verbose:
+            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
+            yield _line(("known", _STYLES["partial"]), _cut(head))
+        elif finding not in brief:
             yield from _finding(finding, len(finding["samples"]) if verbose else 1)
     if brief and report["kind"] == "run":
         yield _line(("note", _STYLES["note"]), f"  {counted(len(brief), 'open point')}; --verbose shows them")
@@ -53,6 +61,8 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
     yield from _profiles(report["profiles"])
     if report["verdict"] != "error":
         yield _verdict(report)
+    if "baseline" in report:
+        yield from _baseline(report["baseline"])
 
 
 def _finding(finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
@@ -94,6 +104,20 @@ def _verdict(report: Report) -> Text:
     ]
     name = f"{subject['name']} {subject['version']}".strip()
     return _line((verdict.upper(), _STYLES[verdict]), f"  {name}: {', '.join(totals)}")
+
+
+def _baseline(baseline: Mapping[str, Any]) -> Iterator[Text]:
+    for problem in baseline["problems"]:
+        yield _line(
+            (f"{problem['kind']:<10}", _STYLES["fail"]), f"{problem['requirement']}: {problem['message']}"
+        )
+    if baseline["passed"]:
+        yield _line(("AS KNOWN", _STYLES["pass"]), f"  the result matches {baseline['file']}")
+    else:
+        advice = "If that is intended, run again with --update-baseline."
+        yield _line(
+            ("NOT AS KNOWN", _STYLES["fail"]), f"  the result differs from {baseline['file']}. {advice}"
+        )
 
 
 def _cut(text: str) -> str:

@@ -8,8 +8,10 @@ from conformance.catalogue import ANSWERS, ONLY_REPLIES
 from conformance.report.findings import Findings, Sample, Severity
 from conformance.runner.claims import Claims
 from conformance.runner.delivery import Answer, Courier
+from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge, judge_repeat
 from conformance.runner.selection import case_argument
+from conformance.runner.shrinking import shrink
 from conformance.runner.verdicts import Score
 from conformance.suite.case import Case, Group
 from conformance.suite.operation import Profile
@@ -26,6 +28,7 @@ class Examination:
         self._command = shlex.join(command)
         self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
         self._first_incident: Sample | None = None
+        self._shrunk: set[object] = set()
 
     def applicable(self, group: Group) -> list[Case]:
         if not self.claims.concern(group):
@@ -69,6 +72,13 @@ class Examination:
 
     def record(self, entry: str, group: Group, case: Case, judgement: Judgement) -> None:
         severity, miss, how = judgement
+        kind = (entry, miss.requirement, severity)
+        # One small example of each fault is enough. Place and manner stay those of the generated case.
+        shrunk = group.name.startswith(RANDOM) and severity is not Severity.NOTE and kind not in self._shrunk
+        if shrunk:
+            self._shrunk.add(kind)
+            courier, capabilities = Courier(self.courier.client), self.claims.capabilities
+            case, (_, miss, _) = shrink(courier, entry, group, case, judgement, capabilities)
         flag = (
             ["--only", group.id_of(case)]
             if group.stored
@@ -84,6 +94,7 @@ class Examination:
             how=how,
             size=miss.size,
             picture=miss.picture,
+            shrunk=shrunk,
         )
         if how == "incident":
             self._first_incident = self._first_incident or sample
@@ -102,7 +113,7 @@ class Examination:
             self.findings = Findings(skipped=self.findings.skipped)
             self.findings.add(ANSWERS, self._first_incident)
         for group, incident in courier.unexplained:
-            repeat = f"{self._command} --only {shlex.quote(group)}" if "/random." not in group else ""
+            repeat = f"{self._command} --only {shlex.quote(group)}" if f"/{RANDOM}" not in group else ""
             message = f"The target {incident}, but on none of them alone."
             self.findings.add(ANSWERS, Sample(group, message, repeat=repeat))
         if courier.client.stray:

@@ -7,6 +7,8 @@ from conformance.suite.case import Case, Group, make_case
 from conformance.suite.operation import Arguments, Operation
 from reference.requirement import Requirement
 
+RANDOM = "random."
+"""How the name of a generated group starts."""
 _BATCH = 256
 _MAX_DRAWS = 200
 
@@ -25,7 +27,7 @@ def generated(operation: Operation, capabilities: frozenset[str], seed: int, cou
                 make_case(operation, str(number), arguments, expectation)
             )
         for requirement, found in cases.items():
-            yield Group(requirement, operation, f"random.{operation.name}", "", found, stored=False)
+            yield Group(requirement, operation, RANDOM + operation.name, "", found, stored=False)
 
 
 def draw(operation: Operation, capabilities: frozenset[str], random: Random) -> Arguments | None:

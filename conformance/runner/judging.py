@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from conformance import wire
-from conformance.report.findings import SEVERITY_OF, Severity, shown
+from conformance.report.findings import SEVERITY_OF, Severity, pinned, shown
 from conformance.runner.delivery import Answer
 from conformance.suite.case import Case, Group
 from conformance.suite.expectation import OneOf, Refusal, Survival, Value, permitted_by
@@ -119,7 +119,7 @@ def _judgement(
         actual=_outcome(reply) if miss.actual is None else miss.actual,
         picture={**picture, **miss.picture},
     )
-    how = shown(miss.actual) if reply.status == "ok" else reply.status
+    how = pinned(miss.actual) if reply.status == "ok" else reply.status
     return Judgement(severity or SEVERITY_OF[requirement.level], miss, how)
 
 

@@ -1,6 +1,6 @@
 """One whole run, from a target's name to its report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -101,6 +101,11 @@ class Run:
         if not any(sizes) and not any(missing_from(each, exam.claims, self.suite) for each in required):
             raise CannotRun(self._why_no_cases(exam, chosen))
 
+    def case_filter(self) -> Callable[[str], bool]:
+        """A test of whether a sample's place is one of the chosen cases."""
+        chosen = {group.id_of(case) for group in self.chosen for case in group.cases}
+        return lambda place: place.partition(" via ")[0] in chosen
+
     def _examine_generated(self, exam: Examination, operation: Operation) -> None:
         if operation.generate is None:
             exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
@@ -156,7 +161,7 @@ class Run:
             profiles=verdicts,
             suite=vectors.digest(self.folder) if self.suite else "",
             strict=settings.strict,
-            partial=bool(settings.only or settings.cases),
+            partial=bool(settings.only or settings.cases or (exam and exam.courier.gave_up)),
             error=error,
         )
 

@@ -134,11 +134,9 @@ def _load_case(form: Mapping[str, Any], operation: Operation, folder: Path) -> C
 
 def _check_foreign(document: Any) -> None:
     """Shipped vectors are checked by the tests; others may have been edited."""
-    from conformance.schemas import require_valid
+    from conformance.schemas import require_valid, require_version
 
-    version = document.get("vectors_version") if isinstance(document, dict) else None
-    if isinstance(version, int) and version > VECTORS_VERSION:
-        raise ValueError(f"they have format version {version}, which needs a later release of this tool")
+    require_version(document, "vectors_version", VECTORS_VERSION)
     require_valid(document, SCHEMA)
     if operation := operations().get(document["operation"]):
         sent = {name: kind for name, kind in operation.parameters.items() if kind != wire.OUTPUT}

@@ -30,11 +30,9 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def _check(config: dict[str, Any]) -> None:
-    from conformance.schemas import require_valid
+    from conformance.schemas import require_valid, require_version
 
-    version = config.get("version")
-    if isinstance(version, int) and version > CONFIG_VERSION:
-        raise ValueError(f"it has version {version}, which needs a later release of this tool")
+    require_version(config, "version", CONFIG_VERSION)
     require_valid(config, SCHEMA)
     if ("command" in config) == ("script" in config):
         raise ValueError('it needs either command = ["program", "argument"] or script = "adapter.py"')

@@ -50,3 +50,4 @@ def overriding(limits: Mapping[str, int]) -> Iterator[None]:
 JSON_BYTES = Limit("json-bytes", 256 * MIB, "bytes in a JSON document")
 JSON_DEPTH = Limit("json-depth", 128, "levels of JSON nesting")
 JSON_DIGITS = Limit("json-digits", 400, "digits in a JSON integer")
+UNRANGED_BYTES = Limit("unranged-bytes", 512 * MIB, "bytes in an object that its server only sends whole")

@@ -27,6 +27,10 @@ class Unreachable(Exception):
     """The storage failed or refused access, which says nothing about the dataset."""
 
 
+class Refused(Unreachable):
+    """A server denied access."""
+
+
 class Child(NamedTuple):
     name: str
     is_folder: bool

@@ -1,0 +1,189 @@
+"""Works out what a path or URL holds."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from conformance.errors import CannotRun
+from reference.address import Access, Address, is_url, public
+from reference.storage import LocalStore, Missing, NotAnObject, Refused, Store, Unreachable
+from reference.stt.constants import MANIFEST_KEY
+
+HIVE_MANIFEST = "morton_hive.json"
+_BUNDLE_TAG = b"STTB"
+_STT_OBJECTS = {"packs": ".sttp", "index": ".sttd"}
+_BASE = re.compile(r"-?[1-6]")
+_DIGITS = re.compile(r"[1-4]+")
+_INSIDE = (".sttp", ".sttd", ".moc", "zarr.json")
+_MAX_LISTINGS = 200
+
+
+class Format(StrEnum):
+    STT = "STT dataset"
+    BUNDLE = "STT bundle"
+    HIVE = "hive store"
+
+
+_MARKERS = {HIVE_MANIFEST: Format.HIVE, MANIFEST_KEY: Format.STT}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    format: Format
+    store: Store
+    entry: str = MANIFEST_KEY
+    """The key of an STT manifest or bundle."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A path or a URL, as a folder and as an object in its parent."""
+
+    at: Path | Address
+    access: Access
+
+    @classmethod
+    def of(cls, location: str, access: Access) -> "Place":
+        if is_url(location):
+            return cls(Address.parse(location), access)
+        if not location:
+            raise CannotRun("The path is empty. Name a dataset's folder, manifest, bundle or URL.")
+        try:
+            path = Path(os.path.realpath(location, strict=True))
+        except OSError as error:
+            raise CannotRun(f"Cannot open {location}: {error.strerror}. Check the path.") from None
+        # A manifest that is a link stands for the folder in which the link is.
+        named = Path(location).absolute()
+        return cls(named.parent.resolve() / named.name if named.name in _MARKERS else path, access)
+
+    @property
+    def name(self) -> str:
+        return self.at.name if isinstance(self.at, Path) else "".join(self.at.path[-1:])
+
+    @property
+    def parent(self) -> "Place":
+        return Place(self.at.parent, self.access)
+
+    @property
+    def store(self) -> Store:
+        if isinstance(self.at, Path):
+            return LocalStore(self.at)
+        from reference.remote import RemoteStore
+
+        return RemoteStore(self.at, self.access)
+
+    def is_file(self) -> bool:
+        if isinstance(self.at, Path):
+            return not self.at.is_dir()
+        # A web server may answer for a folder too, so only a file's usual names are tried.
+        return self.name.lower().endswith((".json", ".sttb", *_INSIDE)) and _has(self.parent.store, self.name)
+
+    def ancestors(self) -> Iterator["Place"]:
+        place = self
+        while place.name:
+            place = place.parent
+            yield place
+
+
+def detect(location: str, access: Access) -> Dataset:
+    place, shown = Place.of(location, access), public(location)
+    if dataset := (_file(place) if (is_file := place.is_file()) else _marked(place.store)):
+        return dataset
+    for ancestor in place.ancestors():
+        with suppress(Unreachable):
+            if (root := _marked(ancestor.store)) and _belongs(place, ancestor, root.format):
+                raise CannotRun(
+                    f"{shown} is inside the {root.format} at {root.store.location}. Validate that instead."
+                )
+    if is_file:
+        raise CannotRun(f"{shown} is not a manifest or a bundle. Name one, or the folder of a dataset.")
+    store = place.store
+    if not store.can_list:
+        raise CannotRun(
+            f"{shown} has neither {MANIFEST_KEY} nor {HIVE_MANIFEST}. Check the URL. "
+            "Plain HTTP cannot list a multi-product root, so name one product."
+        )
+    return Dataset(_unmarked(store, shown), store)
+
+
+def _has(store: Store, key: str) -> bool:
+    try:
+        store.size(key)
+    except NotAnObject:
+        return True
+    except Missing:
+        return False
+    return True
+
+
+def _file(place: Place) -> Dataset | None:
+    folder, name = place.parent.store, place.name
+    if name == HIVE_MANIFEST:
+        return Dataset(Format.HIVE, folder)
+    if name == MANIFEST_KEY:
+        return Dataset(Format.STT, folder, name)
+    with suppress(Missing):
+        if name.lower().endswith(".sttb") or folder.read_range(name, 0, len(_BUNDLE_TAG)) == _BUNDLE_TAG:
+            return Dataset(Format.BUNDLE, folder, name)
+        if name.lower().endswith(".json") and b'"stt-packed"' in folder.read_range(name, 0, 1 << 26):
+            return Dataset(Format.STT, folder, name)
+    return None
+
+
+def _marked(store: Store) -> Dataset | None:
+    refusal = None
+    for marker, found in _MARKERS.items():
+        try:
+            if _has(store, marker):
+                return Dataset(found, store)
+        except Refused as error:
+            # A bucket that may not be listed refuses an absent key, so the other marker gets its turn.
+            refusal = error
+    if refusal:
+        raise refusal
+    return None
+
+
+def _belongs(place: Place, root: Place, found: Format) -> bool:
+    """Many things are called manifest.json, so only a dataset's own folders count as inside it."""
+    top = next(each for each in (place, *place.ancestors()) if each.parent == root)
+    return found is Format.HIVE or top.name in (*_STT_OBJECTS, "stac.json")
+
+
+def _unmarked(store: Store, shown: str) -> Format:
+    """Recognise a multi-product root, or a dataset that has lost its manifest."""
+    children = store.children("")
+    folders = [child.name for child in children if child.is_folder]
+    for folder, suffix in _STT_OBJECTS.items():
+        if folder in folders and any(child.name.endswith(suffix) for child in store.children(folder)):
+            return Format.STT
+    if _has_leaves(store, ""):
+        return Format.HIVE
+    for folder in folders[:_MAX_LISTINGS]:
+        with suppress(Missing):
+            if _has(store, f"{folder}/{HIVE_MANIFEST}") or _has_leaves(store, f"{folder}/"):
+                return Format.HIVE
+    inner = [child.name for child in children if child.name.endswith(".sttb")]
+    inner += [name for name in folders[:_MAX_LISTINGS] if _has(store, f"{name}/{MANIFEST_KEY}")]
+    hint = f"Did you mean {shown.rstrip('/')}/{inner[0]}?" if inner else "Check the location."
+    state = f"has neither {MANIFEST_KEY} nor {HIVE_MANIFEST}" if children else "is empty"
+    raise CannotRun(f"{shown} {state}, so it is no STT dataset or hive store. {hint}")
+
+
+def _has_leaves(store: Store, prefix: str) -> bool:
+    """Whether digit folders under a base cell lead to a zarr, as those of a tile pyramid do not."""
+    top = store.children(prefix.rstrip("/"))
+    pending = [prefix + child.name for child in top if child.is_folder and _BASE.fullmatch(child.name)]
+    for _ in range(_MAX_LISTINGS):
+        if not pending:
+            break
+        node = pending.pop()
+        folders = [child.name for child in store.children(node) if child.is_folder]
+        if any(name.endswith(".zarr") for name in folders):
+            return True
+        pending += [f"{node}/{name}" for name in folders if _DIGITS.fullmatch(name)]
+    return False

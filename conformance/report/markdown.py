@@ -1,0 +1,143 @@
+"""GitHub-flavoured Markdown, short enough for a job summary or a comment."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from conformance.report import summary
+from conformance.report.document import Report
+from conformance.report.matrix import CLAIMS, LEGEND, matrix
+from conformance.text import counted, printable
+
+_MARKS = {"pass": "✅", "fail": "❌", "partial": "🟡", "incomplete": "⛔", "error": "❌", "warning": "⚠️"}
+# Markup, what GitHub would turn into a link, an emoji or a formula, and the start of a list.
+_ACTIVE = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", re.IGNORECASE)
+_FINDING_CHARS = 40_000
+_LIST_CHARS = 6_000
+
+
+def render(report: Report) -> str:
+    return "\n\n".join(_blocks(report)) + "\n"
+
+
+def render_matrix(reports: Sequence[Report]) -> str:
+    table = matrix(reports)
+    rows = [
+        [
+            _text(row.name),
+            _marked(row.standing.state, row.standing.brief),
+            *(_cell(cell.state, cell.count) for cell in row.cells),
+        ]
+        for row in table.rows
+    ]
+    blocks = [
+        "## Conformance matrix",
+        *(f"> **{_text(text)}**" for text in table.caveats),
+        _table(["Implementation", "Verdict", *map(_text, table.profiles)], rows),
+        "\n".join(f"- {_cell(state, '')}: {meaning}" for state, meaning in LEGEND.items()),
+        CLAIMS + (f" Nobody claims {_text(', '.join(table.unclaimed))}." if table.unclaimed else ""),
+    ]
+    for row in table.rows:
+        broken = [f"{each['requirement']} ({each['count']:,}): {each['statement']}" for each in row.failing]
+        details = [_list(broken)] if broken else []
+        blocks += [f"### {_text(row.name)}", row.standing.sentence, *details, _provenance(row.report)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(report: Report) -> Iterator[str]:
+    standing = summary.standing(report)
+    yield f"## {_MARKS[standing.state]} {_text(summary.title(report))}: {standing.brief}"
+    yield f"{standing.sentence} In all: {summary.totals(report)}."
+    yield from (f"> **{_text(text)}**" for text in summary.caveats(report))
+    if facts := summary.facts(report):
+        yield _text("; ".join(f"{name}: {value}" for name, value in facts))
+    if profiles := summary.claimed_profiles(report):
+        rows = [
+            [
+                _text(each["name"]),
+                _marked(summary.profile_state(report, each)),
+                _text(summary.profile_detail(each)),
+                _text(each["summary"]),
+            ]
+            for each in profiles
+        ]
+        yield _table(["Profile", "Verdict", "Cases", "Covers"], rows)
+    if unclaimed := summary.unclaimed_names(report):
+        yield f"Not claimed: {_text(', '.join(unclaimed))}."
+    if sentence := summary.baseline_sentence(report):
+        yield from ("### Baseline", _text(sentence))
+    if problems := summary.baseline_problems(report):
+        yield _list([f"{each['kind']}, {each['requirement']}: {each['message']}" for each in problems])
+    yield from _findings(report)
+    if report["not_run"]:
+        yield from ("### Not checked", _list(report["not_run"]))
+    yield _provenance(report)
+
+
+def _findings(report: Report) -> Iterator[str]:
+    # What turned the job red comes before what a baseline knows, lest it be cut off.
+    weighty = sorted((e for e in report["findings"] if e["severity"] != "note"), key=lambda e: "known" in e)
+    if weighty:
+        yield "### Findings"
+        yield from _within(_FINDING_CHARS, [_finding(each) for each in weighty])
+    if notes := [each for each in report["findings"] if each["severity"] == "note"]:
+        lines = [f"{each['requirement']} ({each['count']:,}): {each['message']}" for each in notes]
+        yield _folded("Notes, which never fail a job", _list(lines))
+
+
+def _finding(finding: summary.Finding) -> str:
+    count = counted(finding["count"], finding["severity"])
+    parts = [
+        f"#### {_MARKS[finding['severity']]} {_text(finding['requirement'])}: {count}",
+        f"{_text(finding['statement'])} ({_text(summary.source(finding))})",
+    ]
+    for label, key in (("Known", "known"), ("Likely cause", "likely_cause")):
+        if key in finding:
+            parts.append(f"**{label}:** {_text(finding[key])}")
+    return "\n\n".join([*parts, *(_code(summary.sample_lines(each)) for each in finding["samples"][:1])])
+
+
+def _provenance(report: Report) -> str:
+    return _folded(
+        "How this was run", _code(f"{name:<9} {text}" for name, text in summary.provenance(report))
+    )
+
+
+def _within(budget: int, blocks: Sequence[str]) -> Iterator[str]:
+    for index, block in enumerate(blocks):
+        budget -= len(block)
+        if budget < 0:
+            yield f"\n{len(blocks) - index:,} more are in the HTML and JSON reports."
+            return
+        yield block
+
+
+def _list(items: Sequence[str]) -> str:
+    return "\n".join(_within(_LIST_CHARS, [f"- {_text(item)}" for item in items]))
+
+
+def _folded(label: str, block: str) -> str:
+    return f"<details><summary>{label}</summary>\n\n{block}\n\n</details>"
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
+
+
+def _cell(state: str, count: str) -> str:
+    if state == "not claimed":
+        return "·"
+    return _marked(state, f"fails {count}" if state == "fail" and count else state)
+
+
+def _marked(state: str, words: str = "") -> str:
+    return f"{_MARKS.get(state, '')} {words or state}".strip()
+
+
+def _code(lines: Iterable[str]) -> str:
+    text = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _text(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", printable(text).strip())

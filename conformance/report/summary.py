@@ -1,0 +1,185 @@
+"""What every format says about a result, worded once so that no two of them disagree."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from conformance.report.document import Report
+from conformance.report.findings import Severity
+from conformance.text import counted
+from reference.catalogue import SPECIFICATIONS
+
+Finding = Mapping[str, Any]
+
+PARTIAL = "This result is partial: some checks were left out, for instance by a filter or sampling."
+_BASES = {"spec": "", "reading": ", as we read it", "convention": "; a convention, not the text"}
+
+
+class Standing(NamedTuple):
+    state: str
+    """`pass`, `partial`, `fail` or `incomplete`. Only a whole result without faults is `pass`."""
+    brief: str
+    """For a badge or a table."""
+    sentence: str
+
+
+def standing(report: Report) -> Standing:
+    """A baseline has no part in it."""
+    if report["verdict"] == "error" or not report["complete"]:
+        return Standing("incomplete", "incomplete", "The job did not finish, so there is no verdict.")
+    if report["verdict"] == "fail":
+        return _failure(report)
+    if report["partial"]:
+        return Standing("partial", "partial run, no errors", "No errors in the part that was checked.")
+    if report["kind"] == "fuzz":
+        return Standing("pass", "no errors found", "Fuzzing found no errors, which is not conformance.")
+    if report["kind"] == "validate":
+        return Standing("pass", "pass", "The data meets every binding requirement that was checked.")
+    whole, part = (len(_profiles_with(report, verdict)) for verdict in ("pass", "partial"))
+    if not whole:
+        return Standing("partial", "partial, no errors", "No errors, but no profile was tested in full.")
+    brief = f"{counted(whole, 'profile')} {'passes' if whole == 1 else 'pass'}"
+    if part:
+        return Standing("partial", f"{brief}, {part} partial", f"No errors: {brief}, and {part} in part.")
+    return Standing("pass", brief, f"Conforms in all that it claims: {brief}.")
+
+
+def _failure(report: Report) -> Standing:
+    broken = counted(
+        len({each["requirement"] for each in report["findings"] if fails(report, each)}), "requirement"
+    )
+    brief, sentence = f"fails {broken}", f"Breaks {broken}"
+    if failed := len(_profiles_with(report, "fail")):
+        share = f"{failed} of {counted(len(claimed_profiles(report)), 'profile')}"
+        brief, sentence = f"fails {share}", f"{sentence}, in {share} claimed"
+    return Standing("fail", brief + (", partial run" if report["partial"] else ""), f"{sentence}.")
+
+
+def caveats(report: Report) -> list[str]:
+    """What a reader must know before trusting the rest."""
+    return [text for text in (report["error"], report["partial"] and PARTIAL) if text]
+
+
+def fails(report: Report, finding: Finding) -> bool:
+    """Whether the finding counts against the verdict."""
+    failing = ("error", "warning") if report["settings"].get("strict") else ("error",)
+    return finding["severity"] in failing
+
+
+def profile_state(report: Report, profile: Mapping[str, Any]) -> str:
+    """The profile's verdict, or `incomplete` or `not run` where that would promise too much."""
+    verdict: str = profile["verdict"]
+    if verdict in ("fail", "not claimed"):
+        return verdict
+    if standing(report).state == "incomplete":
+        return "incomplete"
+    return verdict if profile["cases"] else "not run"
+
+
+def profile_detail(profile: Mapping[str, Any]) -> str:
+    cases = counted(profile["cases"], "case")
+    parts = [f"{profile['failed']:,} of {cases} failed" if profile["failed"] else cases]
+    if profile["not_run"]:
+        parts.append(f"{profile['not_run']:,} not run")
+    if missing := profile["missing"]:
+        parts.append(f"lacks {missing[0]}" + (f" and {len(missing) - 1} more" if missing[1:] else ""))
+    return "; ".join(parts)
+
+
+def claimed_profiles(report: Report) -> list[dict[str, Any]]:
+    return _profiles_with(report, "pass", "partial", "fail")
+
+
+def unclaimed_names(report: Report) -> list[str]:
+    return [each["name"] for each in _profiles_with(report, "not claimed")]
+
+
+def _profiles_with(report: Report, *verdicts: str) -> list[dict[str, Any]]:
+    return [each for each in report["profiles"] if each["verdict"] in verdicts]
+
+
+def title(report: Report) -> str:
+    return f"{report['subject']['name']} {report['subject']['version']}".strip()
+
+
+def specifications(report: Report) -> list[str]:
+    """The titles of the specifications that the job touched."""
+    touched = {each["id"].split("/")[0] for each in report["requirements"]}
+    return [name for spec, name in SPECIFICATIONS.items() if spec in touched]
+
+
+def totals(report: Report) -> str:
+    return ", ".join(
+        counted(sum(each["count"] for each in report["findings"] if each["severity"] == severity), severity)
+        for severity in Severity
+    )
+
+
+def source(finding: Finding) -> str:
+    basis = "" if finding["requirement"].startswith("protocol/") else _BASES[finding["basis"]]
+    return f"{finding['clause']}{basis}"
+
+
+def sample_rows(sample: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(key, sample[key]) for key in ("place", "input", "expected", "actual", "repeat") if sample[key]]
+
+
+def sample_lines(sample: Mapping[str, Any]) -> list[str]:
+    return [sample["message"], *(f"  {label:<9}{text}" for label, text in sample_rows(sample))]
+
+
+def finding_lines(finding: Finding, samples: int) -> list[str]:
+    """A finding as plain text, not yet made printable."""
+    lines = [f"{finding['statement']} [{source(finding)}]"]
+    if "likely_cause" in finding:
+        lines.append(f"Likely cause: {finding['likely_cause']}")
+    for sample in finding["samples"][:samples]:
+        lines += ["", *sample_lines(sample)]
+    return lines
+
+
+def headline(finding: Finding) -> str:
+    return f"{counted(finding['count'], finding['severity'])}: {finding['message']}"
+
+
+def baseline_problems(report: Report) -> list[dict[str, str]]:
+    return list(report.get("baseline", {}).get("problems", ()))
+
+
+def baseline_sentence(report: Report) -> str:
+    """Empty without a baseline."""
+    if "baseline" not in report:
+        return ""
+    baseline = report["baseline"]
+    outcome = "matches" if baseline["passed"] else "does not match"
+    return f"The result {outcome} the baseline {baseline['file']}. A baseline never changes the verdict."
+
+
+def facts(report: Report) -> list[tuple[str, str]]:
+    """What validation learnt about a dataset, apart from its coverage."""
+    found = report["subject"].get("facts", {})
+    return [
+        (name.replace("_", " "), f"{value:,}" if type(value) is int else _plain(value))
+        for name, value in found.items()
+        if name != "coverage"
+    ]
+
+
+def provenance(report: Report) -> list[tuple[str, str]]:
+    """What it takes to get the same result again."""
+    tool = report["tool"]
+    rows = [
+        ("subject", title(report)),
+        ("location", report["subject"]["location"]),
+        ("tool", f"{tool['name']} {tool['version']}"),
+        ("suite", tool["suite"]),
+        *((name, _plain(value)) for name, value in report["settings"].items() if name != "target"),
+        ("command", report["command"]),
+    ]
+    return [(name, text) for name, text in rows if text]
+
+
+def _plain(value: object) -> str:
+    if value is None or value == []:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

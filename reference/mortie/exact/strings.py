@@ -4,7 +4,13 @@ import re
 
 from reference.mortie.exact.words import order_of, pack, unpack
 from reference.mortie.layout import BASE_COMPONENTS, MAX_LEGACY_ORDER, MAX_ORDER, ORDER_DIGITS, POINT_MARK
-from reference.mortie.requirements.strings import GRAMMAR, LEGACY_CAP, MARK_NEEDS_ORDER_29, MAX_DIGITS
+from reference.mortie.requirements.strings import (
+    GRAMMAR,
+    LEGACY_CAP,
+    LEGACY_DIGITS,
+    MARK_NEEDS_ORDER_29,
+    MAX_DIGITS,
+)
 from reference.requirement import Rejected
 
 _GRAMMAR = re.compile(r"(-?[1-6])([1-4]*)(p?)")
@@ -35,7 +41,10 @@ def to_legacy_i64(word: int) -> int:
 
 
 def from_legacy_i64(legacy: int) -> int:
-    word = from_decimal(str(legacy))
+    try:
+        word = from_decimal(str(legacy))
+    except Rejected:
+        raise Rejected(LEGACY_DIGITS, f"the digits of {legacy} are not a morton decimal string") from None
     _check_legacy_order(order_of(word))
     return word
 

@@ -124,5 +124,7 @@ def _envelope(word: int) -> tuple[int, int]:
 
 
 def _check_window(start: int, end: int) -> None:
+    if not (0 <= start < 1 << WORD_BITS and 0 <= end < 1 << WORD_BITS):
+        raise Rejected(UNSIGNED, f"the window from {start} to {end} is not in unsigned 64-bit times")
     if start > end:
         raise Rejected(INVERTED_WINDOW, f"the window starts at {start}, after its end at {end}")

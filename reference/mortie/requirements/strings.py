@@ -1,6 +1,6 @@
 """The decimal string (§2) and its tie-break (§4)."""
 
-from reference.requirement import Basis, Requirement
+from reference.requirement import Basis, Level, Requirement
 
 BASE_COMPONENT = Requirement(
     "mortie/2/base-component",
@@ -60,6 +60,13 @@ LEGACY_CAP = Requirement(
     why="An overflowed integer names some other cell, or none.",
     basis=Basis.READING,
     must_refuse=True,
+)
+LEGACY_DIGITS = Requirement(
+    "mortie/2/legacy-digits",
+    "The text does not say what becomes of a legacy integer whose digits are not a decimal string.",
+    why="A reader that takes such a number returns the word of some unrelated cell.",
+    level=Level.MAY,
+    basis=Basis.READING,
 )
 STABLE_TYPES = Requirement(
     "mortie/2/stable-types",

@@ -1,6 +1,6 @@
 """The packed toc word (§11.2 to §11.8)."""
 
-from reference.requirement import Basis, Requirement
+from reference.requirement import Basis, Level, Requirement
 
 SPAN_CEILING = Requirement(
     "mortie/11.1/span-ceiling",
@@ -166,6 +166,13 @@ EMPTY_WINDOW = Requirement(
     "mortie/11.7/empty-window",
     "A window whose start equals its end overlaps and contains nothing.",
     why="The usual two comparisons report a hit when such a window lies inside an envelope.",
+)
+WIDE_WINDOW = Requirement(
+    "mortie/11.7/wide-window",
+    "A window's bounds may be any unsigned 64-bit times, since the ceiling binds only the encoders.",
+    why="The largest integer is the natural end of an open-ended query, and a signed reading inverts it.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
 )
 NEVER_UNDER_REPORTS = Requirement(
     "mortie/11.7/overlaps-never-misses",

@@ -77,9 +77,16 @@ TRUNCATION = Requirement(
 )
 NO_REFINEMENT = Requirement(
     "mortie/4/coarsen-to-finer",
-    "The text does not say what coarsening gives when the target order is not below the word's own. "
-    "Our reference returns the word unchanged.",
+    "The text does not say what coarsening gives for an order above the word's own, "
+    "or for a point at order 29. Our reference returns the word unchanged.",
     why="Programs may differ here, above all on whether a point stays a point at order 29.",
+    level=Level.MAY,
+    basis=Basis.READING,
+)
+POINT_AS_CONTAINER = Requirement(
+    "mortie/4/point-as-container",
+    "The text does not say what a point holds. In our reference it holds itself and has no children.",
+    why="Set operations often treat a point as the order-29 cell on its path.",
     level=Level.MAY,
     basis=Basis.READING,
 )

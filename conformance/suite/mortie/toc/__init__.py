@@ -1,0 +1,1 @@
+"""Toc words, windows, UTC and GPS time."""

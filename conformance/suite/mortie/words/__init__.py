@@ -1,0 +1,1 @@
+"""Morton words, decimal strings, resolutions and ranks."""

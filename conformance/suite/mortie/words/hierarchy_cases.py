@@ -1,0 +1,178 @@
+"""Cases for coarsening, containment, children and sort order (§1, §2, §4, §8)."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from conformance.suite.family import Draft, accepts, family, survives
+from conformance.suite.mortie.words.draws import EDGE_ORDERS
+from conformance.suite.mortie.words.operations import WORD_CHILDREN, WORD_COARSEN, WORD_CONTAINS, WORD_SORT
+from conformance.suite.mortie.words.samples import cell, path, point, with_suffix
+from reference.mortie.exact.words import pack
+from reference.mortie.layout import (
+    BASE_CELLS,
+    BODY_TUPLES,
+    FIRST_POINT_SUFFIX,
+    FIRST_TAIL_SUFFIX,
+    MAX_ORDER,
+    SUFFIX_MASK,
+)
+from reference.mortie.requirements import words as required
+from reference.mortie.requirements.ranks import RANK_ORDER
+from reference.mortie.requirements.strings import PREFIX_IS_ANCESTOR
+
+_TAILS = range(FIRST_TAIL_SUFFIX, SUFFIX_MASK + 1)
+
+
+@family(required.TRUNCATION, WORD_COARSEN, hunts="A cut that is one tuple off, or that keeps the old suffix.")
+def to_every_order() -> Iterator[Draft]:
+    for order in range(MAX_ORDER):
+        base_cell = order % BASE_CELLS
+        yield accepts(f"area-to-order{order}", word=cell(base_cell, MAX_ORDER, order), order=order)
+        yield accepts(f"point-to-order{order}", word=point(base_cell, order), order=order)
+        yield accepts(f"child-to-order{order}", word=cell(base_cell, order + 1, order), order=order)
+
+
+@family(required.TRUNCATION, WORD_COARSEN, hunts="t28 read from a point's suffix as from an area's.")
+def out_of_the_tail() -> Iterator[Draft]:
+    for base_cell in (0, 7):
+        for suffix in _TAILS:
+            word = with_suffix(base_cell, suffix)
+            for order in (27, 28):
+                yield accepts(f"base{base_cell}-suffix{suffix}-to-order{order}", word=word, order=order)
+
+
+@family(required.TRUNCATION, WORD_COARSEN, hunts="An area that changes although there is nothing to cut.")
+def to_own_order() -> Iterator[Draft]:
+    return (accepts(f"order{order}", word=cell(9, order), order=order) for order in EDGE_ORDERS)
+
+
+@family(required.ZERO_FILL, WORD_COARSEN, hunts="Coarsening that rewrites the suffix and leaves the body.")
+def clears_the_cut() -> Iterator[Draft]:
+    word = pack(4, (3,) * MAX_ORDER)
+    return (accepts(f"order{order}", word=word, order=order) for order in range(BODY_TUPLES))
+
+
+@family(required.NO_REFINEMENT, WORD_COARSEN, hunts="A negative shift when the target order is the finer.")
+def to_finer_order() -> Iterator[Draft]:
+    for order, target in ((0, 1), (5, 29), (27, 28), (28, 29)):
+        yield survives(f"order{order}-to-{target}", word=cell(2, order), order=target)
+    yield survives("point-to-29", word=point(2), order=MAX_ORDER)
+
+
+@family(required.CELL_RANGE, WORD_COARSEN, hunts="A crash on a target order that does not exist.")
+def to_no_order() -> Iterator[Draft]:
+    return (survives(f"order{order}", word=cell(2, 9), order=order) for order in (-1, 30, 256))
+
+
+@family(required.INVALID_PREFIX, WORD_COARSEN, hunts="A crash on a prefix that is no base cell.")
+def coarsen_high_prefix() -> Iterator[Draft]:
+    yield survives("prefix13", word=cell(11, 9) + cell(0, 0), order=3)
+
+
+@family(required.NULL_WORD, WORD_COARSEN, hunts="A crash on the fill value.")
+def coarsen_fill() -> Iterator[Draft]:
+    yield survives("zero", word=0, order=0)
+
+
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A subtree whose range of words is one short or one long.")
+def subtree_ends() -> Iterator[Draft]:
+    for order in (1, 2, 13, 14, 24, 25, 26, 27):
+        base_cell, stem, rest = order % BASE_CELLS, path(order - 1), MAX_ORDER - order
+        inners = {
+            "itself": pack(base_cell, (*stem, 1)),
+            "first-cell": pack(base_cell, (*stem, 1, *[0] * rest)),
+            "last-point": pack(base_cell, (*stem, 1, *[3] * rest), point=True),
+            "point-before": pack(base_cell, (*stem, 0, *[3] * rest), point=True),
+            "next-sibling": pack(base_cell, (*stem, 2)),
+            "other-base-cell": pack((base_cell + 8) % BASE_CELLS, (*stem, 1)),
+        }
+        for name, inner in inners.items():
+            yield accepts(f"order{order}-{name}", outer=inners["itself"], inner=inner)
+
+
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A first child taken to hold its parent, whose body it has.")
+def child_and_parent() -> Iterator[Draft]:
+    for order in (0, 12, 26, 27, 28):
+        parent, child = pack(3, path(order)), pack(3, (*path(order), 0))
+        yield accepts(f"order{order}-down", outer=parent, inner=child)
+        yield accepts(f"order{order}-up", outer=child, inner=parent)
+
+
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A comparison that skips the prefix or reads it as signed.")
+def whole_base_cells() -> Iterator[Draft]:
+    for outer in (0, 5, 6, 7, 11):
+        for inner in (outer, (outer + 1) % BASE_CELLS):
+            last = pack(inner, (3,) * MAX_ORDER, point=True)
+            yield accepts(f"base{outer}-and-{inner}", outer=cell(outer, 0), inner=last)
+
+
+@family(
+    PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A range test, though points lie outside their cell's block."
+)
+def within_the_tail() -> Iterator[Draft]:
+    for outer in (27, 28, 29, 33, 37, 38, 43, 47):
+        for inner in _TAILS:
+            yield accepts(
+                f"suffix{outer}-and-{inner}", outer=with_suffix(8, outer), inner=with_suffix(8, inner)
+            )
+
+
+@family(required.POINT_AS_CONTAINER, WORD_CONTAINS, hunts="A crash when the outer word is a point.")
+def point_outside() -> Iterator[Draft]:
+    yield survives("itself", outer=point(1), inner=point(1))
+    yield survives("its-cell", outer=point(1), inner=cell(1, MAX_ORDER))
+
+
+@family(RANK_ORDER, WORD_CHILDREN, hunts="Children by rows, or by even steps where the tail has gaps.")
+def descendants() -> Iterator[Draft]:
+    for order, depth in (
+        (0, 0),
+        (0, 1),
+        (0, 3),
+        (12, 2),
+        (23, 2),
+        (25, 2),
+        (26, 2),
+        (26, 3),
+        (27, 1),
+        (27, 2),
+    ):
+        yield accepts(f"order{order}-depth{depth}", word=cell(7 + depth, order), order=order + depth)
+    for suffix in range(FIRST_TAIL_SUFFIX, FIRST_POINT_SUFFIX, 5):
+        yield accepts(f"suffix{suffix}-depth1", word=with_suffix(2, suffix), order=MAX_ORDER)
+    yield accepts("order29-depth0", word=cell(2, MAX_ORDER), order=MAX_ORDER)
+
+
+@family(required.CELL_RANGE, WORD_CHILDREN, hunts="A crash on an order at which a cell has no children.")
+def no_children() -> Iterator[Draft]:
+    yield survives("coarser", word=cell(2, 5), order=4)
+    yield survives("order30", word=cell(2, 28), order=30)
+
+
+def _scrambled(name: str, words: Sequence[int]) -> Draft:
+    rng = Random(name)
+    return accepts(name, words=sorted(words, key=lambda _: rng.random()))
+
+
+@family(required.Z_ORDER, WORD_SORT, hunts="Sorting by string, by order or by NESTED id.")
+def curve() -> Iterator[Draft]:
+    yield _scrambled("one-line-of-descent", [pack(1, (0,) * order) for order in range(MAX_ORDER + 1)])
+    tree = [(), *((a,) for a in range(4)), *((a, b) for a in range(4) for b in range(4))]
+    yield _scrambled("two-levels", [pack(2, tuples) for tuples in tree])
+    yield _scrambled(
+        "across-the-sign", [cell(base_cell, order) for base_cell in (0, 5, 6) for order in (0, 3)]
+    )
+    yield _scrambled("duplicates", [cell(3, order % 3) for order in range(7)])
+    yield accepts("nothing", words=[])
+
+
+@family(required.Z_ORDER, WORD_SORT, hunts="Points placed beside their cells, or keys in binary64.")
+def one_body() -> Iterator[Draft]:
+    for base_cell in (0, 11):
+        yield _scrambled(f"base{base_cell}", [with_suffix(base_cell, suffix) for suffix in (27, *_TAILS)])
+
+
+@family(required.UNSIGNED, WORD_SORT, hunts="A signed sort, which puts base cells 7 to 11 first.")
+def across_bit_63() -> Iterator[Draft]:
+    yield accepts("neighbours", words=[cell(7, 0), pack(6, (3,) * MAX_ORDER, point=True)])
+    yield _scrambled("base-cells", [cell(base_cell, 0) for base_cell in range(BASE_CELLS)])

@@ -1,0 +1,71 @@
+"""The operations on decimal strings and legacy integers (§2, §4)."""
+
+from random import Random
+
+from conformance import wire
+from conformance.suite.mortie.words import draws
+from conformance.suite.mortie.words.judging import judge_word
+from conformance.suite.mortie.words.operations import morton_picture
+from conformance.suite.operation import Arguments, Operation
+from conformance.suite.profiles import WORDS
+from reference.mortie.exact import strings
+from reference.mortie.layout import MAX_LEGACY_ORDER
+from reference.mortie.requirements.strings import LEGACY_VALUE, ORDER_DIGITS
+
+WORD_TO_DECIMAL = Operation(
+    "word_to_decimal",
+    "Return a word's decimal string, with a final p if it is a point.",
+    profile=WORDS,
+    requirement=ORDER_DIGITS,
+    parameters={"word": wire.U64},
+    result=wire.TEXT,
+    oracle=strings.to_decimal,
+    generate=lambda rng: {"word": draws.any_pattern(rng)},
+)
+WORD_FROM_DECIMAL = Operation(
+    "word_from_decimal",
+    "Return the word of a decimal string: a point if it ends in p, else an area. Refuse any other text.",
+    profile=WORDS,
+    requirement=ORDER_DIGITS,
+    parameters={"text": wire.TEXT},
+    result=wire.U64,
+    oracle=strings.from_decimal,
+    judge=judge_word,
+    generate=lambda rng: {"text": draws.any_text(rng)},
+    picture=morton_picture,
+)
+
+
+def _generate_legacy_word(rng: Random) -> Arguments:
+    return {
+        "word": draws.any_pattern(rng) if rng.randrange(4) == 3 else draws.any_area(rng, MAX_LEGACY_ORDER)
+    }
+
+
+def _generate_legacy(rng: Random) -> Arguments:
+    legacy = strings.to_legacy_i64(draws.any_area(rng, MAX_LEGACY_ORDER))
+    return {"legacy": legacy + rng.choice((-1, 1)) * 10 ** rng.randrange(19) if draws.rarely(rng) else legacy}
+
+
+WORD_TO_LEGACY = Operation(
+    "word_to_legacy",
+    "Return a word's decimal string read as a signed integer. Refuse a word above order 18.",
+    profile=WORDS,
+    requirement=LEGACY_VALUE,
+    parameters={"word": wire.U64},
+    result=wire.I64,
+    oracle=strings.to_legacy_i64,
+    generate=_generate_legacy_word,
+)
+WORD_FROM_LEGACY = Operation(
+    "word_from_legacy",
+    "Return the word whose decimal string is this signed integer written out.",
+    profile=WORDS,
+    requirement=LEGACY_VALUE,
+    parameters={"legacy": wire.I64},
+    result=wire.U64,
+    oracle=strings.from_legacy_i64,
+    judge=judge_word,
+    generate=_generate_legacy,
+    picture=morton_picture,
+)

@@ -7,11 +7,12 @@ from conformance import wire
 from conformance.suite.expectation import Expectation, Survival
 from conformance.suite.mortie.geometry import conventions, positions, wording
 from conformance.suite.mortie.geometry.conventions import GROSS, WIDEST_SLIP, in_force
+from conformance.suite.mortie.geometry.misses import miss_of
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import GEOMETRY
 from reference.mortie.ellipsoid import BOUND, SPHERICAL
 from reference.mortie.exact import geometry, words
-from reference.mortie.exact.distance import STEEPEST, distance_to
+from reference.mortie.exact.distance import STEEPEST
 from reference.mortie.exact.geometry import Position
 from reference.mortie.exact.healpix import Cell, Place, base_cell_at, to_face
 from reference.mortie.exact.latitude import authalic_to_geodetic, geodetic_to_authalic
@@ -60,7 +61,7 @@ def _diagnose(
         return CELL_WORD, f"the word is {found}, not {wanted}", 0
 
     cell, place = Cell.of(word), geometry.place_of(*position, in_force(convention))
-    miss = float(distance_to(cell, place))
+    miss = miss_of(cell, place)
     message = f"the position lies {wording.angle(miss)} outside the cell that was returned"
     if GROSS < miss < WIDEST_SLIP and cell.order >= _TELLING_ORDER:
         slips = conventions.slips(position, convention, INGRESS, geodetic_to_authalic, authalic_to_geodetic)

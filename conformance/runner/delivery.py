@@ -53,7 +53,7 @@ class Courier:
     def deliver(self, entry: str, group: Group, cases: Sequence[Case]) -> Iterator[Answer]:
         """Yield answers in the order of `cases`. They end early if the target keeps failing."""
         done = 0
-        while done < len(cases) and self._willing(entry, group):
+        while done < len(cases) and self.willing(entry, group):
             batch = cases[done : done + (1 if touches_disk(group.operation) else self._batch)]
             done += len(batch)
             if len(batch) == 1:
@@ -67,7 +67,7 @@ class Courier:
                 self._note_answers(len(replies))
                 yield from map(Answer, replies)
 
-    def _willing(self, entry: str, group: Group) -> bool:
+    def willing(self, entry: str, group: Group) -> bool:
         spent = self._cost[entry, group.id] >= _GROUP_PATIENCE or self._cost[entry, ""] >= _ENTRY_PATIENCE
         return not spent and not self.gave_up
 
@@ -76,7 +76,7 @@ class Courier:
     ) -> Iterator[Answer]:
         started, explained = time.monotonic(), False
         for case in batch:
-            if not self._willing(entry, group):
+            if not self.willing(entry, group):
                 return
             for answer in self._alone(entry, group, case):
                 explained |= answer.reply.status == "incident"

@@ -9,6 +9,7 @@ from conformance.errors import CannotRun
 from conformance.progress import Progress, Silent
 from conformance.report.document import Report, build_report
 from conformance.report.findings import Findings, Sample, shown
+from conformance.runner.bulk import Bulk, in_bulk
 from conformance.runner.claims import misspellings
 from conformance.runner.examination import Examination
 from conformance.runner.generated import generated
@@ -88,8 +89,8 @@ class Run:
             operations = list(
                 dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
             )
-            entries = sum(len(exam.claims.entries[each.name]) for each in operations if each.generate)
-            self.progress.begin(client.hello.name or settings.target, sum(sizes) + entries * settings.random)
+            drawn = sum(self._size_of_generated(exam, each) for each in operations if each.generate)
+            self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
             for profile in profiles():
                 for group in (group for group in chosen if group.operation.profile is profile):
                     exam.examine(group, self.progress.advance)
@@ -106,11 +107,18 @@ class Run:
         chosen = {group.id_of(case) for group in self.chosen for case in group.cases}
         return lambda place: place.partition(" via ")[0] in chosen
 
+    def _size_of_generated(self, exam: Examination, operation: Operation) -> int:
+        blocks = in_bulk(operation, self.settings.random)
+        return (self.settings.random - blocks) * len(exam.claims.entries[operation.name]) + blocks
+
     def _examine_generated(self, exam: Examination, operation: Operation) -> None:
         if operation.generate is None:
             exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
-        for group in generated(operation, exam.claims.capabilities, self.settings.seed, self.settings.random):
+        seed, count = self.settings.seed, self.settings.random
+        blocks = in_bulk(operation, count)
+        for group in generated(operation, exam.claims.capabilities, seed, count - blocks):
             exam.examine(group, self.progress.advance)
+        Bulk(exam, operation).examine(seed, blocks, self.progress.advance)
 
     def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
         if self.settings.only or self.settings.cases:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from conformance import wire
+from conformance.suite.block import Block
 from conformance.suite.expectation import Expectation, OneOf, Refusal, Survival, Value
 from reference.requirement import Rejected, Requirement
 
@@ -87,6 +88,8 @@ class Operation:
     """How to judge, for people who use the vectors without the runner."""
     generate: Callable[[Random], Arguments] | None = None
     """Draws arguments aimed at the edges. Hypothesis drives and shrinks it through `strategies.randoms`."""
+    generate_block: Callable[[Random, int, frozenset[str]], Block] | None = None
+    """Draws so many valid cases at once, for a target with these capabilities."""
     needs: Callable[[Arguments], Sequence[Capability]] = lambda arguments: ()
     """The capabilities without which these arguments are not sent."""
     classify: Callable[[Arguments], tuple[Requirement, Expectation] | None] = lambda arguments: None

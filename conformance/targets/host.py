@@ -12,6 +12,8 @@ import os
 import pkgutil
 import sys
 import traceback
+from array import array
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -78,6 +80,7 @@ class Host:
             "version": str(self.names.get("VERSION", "")),
             "operations": offered,
             "ignored": [name for name in own if name not in offered],
+            "columns": sys.byteorder == "little",
         }
         if "CAPABILITIES" in self.names:
             reply["capabilities"] = list(self.names["CAPABILITIES"])
@@ -95,6 +98,22 @@ class Host:
         else:
             results = [self.call(function, row, signature["result"]) for row in rows]
         return {"id": request["id"], "results": results}
+
+    def run_columns(self, request: Reply) -> Reply:
+        """Any outcome but a u64 for each row gives null, and the runner then asks again item by item."""
+        function = self.names[request["operation"]]
+        parameters = self.signatures[request["operation"].split("__")[0]]["parameters"]
+        given = {name: array("d", b64decode(text)).tolist() for name, text in request["columns"].items()}
+        rows = max(map(len, given.values()))
+        for name, form in request["shared"].items():
+            given[name] = [self.wire.decode(parameters[name], form)] * rows
+        columns = [given[name] for name in parameters]
+        try:
+            batched = getattr(function, "batched", False)
+            results = array("Q", list(function(*columns) if batched else map(function, *columns)))
+        except BaseException:
+            return {"id": request["id"], "column": None}
+        return {"id": request["id"], "column": b64encode(results).decode() if len(results) == rows else None}
 
     def call(self, function: Callable[..., Any], row: list[Any], kind: Any) -> Reply:
         try:
@@ -165,7 +184,8 @@ def main() -> None:
         send({"error": describe(error)})
         return
     for line in requests:
-        send(host.run(json.loads(line)))
+        request = json.loads(line)
+        send(host.run_columns(request) if request["type"] == "columns" else host.run(request))
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ class Hello:
     """None claims every capability that is not optional."""
     ignored: tuple[str, ...] = ()
     """Functions of a `.py` target that are named after no operation."""
+    columns: bool = False
+    """Whether it takes requests of the type `columns`."""
 
 
 def line_of(message: Mapping[str, Any]) -> bytes:
@@ -67,7 +69,8 @@ def read_hello(message: Mapping[str, Any]) -> Hello:
             raise Incident(f'answered hello without a string "{key}"')
     capabilities = frozenset(_names(message, "capabilities")) if "capabilities" in message else None
     ignored = _names(message, "ignored") if "ignored" in message else ()
-    return Hello(message["name"], message["version"], _names(message, "operations"), capabilities, ignored)
+    operations, columns = _names(message, "operations"), message.get("columns") is True
+    return Hello(message["name"], message["version"], operations, capabilities, ignored, columns)
 
 
 def _names(message: Mapping[str, Any], key: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from random import Random
 
 from conformance import wire
 from conformance.suite.expectation import Expectation, Survival
-from conformance.suite.mortie.geometry import conventions, positions, wording
+from conformance.suite.mortie.geometry import blocks, conventions, positions, wording
 from conformance.suite.mortie.geometry.conventions import GROSS, WIDEST_SLIP, in_force
 from conformance.suite.mortie.geometry.misses import miss_of
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
@@ -122,6 +122,7 @@ CELL_AT = Operation(
     judge=_judge,
     comparison=_COMPARISON,
     generate=_generate_cell,
+    generate_block=blocks.cell_block,
     needs=conventions.capabilities_for,
     classify=_classify,
     picture=_picture,
@@ -140,6 +141,7 @@ POINT_AT = Operation(
     judge=_judge,
     comparison=_COMPARISON,
     generate=_generate_point,
+    generate_block=blocks.point_block,
     needs=conventions.capabilities_for,
     classify=_classify,
     picture=_picture,

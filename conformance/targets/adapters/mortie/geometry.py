@@ -65,7 +65,8 @@ def point_at__pandas(lat: Any, lon: Any, convention: str | None) -> Any:
 
 @_words
 def cell_centre(words: Any, convention: str | None) -> Any:
-    return positions(*map(np.atleast_1d, mortie.mort2geo(words, **_named(convention))))
+    lat, lon = np.atleast_1d(*mortie.mort2geo(words, **_named(convention)))
+    return positions(lon, lat)
 
 
 def cell_centre__scalar(word: int, convention: str | None) -> Any:

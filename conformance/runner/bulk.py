@@ -1,0 +1,118 @@
+"""Exact verdicts at numpy speed: the oracle sees only the generated cases that a fast answer cannot settle.
+
+A case passes unseen when the fast answer is sure and the target gives that answer. Every other case is
+judged like any generated one, so the fast path can never fail a target.
+"""
+
+import base64
+from collections.abc import Callable, Iterator, Mapping
+from itertools import cycle
+from random import Random
+from typing import Any
+
+from conformance import wire
+from conformance.runner.delivery import Answer
+from conformance.runner.examination import Examination
+from conformance.runner.generated import RANDOM
+from conformance.runner.judging import judge
+from conformance.suite.block import Block
+from conformance.suite.case import Case, Group, make_case
+from conformance.suite.expectation import Value
+from conformance.suite.operation import Operation
+from conformance.targets.messages import Reply
+from conformance.targets.process import Hang, Incident
+
+ONE_BY_ONE = 1000
+"""So many generated cases come first from the operation's own generator, and go to every entry point."""
+_ROWS = 4096
+
+
+def in_bulk(operation: Operation, count: int) -> int:
+    """How many of `count` generated cases are made in blocks."""
+    return max(count - ONE_BY_ONE, 0) if operation.generate_block else 0
+
+
+class Bulk:
+    def __init__(self, exam: Examination, operation: Operation) -> None:
+        self.exam, self.operation = exam, operation
+        self.group = Group(operation.requirement, operation, RANDOM + operation.name, "", [], stored=False)
+        self._columnar = exam.courier.client.hello.columns
+
+    def examine(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
+        """Deal out `count` cases in blocks. The entry points take turns, so each case is sent once."""
+        exam, operation = self.exam, self.operation
+        random = Random(f"{seed}/{operation.name}/blocks")
+        for start, entry in zip(range(0, count, _ROWS), cycle(exam.claims.entries[operation.name])):
+            assert operation.generate_block
+            rows = min(_ROWS, count - start)
+            block = operation.generate_block(random, rows, exam.claims.capabilities)
+            answered = self._examine_block(entry, block, ONE_BY_ONE + start)
+            exam.findings.check(operation.requirement, count=answered)
+            exam.scores[operation.profile].cases += answered
+            if answered < rows:
+                why = f"Cases left out because {entry} kept failing to answer"
+                exam.leave_out(operation.profile, why, rows - answered)
+            advance(rows)
+
+    def _examine_block(self, entry: str, block: Block, first: int) -> int:
+        """Record what is wrong, and return how many cases were answered."""
+        courier, rows = self.exam.courier, len(block.answers)
+        if not courier.willing(entry, self.group):
+            return 0
+        incident = None
+        try:
+            results = self._ask_columns(entry, block) if self._columnar else None
+        except Incident as error:
+            results, incident, self._columnar = None, error, False
+        if results is not None:
+            for row in ((results != block.answers) | ~block.sure).nonzero()[0].tolist():
+                self._judge(entry, block, row, first, Answer(Reply("ok", str(results[row]))))
+            return rows
+
+        answers = list(self._ask_rows(entry, block))
+        fast = zip(block.answers.tolist(), block.sure.tolist(), answers, strict=False)
+        for row, (expected, sure, answer) in enumerate(fast):
+            if not (sure and answer.reply == ("ok", str(expected))):
+                self._judge(entry, block, row, first, answer)
+        # A time-out may only mean that a block is too much for one request.
+        explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
+        if incident and not explained:
+            courier.unexplained.append((self.group.id, f"{incident}, on columns of {rows} cases of {entry}"))
+        return len(answers)
+
+    def _judge(self, entry: str, block: Block, row: int, first: int, answer: Answer) -> None:
+        arguments = block.arguments(row)
+        case = make_case(self.operation, str(first + row), arguments, self.operation.expect(arguments)[1])
+        if judgement := judge(self.group, case, answer):
+            self.exam.record(entry, self.group, case, judgement)
+
+    def _shared(self, block: Block) -> Mapping[str, Any]:
+        return {
+            name: wire.encode(self.operation.parameters[name], each) for name, each in block.shared.items()
+        }
+
+    def _ask_columns(self, entry: str, block: Block) -> Any:
+        """Return the results as an array, or None if the target has something else to say of any case."""
+        import numpy as np
+
+        columns = {
+            name: base64.b64encode(column.astype("<f8").tobytes()).decode()
+            for name, column in block.columns.items()
+        }
+        request = {"type": "columns", "operation": entry, "shared": self._shared(block), "columns": columns}
+        column = self.exam.courier.client.request(request).get("column", "")
+        if column is None:
+            return None
+        try:
+            return np.frombuffer(wire.decode(wire.BYTES, column), "<u8").reshape(len(block.answers))
+        except ValueError:
+            raise Incident(f'answered without a "column" of {len(block.answers)} results') from None
+
+    def _ask_rows(self, entry: str, block: Block) -> Iterator[Answer]:
+        shared = self._shared(block)
+        rows = zip(*(map(repr, column.tolist()) for column in block.columns.values()), strict=True)
+        # The courier does not read the expected value.
+        cases = [
+            Case("", {**dict(zip(block.columns, row, strict=True)), **shared}, Value(None)) for row in rows
+        ]
+        return self.exam.courier.deliver(entry, self.group, cases)

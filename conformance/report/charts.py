@@ -99,7 +99,10 @@ def _map(pictures: Mapping[str, list[Picture]], covered: list[Box]) -> Map | Non
         for severity, found in pictures.items()
     }
     boxes = {key: list(_boxes(p["bbox"] for p in found if "bbox" in p)) for key, found in pictures.items()}
-    areas = [*covered, *(box for found in boxes.values() for box in found)]
+    faulty = [box for found in boxes.values() for box in found]
+    # A faulty tile of a low zoom is cropped, lest it shrink the data to a speck.
+    extent = _extent(covered) if covered else None
+    areas = [*covered, *(box for box in faulty if not (extent and _overlap(box, extent)))]
     spots = [(*point, *point) for found in points.values() for point in found]
     if not areas and not spots:
         return None
@@ -171,9 +174,17 @@ def _boxes(boxes: Iterable[Sequence[float]]) -> Iterator[Box]:
                 yield left, south, right, north
 
 
-def _view(boxes: Sequence[Box]) -> View:
+def _extent(boxes: Sequence[Box]) -> Box:
     wests, souths, easts, norths = zip(*boxes, strict=True)
-    west, south, east, north = min(wests), min(souths), max(easts), max(norths)
+    return min(wests), min(souths), max(easts), max(norths)
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
+
+
+def _view(boxes: Sequence[Box]) -> View:
+    west, south, east, north = _extent(boxes)
     span = 1.3 * max(east - west, 2 * (north - south), _NARROWEST_VIEW)
     if span > 180:
         return WORLD
@@ -202,7 +213,8 @@ def _dots(points: Iterable[tuple[int, int]]) -> str:
 def _rectangles(view: View, boxes: Iterable[Box], least: int = _SMALLEST_BOX) -> str:
     paths = set()
     for west, south, east, north in boxes:
-        left, top, right, bottom = view.x(west), view.y(north), view.x(east), view.y(south)
+        left, right = max(view.x(west), 0), min(view.x(east), WIDTH)
+        top, bottom = max(view.y(north), 0), min(view.y(south), HEIGHT)
         width, height = max(right - left, least), max(bottom - top, least)
         paths.add(f"M{(left + right - width) // 2} {(top + bottom - height) // 2}h{width}v{height}h-{width}z")
     return "".join(sorted(paths))

@@ -25,7 +25,7 @@ def render_matrix(reports: Sequence[Report]) -> str:
         [
             _text(row.name),
             _marked(row.standing.state, row.standing.brief),
-            *(_cell(cell.state, cell.count) for cell in row.cells),
+            *(_cell(cell.state, cell.cases) for cell in row.cells),
         ]
         for row in table.rows
     ]

@@ -18,7 +18,7 @@ CLAIMS = "A claim is an adapter's. The authors of a library may never have claim
 
 class Cell(NamedTuple):
     state: str
-    count: str = ""
+    cases: str = ""
     detail: str = ""
 
 

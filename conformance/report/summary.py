@@ -50,8 +50,9 @@ def _failure(report: Report) -> Standing:
     )
     brief, sentence = f"fails {broken}", f"Breaks {broken}"
     if failed := len(_profiles_with(report, "fail")):
-        share = f"{failed} of {counted(len(claimed_profiles(report)), 'profile')}"
-        brief, sentence = f"fails {share}", f"{sentence}, in {share} claimed"
+        claimed = len(claimed_profiles(report))
+        share = (f"{failed} of " if failed < claimed else "") + counted(claimed, "profile")
+        brief, sentence = f"fails {share}", f"{sentence} and fails {share}"
     return Standing("fail", brief + (", partial run" if report["partial"] else ""), f"{sentence}.")
 
 

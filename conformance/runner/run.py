@@ -160,7 +160,7 @@ class Run:
             verdicts = list(self._verdicts(exam))
             for slip in misspellings(hello):
                 exam.findings.skip(slip)
-        return build_report(
+        report = build_report(
             kind="run",
             subject=subject,
             settings=asdict(settings),
@@ -172,6 +172,11 @@ class Run:
             partial=bool(settings.only or settings.cases or (exam and exam.courier.gave_up)),
             error=error,
         )
+        # With these a reader can be told why a requirement had no case.
+        tested = sorted({(group.requirement.id, group.operation.name) for group in self.suite})
+        for entry in report["requirements"]:
+            entry["operations"] = [name for requirement, name in tested if requirement == entry["id"]]
+        return report
 
     def _verdicts(self, exam: Examination) -> Iterator[dict[str, object]]:
         assert self.target

@@ -149,7 +149,9 @@ def test_a_saved_result_renders_as_the_run_did(cli, tmp_path):
     assert cli("report", "now.json", *flags["later"]).returncode == 0
     for suffix in formats.FORMATS:
         assert (tmp_path / f"now{suffix}").read_bytes() == (tmp_path / f"later{suffix}").read_bytes()
-    assert 'class="plot"' in (tmp_path / "now.html").read_text(encoding="utf-8")
+    page = (tmp_path / "now.html").read_text(encoding="utf-8")
+    assert 'class="plot"' in page
+    assert "Its cases need authalic_to_geodetic, which the target does not claim." in page
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,10 @@ def test_control_characters_and_surrogates_reach_no_file(suffix, tmp_path):
             assert not ElementTree.fromstring(text).findall(".//{*}script")
 
 
+def test_the_page_counts_what_was_checked_and_met():
+    assert "1 of the 3 requirements checked had no fault" in rendered(failing(), ".html")
+
+
 def test_a_million_findings_stay_small():
     findings = Findings()
     for index in range(5000):

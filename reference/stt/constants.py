@@ -12,6 +12,7 @@ FORMAT = "stt-packed"
 FORMAT_VERSION = 3
 LEGACY_FORMAT_VERSION = 2
 MANIFEST_KEY = "manifest.json"
+STAC_KEY = "stac.json"
 
 MAGIC_BYTES = 8
 PACK_TAG = b"STTP"
@@ -84,3 +85,24 @@ class BlobOrder(StrEnum):
     TIME_MAJOR = "time-major"
     HILBERT3 = "hilbert3"
     MORTON3 = "morton3"
+
+
+class MessageKind(IntEnum):
+    """The Arrow IPC messages that a stream may hold."""
+
+    SCHEMA = 1
+    DICTIONARY = 2
+    BATCH = 3
+
+
+ARROW_VERSION = 4
+"""How Arrow's metadata version V5 is stored."""
+EXTENSION_NAME = b"ARROW:extension:name"
+EXTENSION_METADATA = b"ARROW:extension:metadata"
+QUANT_KEY = b"stt:quant"
+CRS84 = "OGC:CRS84"
+METRES_PER_DEGREE = 111_320
+WHOLE_LOAD_BYTES = 256 * 1024
+"""A paged directory up to this size is fetched in one request."""
+LOD_CONTRACTS = ((None, None), ("union", None), ("reduced", "m4"), ("reduced", "minmaxlttb"))
+"""Each lawful pair of a temporal level's contract and method."""

@@ -12,10 +12,19 @@ from reference.stt.requirements import objects as rules
 
 DEFAULT_LEVEL = 3
 _RLE_BLOCK = 1
+_BLOCK_BYTES = 128 * 1024
+_HEADER = zstandard.FRAME_HEADER + b"\x00\x58"  # no size, no checksum, a window of 2 MiB
 
 
-def compress(data: bytes, level: int = DEFAULT_LEVEL) -> bytes:
-    """Return one frame that states no size, as upstream's streaming encoder writes it."""
+def compress(data: bytes, level: int | None = DEFAULT_LEVEL) -> bytes:
+    """Return one frame that states no size, as upstream's streaming encoder writes it.
+
+    Without a level the frame holds raw blocks, so its bytes do not depend on the version of libzstd.
+    """
+    if level is None:
+        blocks = [data[at : at + _BLOCK_BYTES] for at in range(0, len(data) or 1, _BLOCK_BYTES)]
+        headers = [len(block) << 3 | (index == len(blocks)) for index, block in enumerate(blocks, 1)]
+        return _HEADER + b"".join(h.to_bytes(3, "little") + b for h, b in zip(headers, blocks, strict=True))
     encoder = zstandard.ZstdCompressor(level=level).compressobj()
     return encoder.compress(data) + encoder.flush()
 

@@ -19,6 +19,9 @@ class Box(NamedTuple):
         return across and self.south <= other.north and self.north >= other.south
 
 
+WORLD = Box(-180.0, -85.0511, 180.0, 85.0511)
+
+
 def tile_box(zoom: int, x: int, y: int) -> Box:
     side = 1 << zoom
     return Box(

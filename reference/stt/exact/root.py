@@ -94,7 +94,7 @@ def decode_root(data: bytes, report: Report = ignore) -> Root:
     size = HEADER.size + page_count * DESCRIPTOR.size
     if len(data) != size:
         raise Rejected(rules.ROOT, f"the root's length does not fit its {page_count} pages", size, len(data))
-    pages = []
+    pages: list[Page] = []
     for start in range(HEADER.size, size, DESCRIPTOR.size):
         descriptor = data[start : start + DESCRIPTOR.size]
         if any(descriptor[_RESERVED]):

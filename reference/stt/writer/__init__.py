@@ -1,0 +1,76 @@
+"""Writes an STT dataset: the same tiles give the same bytes, in whatever order they come.
+
+`write_dataset` refuses what would not be valid. Its stages do not judge what they are given.
+"""
+
+from collections.abc import Iterable
+
+from reference.stt.constants import STAC_KEY
+from reference.stt.exact.frame import encode_frame
+from reference.stt.exact.manifest import encode_manifest, parse_manifest
+from reference.stt.faults import refuse
+from reference.stt.features import Tile
+from reference.stt.stac import stac_item
+from reference.stt.writer.container import (
+    Blob,
+    Leaf,
+    StoredDirectory,
+    build_root,
+    cut_packs,
+    encode_leaves,
+    frame_page,
+    seal_directory,
+    seal_payload,
+    store_directory,
+)
+from reference.stt.writer.inputs import require_writable
+from reference.stt.writer.manifest import assemble, build_manifest
+from reference.stt.writer.options import WriteOptions
+from reference.stt.writer.tiles import (
+    ArrowLayer,
+    FramedTile,
+    StagedTile,
+    frame_tile,
+    group_into_tiles,
+    stage_tiles,
+)
+
+__all__ = [
+    "ArrowLayer",
+    "Blob",
+    "FramedTile",
+    "Leaf",
+    "StagedTile",
+    "StoredDirectory",
+    "WriteOptions",
+    "assemble",
+    "build_manifest",
+    "build_root",
+    "cut_packs",
+    "encode_leaves",
+    "frame_page",
+    "frame_tile",
+    "group_into_tiles",
+    "seal_directory",
+    "seal_payload",
+    "stage_tiles",
+    "store_directory",
+    "write_dataset",
+]
+
+
+def write_dataset(tiles: Iterable[Tile], options: WriteOptions | None = None) -> dict[str, bytes]:
+    """Return the dataset's objects by key, for `reference.files.write_folder` or a `MemoryStore`."""
+    tiles, options = list(tiles), options or WriteOptions()
+    require_writable(tiles, options)
+    staged = stage_tiles(tiles, options)
+    blobs, templates = [], dict[str, bytes]()
+    for framed in (frame_tile(tile, options) for tile in staged):
+        blobs.append(seal_payload(framed.entry, encode_frame(framed.frame), options))
+        templates.update(framed.templates)
+    entries, packs = cut_packs(blobs, options)
+    directory = store_directory(encode_leaves(entries, options), options)
+    document = build_manifest(tiles, staged, templates, directory, packs, options)
+    manifest = parse_manifest(encode_manifest(document), refuse)
+    objects = assemble(document, directory, packs)
+    return objects | ({STAC_KEY: encode_manifest(stac_item(manifest))} if options.stac else {})

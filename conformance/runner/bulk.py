@@ -8,17 +8,17 @@ import base64
 from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from conformance import wire
 from conformance.runner.delivery import Answer
 from conformance.runner.examination import Examination
 from conformance.runner.generated import RANDOM
-from conformance.runner.judging import judge
+from conformance.runner.judging import Judgement, judge
 from conformance.suite.block import Block
 from conformance.suite.case import Case, Group, make_case
 from conformance.suite.expectation import Value
-from conformance.suite.operation import Operation
+from conformance.suite.operation import Arguments, Operation
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident
 
@@ -32,11 +32,20 @@ def in_bulk(operation: Operation, count: int) -> int:
     return max(count - ONE_BY_ONE, 0) if operation.generate_block else 0
 
 
+class _Doubt(NamedTuple):
+    entry: str
+    number: int
+    arguments: Arguments
+    answer: Answer
+
+
 class Bulk:
     def __init__(self, exam: Examination, operation: Operation) -> None:
         self.exam, self.operation = exam, operation
         self.group = Group(operation.requirement, operation, RANDOM + operation.name, "", [], stored=False)
         self._columnar = exam.courier.client.hello.columns
+        self._doubts: list[_Doubt] = []
+        self._faults: list[tuple[str, Case, Judgement]] = []
 
     def examine(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
         """Deal out `count` cases in blocks. The entry points take turns, so each case is sent once."""
@@ -52,10 +61,13 @@ class Bulk:
             if answered < rows:
                 why = f"Cases left out because {entry} kept failing to answer"
                 exam.leave_out(operation.profile, why, rows - answered)
+            self._record()
             advance(rows)
+        self._ask_oracle()
+        self._record()
 
     def _examine_block(self, entry: str, block: Block, first: int) -> int:
-        """Record what is wrong, and return how many cases were answered."""
+        """Put aside the cases that are in doubt, and return how many cases were answered."""
         courier, rows = self.exam.courier, len(block.answers)
         if not courier.willing(entry, self.group):
             return 0
@@ -66,25 +78,35 @@ class Bulk:
             results, incident, self._columnar = None, error, False
         if results is not None:
             for row in ((results != block.answers) | ~block.sure).nonzero()[0].tolist():
-                self._judge(entry, block, row, first, Answer(Reply("ok", str(results[row]))))
+                answer = Answer(Reply("ok", str(results[row])))
+                self._doubts.append(_Doubt(entry, first + row, block.arguments(row), answer))
             return rows
 
         answers = list(self._ask_rows(entry, block))
         fast = zip(block.answers.tolist(), block.sure.tolist(), answers, strict=False)
         for row, (expected, sure, answer) in enumerate(fast):
             if not (sure and answer.reply == ("ok", str(expected))):
-                self._judge(entry, block, row, first, answer)
+                self._doubts.append(_Doubt(entry, first + row, block.arguments(row), answer))
+        self._ask_oracle()
         # A time-out may only mean that a block is too much for one request.
         explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
         if incident and not explained:
             courier.unexplained.append((self.group.id, f"{incident}, on columns of {rows} cases of {entry}"))
         return len(answers)
 
-    def _judge(self, entry: str, block: Block, row: int, first: int, answer: Answer) -> None:
-        arguments = block.arguments(row)
-        case = make_case(self.operation, str(first + row), arguments, self.operation.expect(arguments)[1])
-        if judgement := judge(self.group, case, answer):
+    def _ask_oracle(self) -> None:
+        """Judge the last block's doubts, which can be done while the target answers the next."""
+        for entry, number, arguments, answer in self._doubts:
+            case = make_case(self.operation, str(number), arguments, self.operation.expect(arguments)[1])
+            if judgement := judge(self.group, case, answer):
+                self._faults.append((entry, case, judgement))
+        self._doubts.clear()
+
+    def _record(self) -> None:
+        """This may shrink a case, so the target must be idle."""
+        for entry, case, judgement in self._faults:
             self.exam.record(entry, self.group, case, judgement)
+        self._faults.clear()
 
     def _shared(self, block: Block) -> Mapping[str, Any]:
         return {
@@ -100,7 +122,7 @@ class Bulk:
             for name, column in block.columns.items()
         }
         request = {"type": "columns", "operation": entry, "shared": self._shared(block), "columns": columns}
-        column = self.exam.courier.client.request(request).get("column", "")
+        column = self.exam.courier.client.request(request, meanwhile=self._ask_oracle).get("column", "")
         if column is None:
             return None
         try:

@@ -15,7 +15,7 @@ class Block:
     """The other arguments, as Python values."""
     answers: Any
     sure: Any
-    """Where `answers` is proven to be the only right result. The oracle judges all else."""
+    """Where `answers` is proven to be right. The oracle judges all else."""
 
     def arguments(self, row: int) -> dict[str, Any]:
         return {**self.shared, **{name: float(column[row]) for name, column in self.columns.items()}}

@@ -46,14 +46,18 @@ class Client:
             self._stop()
             raise
 
-    def request(self, message: Mapping[str, Any]) -> dict[str, Any]:
+    def request(
+        self, message: Mapping[str, Any], meanwhile: Callable[[], None] = lambda: None
+    ) -> dict[str, Any]:
+        """`meanwhile` runs while the target works. It must not use this client."""
         if self._process is None:
             self._start()
         self._last_id += 1
+        self._send({**message, "id": self._last_id})
+        meanwhile()
         started = time.monotonic()
         try:
-            answer = self._exchange(
-                {**message, "id": self._last_id},
+            answer = self._await(
                 lambda reply: reply.get("id") == self._last_id and "type" not in reply,
                 self.timeout,
                 max(_GRACE_SECONDS, 10 * self.slowest),
@@ -72,23 +76,26 @@ class Client:
             cause = getattr(error, "strerror", None) or error
             raise CannotRun(f"Cannot start {target.command[0]}: {cause}. {target.advice}") from None
         try:
-            greeting, patience = messages.greeting(operations().values()), target.startup_timeout
-            self.hello = messages.read_hello(self._exchange(greeting, messages.is_hello, patience, patience))
+            self._send(messages.greeting(operations().values()))
+            patience = target.startup_timeout
+            self.hello = messages.read_hello(self._await(messages.is_hello, patience, patience))
         except BaseException as error:
             self._stop()
             if isinstance(error, Incident):
                 raise CannotRun(f"The target {target.label} {error}. {target.advice}") from None
             raise
 
-    def _exchange(
+    def _send(self, message: Mapping[str, Any]) -> None:
+        assert self._process
+        self._process.send(messages.line_of(message))
+
+    def _await(
         self,
-        message: Mapping[str, Any],
         is_reply: Callable[[Mapping[str, Any]], bool],
         timeout: float,
         grace: float,
     ) -> dict[str, Any]:
         assert self._process
-        self._process.send(messages.line_of(message))
         deadline = time.monotonic() + timeout
         stray = None
         for _ in range(_MAX_STRAY_LINES):

@@ -87,6 +87,8 @@ class Host:
         return reply
 
     def run(self, request: Reply) -> Reply:
+        if "columns" in request:
+            return self.run_columns(request)
         function = self.names[request["operation"]]
         signature = self.signatures[request["operation"].split("__")[0]]
         rows = [
@@ -184,8 +186,7 @@ def main() -> None:
         send({"error": describe(error)})
         return
     for line in requests:
-        request = json.loads(line)
-        send(host.run_columns(request) if request["type"] == "columns" else host.run(request))
+        send(host.run(json.loads(line)))
 
 
 if __name__ == "__main__":

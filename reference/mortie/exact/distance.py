@@ -15,6 +15,8 @@ STEEPEST = 5
 
 It is half the sum of two gradients: the height's, at most 1.5, and that of `east` in `to_face`, at most 6.7.
 """
+STEEPEST_WITHIN = Fraction(3, 2)
+"""The same within its base cell, where the greatest is 1.41, at a corner on the rim of a cap."""
 
 _NUDGE = Fraction(1, 2**30)
 _MAX_STEPS = 40
@@ -61,21 +63,23 @@ def is_within(cell: Cell, place: Place, radius: Fraction) -> bool:
 
 def cells_within(place: Place, order: int, radius: Fraction) -> list[Cell]:
     """Return every cell that comes within `radius` of the place, which must be much less than a cell."""
-    side, slack = 2**order, STEEPEST * radius
-    home = base_cell_at(place)
-    clear_of_seams = all(slack < coordinate < 1 - slack for coordinate in to_face(home, place))
-    candidates = []
-    for base_cell in [home] if clear_of_seams else range(BASE_CELLS):
-        columns, rows = (
-            range(
-                max(floor(side * (coordinate - slack)), 0), min(floor(side * (coordinate + slack)) + 1, side)
-            )
-            for coordinate in to_face(base_cell, place)
-        )
-        candidates += [Cell(base_cell, x, y, order) for x, y in product(columns, rows)]
+    home, slack = base_cell_at(place), STEEPEST_WITHIN * radius
+    faces = {home: to_face(home, place)}
+    if not all(slack < coordinate < 1 - slack for coordinate in faces[home]):
+        faces, slack = {each: to_face(each, place) for each in range(BASE_CELLS)}, STEEPEST * radius
+    candidates = [
+        Cell(base_cell, x, y, order)
+        for base_cell, face in faces.items()
+        for x, y in product(*(_indices_near(coordinate, slack, 2**order) for coordinate in face))
+    ]
     if len(candidates) == 1:
         return candidates
     return [cell for cell in candidates if is_within(cell, place, radius)]
+
+
+def _indices_near(coordinate: Fraction, slack: Fraction, side: int) -> range:
+    first, last = floor(side * (coordinate - slack)), floor(side * (coordinate + slack))
+    return range(max(first, 0), min(last + 1, side))
 
 
 class _Edge(NamedTuple):

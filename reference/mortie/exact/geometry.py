@@ -1,6 +1,7 @@
 """Between geodetic positions, in degrees, and words (§9). Distances are in radians on the kernel's sphere."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from reference.mortie.ellipsoid import AUTHALIC, BOUND
@@ -20,6 +21,8 @@ def is_position(lat: float, lon: float) -> bool:
     return abs(lat) <= 90 and math.isfinite(lon)
 
 
+# A judge asks again for the place of a wrong answer.
+@lru_cache(maxsize=16)
 def place_of(lat: float, lon: float, convention: str = AUTHALIC) -> Place:
     """Any finite longitude is wrapped, exactly."""
     if not is_position(lat, lon):

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from reference.mortie.ellipsoid import AUTHALIC, BOUND
+from reference.mortie.ellipsoid import AUTHALIC
 from reference.mortie.fast._chunks import map_chunks
 from reference.mortie.fast.latitude import FORWARD, Floats, as_degrees, converts, harmonics
 from reference.mortie.layout import (
@@ -30,8 +30,6 @@ from reference.requirement import Rejected
 
 FACE_ERROR = 2e-14
 """No face coordinate (0 to 1 across a base cell) is computed with a greater error than this."""
-STEEPEST_WITHIN = 1.5
-"""Within its base cell, no face coordinate changes by more than this in a radian."""
 
 _SIDE = 2.0**MAX_ORDER
 _DEGREE = 11
@@ -57,9 +55,9 @@ def point_at(lat: ArrayLike, lon: ArrayLike, convention: str = AUTHALIC) -> NDAr
 def settle(
     lat: ArrayLike, lon: ArrayLike, order: ArrayLike | None, convention: str = AUTHALIC
 ) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
-    """Return `cell_at`, or `point_at` for an order of None, and where that word is surely the only right one.
+    """Return `cell_at`, or `point_at` for an order of None, and where that cell surely holds the position.
 
-    That is where the position lies farther from every edge than 1e-13 rad and `FACE_ERROR` together.
+    That is where the position lies farther than `FACE_ERROR` from every edge.
     """
     orders = np.array(_POINT) if order is None else _as_orders(order)
     words, sure = _bin(lat, lon, orders, convention, [np.uint64, np.bool_])
@@ -96,7 +94,7 @@ def _kernel(
     if sure is not None:
         width = np.ldexp(1.0, np.maximum(MAX_ORDER - order, 0))
         gap = np.abs(grid - np.rint(grid / width) * width).min(axis=0)
-        np.greater(gap, (STEEPEST_WITHIN * float(BOUND) + FACE_ERROR) * _SIDE, out=sure)
+        np.greater(gap, FACE_ERROR * _SIDE, out=sure)
     _pack(column, grid, order, words)
 
 

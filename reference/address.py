@@ -48,6 +48,7 @@ _ENDPOINTS = {
 }
 _GCLOUD_LOGIN = ".config/gcloud/application_default_credentials.json"
 _SECRET_VARIABLE = re.compile(r"(AWS|GOOGLE|AZURE)_\w*(KEY|KEY_ID|SECRET|TOKEN)")
+_HOST = re.compile(r"(\[.*\]|[^:]*)(:[0-9]*)?")
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 
 
@@ -69,7 +70,11 @@ def public(location: str) -> str:
     """A path as it is, or a URL without its user, password, query and fragment."""
     if not is_url(location):
         return location
-    return re.sub(r"[?#].*", "", re.sub(r"://[^/]*@", "://", location, count=1), flags=re.DOTALL)
+    scheme, _, rest = location.partition("://")
+    if "@" in rest and not _HOST.fullmatch(re.split(r"[/?#]", rest)[0].rpartition("@")[2]):
+        # An unescaped password has swallowed the host.
+        rest = rest.rpartition("@")[2]
+    return f"{scheme}://" + re.sub(r"^[^/]*@", "", re.split(r"[?#]", rest)[0])
 
 
 def scrubbed(message: str, environment: Mapping[str, str]) -> str:

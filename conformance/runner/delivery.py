@@ -9,9 +9,11 @@ from pathlib import Path
 
 from conformance import wire
 from conformance.limits import OUTPUT_BYTES
+from conformance.runner.serving import serving
 from conformance.suite.case import Case, Group
 from conformance.suite.expectation import Survival
 from conformance.suite.family import stage, touches_disk
+from conformance.suite.operation import Fetch
 from conformance.targets.client import Client
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident
@@ -21,7 +23,7 @@ from reference.storage import LocalStore, Missing, Unreachable
 _BATCH = 256
 # Each incident costs a restart, and a hang a time-out too. These bound what a broken target can cost.
 _HANG_COST = 3
-_GROUP_PATIENCE = 3
+_GROUP_PATIENCE = 4
 _ENTRY_PATIENCE = 9
 _SILENT_PATIENCE = 12
 _LEAST_TIMEOUT = 2.0
@@ -33,6 +35,7 @@ class Answer:
     paths: Mapping[str, str] = field(default_factory=dict)
     """Where the datasets and output folders are, until the next answer is asked for."""
     output: Mapping[str, bytes] = field(default_factory=dict)
+    fetches: Sequence[Fetch] = ()
 
 
 class Courier:
@@ -94,6 +97,12 @@ class Courier:
             return
         with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
             paths = stage(operation, case.datasets, Path(scratch))
+            if operation.audit:
+                ((name, path),) = paths.items()
+                with serving(path) as (url, fetches):
+                    reply = self._ask(entry, group, case, {name: url})
+                yield Answer(reply, paths, fetches=fetches)
+                return
             reply = self._ask(entry, group, case, paths)
             output: dict[str, bytes] = {}
             try:

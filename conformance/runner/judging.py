@@ -29,6 +29,18 @@ class Judgement(NamedTuple):
 
 def judge(group: Group, case: Case, answer: Answer) -> Judgement | None:
     """Return None if the answer is right."""
+    operation, found = group.operation, _judge_reply(group, case, answer)
+    if not operation.audit or answer.reply.status not in ("ok", "rejected"):
+        return found
+    if miss := operation.audit({**arguments_of(operation, case), **answer.paths}, answer.fetches):
+        audited = _judgement(group, case, answer.reply, miss)
+        # The requests explain a wrong answer best, but a wasteful one must not hide it.
+        if not found or audited.severity is Severity.ERROR:
+            return audited
+    return found
+
+
+def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
     operation, expect, reply = group.operation, case.expect, answer.reply
     plain = reply.status == "ok" and not operation.judge
     if plain and isinstance(expect, Value) and wire.same(reply.value, expect.value):

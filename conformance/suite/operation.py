@@ -62,6 +62,16 @@ class Miss:
     """See `conformance.report.findings.Sample.picture`."""
 
 
+@dataclass(frozen=True)
+class Fetch:
+    """One request that a target made for a served dataset."""
+
+    key: str
+    """Relative to the dataset. A path outside it starts with a slash."""
+    spans: Sequence[range]
+    """The bytes asked for: none for HEAD or a missing object, and all of them without a Range header."""
+
+
 @dataclass(frozen=True, eq=False)
 class Operation:
     """Declared once, as a module constant under `conformance.suite`."""
@@ -84,6 +94,8 @@ class Operation:
     """The name of that choice."""
     judge: Callable[[Trial], Miss | None] | None = None
     """Replaces the test for equality. It must survive any value of the result's type."""
+    audit: Callable[[Arguments, Sequence[Fetch]], Miss | None] | None = None
+    """Judges the requests, after a refusal too. The target is given a URL on loopback, and this the path."""
     comparison: str = "The result must equal the expected value."
     """How to judge, for people who use the vectors without the runner."""
     generate: Callable[[Random], Arguments] | None = None

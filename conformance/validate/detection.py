@@ -1,7 +1,6 @@
 """Works out what a path or URL holds."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,16 +9,14 @@ from pathlib import Path
 
 from conformance.errors import CannotRun
 from reference.address import Access, Address, is_url, public
+from reference.mortie.hive.manifest import MANIFEST_NAME as HIVE_MANIFEST
 from reference.storage import LocalStore, Missing, NotAnObject, Refused, Store, Unreachable
 from reference.stt.constants import MANIFEST_KEY
 
-HIVE_MANIFEST = "morton_hive.json"
 _BUNDLE_TAG = b"STTB"
 _STT_OBJECTS = {"packs": ".sttp", "index": ".sttd"}
-_BASE = re.compile(r"-?[1-6]")
-_DIGITS = re.compile(r"[1-4]+")
 _INSIDE = (".sttp", ".sttd", ".moc", "zarr.json")
-_MAX_LISTINGS = 200
+_FOLDERS_TRIED = 200
 
 
 class Format(StrEnum):
@@ -156,34 +153,17 @@ def _belongs(place: Place, root: Place, found: Format) -> bool:
 
 def _unmarked(store: Store, shown: str) -> Format:
     """Recognise a multi-product root, or a dataset that has lost its manifest."""
+    from reference.mortie.hive.roots import recognise
+
     children = store.children("")
     folders = [child.name for child in children if child.is_folder]
     for folder, suffix in _STT_OBJECTS.items():
         if folder in folders and any(child.name.endswith(suffix) for child in store.children(folder)):
             return Format.STT
-    if _has_leaves(store, ""):
+    if recognise(store):
         return Format.HIVE
-    for folder in folders[:_MAX_LISTINGS]:
-        with suppress(Missing):
-            if _has(store, f"{folder}/{HIVE_MANIFEST}") or _has_leaves(store, f"{folder}/"):
-                return Format.HIVE
     inner = [child.name for child in children if child.name.endswith(".sttb")]
-    inner += [name for name in folders[:_MAX_LISTINGS] if _has(store, f"{name}/{MANIFEST_KEY}")]
+    inner += [name for name in folders[:_FOLDERS_TRIED] if _has(store, f"{name}/{MANIFEST_KEY}")]
     hint = f"Did you mean {shown.rstrip('/')}/{inner[0]}?" if inner else "Check the location."
     state = f"has neither {MANIFEST_KEY} nor {HIVE_MANIFEST}" if children else "is empty"
     raise CannotRun(f"{shown} {state}, so it is no STT dataset or hive store. {hint}")
-
-
-def _has_leaves(store: Store, prefix: str) -> bool:
-    """Whether digit folders under a base cell lead to a zarr, as those of a tile pyramid do not."""
-    top = store.children(prefix.rstrip("/"))
-    pending = [prefix + child.name for child in top if child.is_folder and _BASE.fullmatch(child.name)]
-    for _ in range(_MAX_LISTINGS):
-        if not pending:
-            break
-        node = pending.pop()
-        folders = [child.name for child in store.children(node) if child.is_folder]
-        if any(name.endswith(".zarr") for name in folders):
-            return True
-        pending += [f"{node}/{name}" for name in folders if _DIGITS.fullmatch(name)]
-    return False

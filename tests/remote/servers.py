@@ -71,7 +71,7 @@ def running(command, log, port=None, **options):
 
 @contextmanager
 def nginx(program, home, site):
-    """Yield the URL below which each of `SITES` serves the folder `site`. Requests go to `home`/access.log."""
+    """Yield the URL below which each of `SITES` serves the folder `site`."""
     port = free_port()
     locations = "\n".join(f"location /{name}/ {{ alias {site}/; {rules} }}" for name, rules in SITES.items())
     scratch = " ".join(

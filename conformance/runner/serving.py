@@ -1,0 +1,96 @@
+"""Serves one dataset on loopback, and logs what a target asks for."""
+
+import re
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from urllib.parse import unquote
+
+from conformance.suite.operation import Fetch
+from reference.storage import LocalStore, Missing
+
+_HOST = "127.0.0.1"
+_RANGE = re.compile(r"([0-9]{1,20})-([0-9]{0,20})|-([0-9]{1,20})")
+
+
+class _Server(ThreadingTCPServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, folder: str) -> None:
+        super().__init__((_HOST, 0), _Handler)
+        self.store = LocalStore(folder)
+        # Ports come round again, and no cache of the target's may know this dataset.
+        self.parent = f"/{uuid.uuid4().hex}"
+        self.root = f"{self.parent}/dataset"
+        self.fetches: list[Fetch] = []
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def do_GET(self) -> None:
+        server, path = self.server, unquote(self.path.partition("?")[0])
+        inside = path.startswith(f"{server.root}/")
+        key = path[len(server.root) + 1 :] if inside else path.replace(server.parent, "/..", 1)
+        try:
+            size = server.store.size(key)
+        except Missing:
+            server.fetches.append(Fetch(key, ()))
+            self._reply(HTTPStatus.NOT_FOUND, b"")
+            return
+        asked = _spans(self.headers.get("Range", ""), size) if self.command == "GET" else []
+        server.fetches.append(Fetch(key, (asked or [range(size)]) if self.command == "GET" else ()))
+        if len(asked) != 1:
+            self._reply(HTTPStatus.OK, server.store.read_range(key, 0, size))
+        elif body := server.store.read_range(key, asked[0].start, asked[0].stop - asked[0].start):
+            last = asked[0].start + len(body) - 1
+            self._reply(HTTPStatus.PARTIAL_CONTENT, body, f"bytes {asked[0].start}-{last}/{size}")
+        else:
+            self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, b"", f"bytes */{size}")
+
+    def _reply(self, status: HTTPStatus, body: bytes, content_range: str | None = None) -> None:
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Accept-Ranges", "bytes")
+        self.send_header("Access-Control-Allow-Origin", "*")
+        self.send_header("Access-Control-Expose-Headers", "*")
+        if content_range:
+            self.send_header("Content-Range", content_range)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+def _spans(header: str, size: int) -> list[range]:
+    return [
+        range(max(0, size - int(suffix)), size)
+        if suffix
+        else range(int(first), int(last) + 1 if last else size)
+        for first, last, suffix in _RANGE.findall(header)
+    ]
+
+
+@contextmanager
+def serving(folder: str) -> Iterator[tuple[str, list[Fetch]]]:
+    """Yield the folder's URL and the log, which gets each request before it is answered."""
+    with _Server(folder) as server:
+        threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
+        try:
+            yield f"http://{_HOST}:{server.server_address[1]}{server.root}", server.fetches
+        finally:
+            server.shutdown()

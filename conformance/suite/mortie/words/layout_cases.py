@@ -87,11 +87,14 @@ def every_suffix() -> Named:
         )
 
 
-@put_to(required.MIXED_WORDS, *_READERS, WORD_FROM_DECIMAL, hunts="One order or kind assumed for a batch.")
-def mixed_batch() -> Named:
-    for order in (5, 29, 0, 28, 18, 27):
-        yield f"order{order}", cell(order % BASE_CELLS, order)
-        yield f"point-after-order{order}", point(order % BASE_CELLS)
+@put_to(required.MIXED_WORDS, WORD_TO_NESTED, WORD_ORDER, WORD_TO_DECIMAL, hunts="One order for a batch.")
+def mixed_orders() -> Named:
+    return ((f"order{order}", pack(0, (0,) * order)) for order in (5, 27, 0, 18))
+
+
+@put_to(required.MIXED_WORDS, WORD_IS_POINT, WORD_ORDER, hunts="One kind for a batch.")
+def mixed_kinds() -> Named:
+    yield from {"area": cell(0, 5), "point": point(0), "later-area": cell(1, 5)}.items()
 
 
 @put_to(

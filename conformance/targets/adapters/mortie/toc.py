@@ -7,7 +7,7 @@ from typing import Any
 import mortie
 import numpy as np
 
-from .._entries import batched, datetime_of, given, integers, ragged, unsigned
+from .._entries import batched, datetime_of, given, integers, paired, ragged, sorted_tocs, unsigned
 from .._sphere import per_setting
 
 if hasattr(mortie, "time2toc"):
@@ -24,7 +24,7 @@ if hasattr(mortie, "time2toc"):
 
     toc_from_time__array = batched(lambda times: mortie.time2toc(integers(times)))
     toc_from_range__array = batched(lambda starts, ends: mortie.span2toc(integers(starts), integers(ends)))
-    toc_decode__array = batched(lambda words: np.stack(mortie.toc2time(unsigned(words)), axis=-1))
+    toc_decode__array = batched(lambda words: paired(mortie.toc2time(unsigned(words))))
     toc_is_range__array = batched(lambda words: mortie.toc_is_range(unsigned(words)))
     toc_merge__array = batched(lambda a, b: mortie.toc_merge(unsigned(a), unsigned(b)))
     toc_overlaps__array = per_setting(1, np.uint64)(mortie.toc_overlaps)
@@ -33,11 +33,7 @@ if hasattr(mortie, "time2toc"):
     time_to_gps__array = batched(lambda times: mortie.to_gps_ns(unsigned(times)))
 
     def toc_sort(times: list[dict[str, Any]]) -> Any:
-        instants = unsigned([each["start"] for each in times if each["end"] is None])
-        starts, ends = (
-            unsigned([each[bound] for each in times if each["end"] is not None]) for bound in ("start", "end")
-        )
-        return np.sort(np.concatenate([mortie.time2toc(instants), mortie.span2toc(starts, ends)]))
+        return sorted_tocs(times, mortie.time2toc, mortie.span2toc)
 
     def toc_reduce(words: list[int]) -> Any:
         return mortie.toc_reduce(unsigned(words))

@@ -8,7 +8,7 @@ import mortie
 import numpy as np
 import pandas as pd
 
-from .._entries import batched, given, unsigned
+from .._entries import batched, given, paired, unsigned
 from .._sphere import per_setting
 
 _Array = mortie.MortonIndexArray
@@ -45,8 +45,7 @@ def word_to_nested__norm(word: int) -> Any:
 
 @batched
 def word_to_nested__pandas(words: list[int]) -> Any:
-    nested, orders = _array(words).to_nested()
-    return np.stack([nested, orders.astype(np.uint64)], axis=-1)
+    return paired(_array(words).to_nested())
 
 
 @given(mortie, "orders_of")
@@ -191,7 +190,7 @@ def cell_scale(order: int) -> Any:
 @given(mortie, "rank_to_xy")
 @_per_order
 def rank_to_xy(ranks: Any, depth: int) -> Any:
-    return np.stack(mortie.rank_to_xy(ranks, depth), axis=-1)
+    return paired(mortie.rank_to_xy(ranks, depth))
 
 
 @given(mortie, "rank_to_xy")

@@ -1,0 +1,9 @@
+"""The numpy twin of the oracle as a target."""
+
+from conformance import __version__
+from reference.limits import OverLimit
+from reference.requirement import Rejected
+
+NAME = "fast"
+VERSION = __version__
+REJECTS = (Rejected, OverLimit)

@@ -26,12 +26,18 @@ class Hang(Incident):
     pass
 
 
+def _loopback_unproxied() -> dict[str, str]:
+    """Datasets are served on loopback, which a proxy could not reach."""
+    hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or "localhost"
+    return dict.fromkeys(("no_proxy", "NO_PROXY"), hosts if hosts == "*" else f"{hosts},127.0.0.1")
+
+
 class Process:
     def __init__(self, target: Target) -> None:
         self._child = subprocess.Popen(
             target.command,
             cwd=target.folder,
-            env={**os.environ, **target.environment},
+            env={**os.environ, **_loopback_unproxied(), **target.environment},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

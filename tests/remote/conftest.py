@@ -3,9 +3,14 @@ import shutil
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from conformance.progress import Silent
+from conformance.validate.driver import drive
+from conformance.validate.reporting import report_of
+from conformance.validate.request import Request, Result
 from reference.files import write_folder
 from tests.remote import servers
 
@@ -57,3 +62,29 @@ def bucket(tmp_path_factory, only_loopback):
         pytest.skip("moto's S3 server is not installed (the extra 'test')")
     with servers.moto(tmp_path_factory.mktemp("moto")) as made:
         yield made
+
+
+@pytest.fixture(scope="package")
+def cluster(tmp_path_factory, pytestconfig, only_loopback):
+    """A scheduler and the worker that lasts. A test adds the one that it ends."""
+    if not find_spec("distributed"):
+        pytest.skip("Dask is not installed (the extra 'dask')")
+    home = tmp_path_factory.mktemp("dask")
+    with (
+        servers.dask_scheduler(home) as address,
+        servers.dask_worker(address, home / "worker.log", pytestconfig.rootpath) as worker,
+    ):
+        servers.wait_until(lambda: "Registered to" in (home / "worker.log").read_text())
+        yield SimpleNamespace(address=address, worker=worker)
+
+
+@pytest.fixture(scope="package")
+def validated():
+    """Gives the report of a validation in this process, which spares a test the command's start-up."""
+
+    def validate(location, **fields):
+        request, result = Request(str(location), **fields), Result()
+        drive(request, result, Silent())
+        return report_of(request, result, strict=False)
+
+    return validate

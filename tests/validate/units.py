@@ -26,12 +26,14 @@ class Numbers:
     seconds: float = 0
     diary: str | None = None
     """A folder that gets a file `<pid>-<first number>` when the unit starts."""
+    stalls: int | None = None
+    """The process in which it takes a minute."""
     size = 1000
 
     def run(self, store, findings):
         if self.diary:
             Path(self.diary, f"{os.getpid()}-{self.numbers[0]}").touch()
-        time.sleep(self.seconds)
+        time.sleep(60 if os.getpid() == self.stalls else self.seconds)
         for number in self.numbers:
             if number % 5 == 0:
                 findings.add(CRC, Sample(f"number {number}", "A multiple of five."))

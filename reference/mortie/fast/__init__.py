@@ -6,6 +6,7 @@ that breaks the specification raises `Rejected`, a `ValueError` that names the r
 
 from reference.mortie.fast.binning import cell_at, point_at
 from reference.mortie.fast.latitude import authalic_to_geodetic, geodetic_to_authalic
+from reference.mortie.fast.locating import cell_centre, cell_corners
 from reference.mortie.fast.ranks import rank_to_xy, xy_to_rank
 from reference.mortie.fast.resolution import cell_area_km2, cell_scale_km
 from reference.mortie.fast.strings import from_decimal, from_legacy_i64, to_decimal, to_legacy_i64
@@ -46,6 +47,8 @@ __all__ = [
     "canonical",
     "cell_area_km2",
     "cell_at",
+    "cell_centre",
+    "cell_corners",
     "cell_scale_km",
     "children",
     "coarsen",

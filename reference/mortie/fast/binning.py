@@ -15,17 +15,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from reference.mortie.ellipsoid import AUTHALIC
 from reference.mortie.fast._chunks import map_chunks
+from reference.mortie.fast._inputs import Flags, Orders, Words, as_orders
+from reference.mortie.fast._paths import POINT, words_of
 from reference.mortie.fast.latitude import FORWARD, Floats, as_degrees, converts, harmonics
-from reference.mortie.layout import (
-    BODY_TUPLES,
-    FIRST_POINT_SUFFIX,
-    FIRST_TAIL_SUFFIX,
-    MAX_ORDER,
-    PREFIX_SHIFT,
-    TAIL_BLOCK,
-)
+from reference.mortie.layout import MAX_ORDER, PREFIX_SHIFT
 from reference.mortie.requirements.geometry import INVALID_POSITION
-from reference.mortie.requirements.words import CELL_RANGE
 from reference.requirement import Rejected
 
 FACE_ERROR = 2e-14
@@ -33,48 +27,41 @@ FACE_ERROR = 2e-14
 
 _SIDE = 2.0**MAX_ORDER
 _DEGREE = 11
-_POINT = MAX_ORDER + 1
-"""Stands for points in the tables by order."""
+_BYTES = sum((np.arange(256, dtype=np.uint32) >> bit & 1) << 2 * bit for bit in range(8))
+_SPREAD = np.add.outer(_BYTES << 16, _BYTES).ravel()
+"""Each 16-bit number with a zero before each of its bits."""
+_BASE_CELLS = [(8 + c % 4, 4 + (c + 1) % 4, 4 + c % 4, c % 4) for c in range(-4, 5)]
+_PREFIXES = (np.array(_BASE_CELLS, np.uint64).ravel() + 1) << PREFIX_SHIFT
+"""By column, counted from longitude -360, and by quarter of its square."""
 
 
-def cell_at(
-    lat: ArrayLike, lon: ArrayLike, order: ArrayLike, convention: str = AUTHALIC
-) -> NDArray[np.uint64]:
+def cell_at(lat: ArrayLike, lon: ArrayLike, order: ArrayLike, convention: str = AUTHALIC) -> Words:
     """Return the area words of the cells that hold WGS84 positions in degrees. The arguments broadcast.
 
     Any finite longitude is wrapped. A coordinate that is not finite, or a latitude beyond a pole, is refused.
     """
-    return _bin(lat, lon, _as_orders(order), convention, [np.uint64])[0]
+    return _bin(lat, lon, as_orders(order), convention, [np.uint64])[0]
 
 
-def point_at(lat: ArrayLike, lon: ArrayLike, convention: str = AUTHALIC) -> NDArray[np.uint64]:
+def point_at(lat: ArrayLike, lon: ArrayLike, convention: str = AUTHALIC) -> Words:
     """Return the point words of WGS84 positions in degrees, which are checked as in `cell_at`."""
-    return _bin(lat, lon, np.array(_POINT), convention, [np.uint64])[0]
+    return _bin(lat, lon, np.array(POINT), convention, [np.uint64])[0]
 
 
 def settle(
     lat: ArrayLike, lon: ArrayLike, order: ArrayLike | None, convention: str = AUTHALIC
-) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
+) -> tuple[Words, Flags]:
     """Return `cell_at`, or `point_at` for an order of None, and where that cell surely holds the position.
 
     That is where the position lies farther than `FACE_ERROR` from every edge.
     """
-    orders = np.array(_POINT) if order is None else _as_orders(order)
+    orders = np.array(POINT) if order is None else as_orders(order)
     words, sure = _bin(lat, lon, orders, convention, [np.uint64, np.bool_])
     return words, sure
 
 
-def _as_orders(order: ArrayLike) -> NDArray[np.intp]:
-    orders = np.asarray(order)
-    if orders.size and orders.dtype.kind not in "iu":
-        raise TypeError(f"orders must be integers, not {orders.dtype}")
-    if (wrong := orders[(orders < 0) | (orders > MAX_ORDER)]).size:
-        raise Rejected(CELL_RANGE, f"order {wrong[0]} is not from 0 to {MAX_ORDER}")
-    return orders.astype(np.intp, copy=False)
-
-
 def _bin(
-    lat: ArrayLike, lon: ArrayLike, orders: NDArray[np.intp], convention: str, dtypes: list[Any]
+    lat: ArrayLike, lon: ArrayLike, orders: Orders, convention: str, dtypes: list[Any]
 ) -> list[NDArray[Any]]:
     kernel, inputs = partial(_kernel, converts(convention)), [as_degrees(lat), as_degrees(lon)]
     if orders.ndim:
@@ -84,18 +71,18 @@ def _bin(
 
 def _kernel(
     authalic: bool,
-    order: NDArray[np.intp],
+    order: Orders,
     lat: Floats,
     lon: Floats,
-    words: NDArray[np.uint64],
-    sure: NDArray[np.bool_] | None = None,
+    words: Words,
+    sure: Flags | None = None,
 ) -> None:
     column, grid = project(lat, lon, authalic)
     if sure is not None:
         width = np.ldexp(1.0, np.maximum(MAX_ORDER - order, 0))
         gap = np.abs(grid - np.rint(grid / width) * width).min(axis=0)
         np.greater(gap, FACE_ERROR * _SIDE, out=sure)
-    _pack(column, grid, order, words)
+    words[:] = words_of(_paths(column, grid), order)
 
 
 def project(lat: Floats, lon: Floats, authalic: bool) -> tuple[Floats, Floats]:
@@ -165,40 +152,17 @@ def _polynomial(authalic: bool) -> tuple[Floats, float]:
     return coefficients, _sigma(np.array([90.0]), coefficients, np.empty(1), np.empty(1)).item()
 
 
-def _pack(column: Floats, grid: Floats, order: NDArray[np.intp], words: NDArray[np.uint64]) -> None:
-    spread, prefixes, bodies, suffixes = _tables()
+def _paths(column: Floats, grid: Floats) -> Words:
     whole = grid.clip(0, 2 * _SIDE - 1, out=grid).astype(np.int32)
-    x, y = spread.take(whole.view(np.uint16), mode="wrap").view(np.int64)
+    x, y = _SPREAD.take(whole.view(np.uint16), mode="wrap").view(np.int64)
     y += y
-    path = np.bitwise_or(x, y, out=x)
-
-    block = np.right_shift(path, 2 * MAX_ORDER, out=y)
+    x |= y
+    quarter = np.right_shift(x, 2 * MAX_ORDER, out=y)
     column *= 4
     column += 16
-    block += column.astype(np.intp)
-    out = prefixes.take(block, mode="clip", out=words.view(np.int64))
-    if order.ndim or order > BODY_TUPLES:
-        tail = np.bitwise_and(path, 15, out=y)
-        tail += 16 * order
-        out |= suffixes.take(tail, mode="clip")
-    else:
-        out |= order
-    path <<= 2
-    path &= bodies[order]
-    out |= path
-
-
-@cache
-def _tables() -> tuple[NDArray[np.uint32], NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """16 bits spread over 32; prefixes by column from -4 and block; body masks and suffixes by order."""
-    spread = np.zeros(1, np.uint32)
-    for bit in range(16):
-        spread = np.concatenate([spread, spread | np.uint32(1 << 2 * bit)])
-    base_cells = [(8 + c % 4, 4 + (c + 1) % 4, 4 + c % 4, c % 4) for c in range(-4, 5)]
-    prefixes = (np.array(base_cells, np.uint64) + 1 << PREFIX_SHIFT).view(np.int64)
-    bodies = [2**PREFIX_SHIFT - 2 ** (PREFIX_SHIFT - 2 * min(k, BODY_TUPLES)) for k in range(_POINT + 1)]
-    tail = np.arange(16)
-    parent = FIRST_TAIL_SUFFIX + TAIL_BLOCK * (tail >> 2)
-    plain = [np.full(16, order) for order in range(BODY_TUPLES + 1)]
-    suffixes = np.array([*plain, parent, parent + (tail & 3) + 1, FIRST_POINT_SUFFIX + tail], np.int64)
-    return spread, prefixes.ravel(), np.array(bodies, np.int64), suffixes.ravel()
+    quarter += column.astype(np.intp)
+    paths = x.view(np.uint64)
+    paths <<= 2
+    paths &= 2**PREFIX_SHIFT - 1
+    paths |= _PREFIXES.take(quarter)
+    return paths

@@ -22,7 +22,7 @@ from conformance.suite.mortie.geometry.positions import (
 from reference.mortie.ellipsoid import AUTHALIC, SPHERICAL
 from reference.mortie.exact.geometry import Position, position_of
 from reference.mortie.exact.healpix import Cell
-from reference.mortie.layout import BASE_CELLS
+from reference.mortie.layout import BASE_CELLS, MAX_ORDER
 from reference.mortie.requirements.geometry import CELL_ASSIGNMENT, SEAM_ASSIGNMENT
 
 SIGNS = (1, -1)
@@ -86,9 +86,15 @@ def cap_rims() -> Iterator[Draft]:
 @family(CELL_ASSIGNMENT, CELL_AT, hunts="A switch between the zones' formulas at the wrong latitude.")
 def beside_cap_rims() -> Iterator[Draft]:
     rng = Random("beside rims")
-    for convention, sign, side, gap in product(SHORT, SIGNS, SIGNS, (1e-9, 1e-7, 1e-5, 1e-3, 0.03, 0.1, 1.0)):
-        lat, name = sign * (cap_rim(convention) + side * gap), f"{SHORT[convention]}{sign:+}{side * gap:+}"
-        yield accepts(name, lat=lat, lon=any_longitude(rng), order=29, convention=convention)
+    # The two formulas touch at the rim, so only a position right beside an edge tells them apart.
+    for convention, row, side, power in product(SHORT, (0, 8), SIGNS, (4, 10, 13, 16, 19, 22)):
+        x = rng.randrange(2**27, 2**28)
+        cell = Cell(row + rng.randrange(4), x, 2**MAX_ORDER - x + side * 2**power, MAX_ORDER)
+        ladder = Ladder(cell, rng.randrange(4), fraction(rng))
+        for rung in (1.3e-13, -1.3e-13):
+            lat, lon = position_of(ladder.rung(rung), convention)
+            name = f"{SHORT[convention]}-base{cell.base_cell}-rings{side * 2**power:+}{rung:+}"
+            yield accepts(name, lat=lat, lon=lon, order=MAX_ORDER, convention=convention)
 
 
 @family(CELL_ASSIGNMENT, CELL_AT, hunts="A tolerance that snaps positions onto the border of a base cell.")
@@ -104,14 +110,18 @@ def border_ladders() -> Iterator[Draft]:
         ):
             lat, lon = respelled(position_of(ladder.rung(rung), convention), rng)
             name = f"base{base_cell}-edge{edge}{rung:+}"
-            yield accepts(name, lat=lat, lon=lon, order=rng.choice((0, 1, 2, 29)), convention=convention)
+            yield accepts(
+                name, lat=lat, lon=lon, order=rng.choice((0, 1, 2, MAX_ORDER)), convention=convention
+            )
 
 
 @family(CELL_ASSIGNMENT, CELL_AT, hunts="A tie that goes to a cell which does not touch the point.")
 def exact_ties() -> Iterator[Draft]:
     # The sines of these latitudes are rational, so the positions are exactly corners from order 3 on.
     parallels = ((0.0, AUTHALIC), (-0.0, SPHERICAL), (30.0, SPHERICAL), (-30.0, SPHERICAL))
-    for (lat, convention), lon, order in product(parallels, (0.0, 11.25, -22.5, 180.0, 348.75), (3, 29)):
+    for (lat, convention), lon, order in product(
+        parallels, (0.0, 11.25, -22.5, 180.0, 348.75), (3, MAX_ORDER)
+    ):
         name = f"{SHORT[convention]}{lat:+}{lon:+}-order{order}"
         yield accepts(name, lat=lat, lon=lon, order=order, convention=convention)
 

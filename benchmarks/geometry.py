@@ -1,0 +1,103 @@
+"""Binning and centres beside other libraries, and a million exact verdicts: `python benchmarks/geometry.py`.
+
+It needs the extra `peers`. Each figure is wall time, the best of several runs taken in turn.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from random import Random
+
+import healpy
+import mortie
+import numpy as np
+from astropy.coordinates import Latitude, Longitude
+from cdshealpix import nested as cdshealpix
+
+from conformance.suite.mortie.geometry.binning import CELL_AT
+from conformance.suite.mortie.geometry.blocks import cell_block
+from reference.mortie import fast
+from reference.mortie.ellipsoid import CONVENTIONS
+
+POINTS = 4_000_000
+CASES = 1_000_000
+ORDER = 29
+
+
+def race(runners: Mapping[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
+    """Return nanoseconds a point."""
+    best = dict.fromkeys(runners, float("inf"))
+    for _ in range(rounds):
+        for name, run in runners.items():
+            started = time.perf_counter()
+            run()
+            best[name] = min(best[name], (time.perf_counter() - started) / POINTS * 1e9)
+    return best
+
+
+def row(work: str, ours: float, rival: str, theirs: float, target: float) -> None:
+    ratio = theirs / ours
+    met = "met" if ratio >= target else "MISSED"
+    print(
+        f"| {work} | {ours:,.0f} ns | {rival} {theirs:,.0f} ns | {ratio:.1f}x | {target}x, {met} |",
+        flush=True,
+    )
+
+
+def library() -> None:
+    draw = np.random.default_rng(0)
+    lat, lon = np.degrees(np.arcsin(draw.uniform(-1, 1, POINTS))), draw.uniform(0, 360, POINTS)
+    # cdshealpix gets its angles ready made, in the radians that it works in.
+    angles = Longitude(np.radians(lon), "rad"), Latitude(np.radians(lat), "rad")
+    times = race(
+        {
+            "fast": lambda: fast.cell_at(lat, lon, ORDER),
+            "mortie": lambda: mortie.geo2mort(lat, lon, ORDER),
+            "cdshealpix": lambda: cdshealpix.lonlat_to_healpix(*angles, ORDER),
+            "healpy": lambda: healpy.ang2pix(2**ORDER, lon, lat, nest=True, lonlat=True),
+        }
+    )
+    for rival, target in (("mortie", 2), ("cdshealpix", 1), ("healpy", 1)):
+        row(f"bin {POINTS:,} positions", times["fast"], rival, times[rival], target)
+    words = fast.cell_at(lat, lon, ORDER)
+    times = race({"fast": lambda: fast.cell_centre(words), "mortie": lambda: mortie.mort2geo(words)}, 3)
+    row(f"{POINTS:,} centres", times["fast"], "mortie", times["mortie"], 2)
+
+
+def oracle_alone() -> float:
+    """Nanoseconds for the oracle's expectation of one such case, with no target, wire or report."""
+    rng = Random(0)
+    blocks = [cell_block(rng, 128, frozenset(CONVENTIONS)) for _ in range(40)]
+    cases = [block.arguments(index) for block in blocks for index in range(128)]
+    started = time.perf_counter()
+    for arguments in cases:
+        CELL_AT.expect(arguments)
+    return (time.perf_counter() - started) / len(cases) * 1e9
+
+
+def whole_run() -> float:
+    """Nanoseconds for each generated case, from the start of the command to its end."""
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        flags = ["--target", "mortie", "--only", "cell_at", "--random", str(CASES), "--report", str(report)]
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "conformance", "run", *flags], capture_output=True, check=False)
+        seconds = time.perf_counter() - started
+        if sum(profile["cases"] for profile in json.loads(report.read_text())["profiles"]) < CASES:
+            sys.exit("The run did not finish its cases.")
+    return seconds / CASES * 1e9
+
+
+def main() -> None:
+    print("| work | ours | beside | ratio | target |\n|---|---|---|---|---|")
+    library()
+    runs, oracles = zip(*((whole_run(), oracle_alone()) for _ in range(2)), strict=True)
+    row(f"`run --target mortie --only cell_at --random {CASES}`", min(runs), "oracle", min(oracles), 30)
+
+
+if __name__ == "__main__":
+    main()

@@ -12,7 +12,10 @@ from conformance.report.document import Report
 from conformance.report.failures import Failures, failing_severities
 from reference.files import write_file
 
-_HEADING = "# Known failures. Edit the reasons and add comments; --update-baseline keeps both.\n"
+EMPTY_BASELINE = (
+    "# Known failures. Edit the reasons and add comments; --update-baseline keeps both.\n"
+    f"version = {BASELINE_VERSION}\n"
+)
 _HEADER = re.compile(r"\s*\[\[\s*known\s*\]\]")
 
 
@@ -33,7 +36,7 @@ def updated(baseline: Baseline, report: Report) -> Baseline:
         raise CannotRun(
             f"Cannot update {baseline.path}. Start each entry, and no other line, with [[known]]."
         )
-    parts = [head if tomlkit.parse(head) else f"{head or _HEADING}version = {BASELINE_VERSION}\n"]
+    parts = [head if tomlkit.parse(head) else head + EMPTY_BASELINE]
     for key, (body, after) in zip(baseline.entries, blocks, strict=True):
         parts += [_rewritten(body, wanted.pop(key)), after] if key in wanted else [after.lstrip("\n")]
     for finding in wanted.values():

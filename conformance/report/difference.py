@@ -26,7 +26,9 @@ def differences(old: Report, new: Report, strict: bool) -> Iterator[Difference]:
         if not report["complete"]:
             raise CannotRun(f"The {name} report is incomplete, so it shows no change. Run that job again.")
     before, after = failures_in(old), failures_in(new)
-    checked = {each["id"] for each in new["requirements"] if each["checked"]}
+    # A dataset may shrink, but a target that is given fewer cases has dropped something.
+    least = {each["id"]: each["checked"] for each in old["requirements"] if old["kind"] == "run"}
+    checked = {each["id"] for each in new["requirements"] if each["checked"] >= (least.get(each["id"]) or 1)}
     for key in sorted(before.keys() | after.keys()):
         name, severity = key
         if severity == "note":

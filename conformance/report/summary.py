@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from conformance.report.document import Report
+from conformance.report.failures import failing_severities
 from conformance.report.findings import Severity
 from conformance.text import counted
 from reference.catalogue import SPECIFICATIONS
@@ -63,8 +64,7 @@ def caveats(report: Report) -> list[str]:
 
 def fails(report: Report, finding: Finding) -> bool:
     """Whether the finding counts against the verdict."""
-    failing = ("error", "warning") if report["settings"].get("strict") else ("error",)
-    return finding["severity"] in failing
+    return finding["severity"] in failing_severities(bool(report["settings"].get("strict")))
 
 
 def profile_state(report: Report, profile: Mapping[str, Any]) -> str:

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from conformance.report.document import Report
+from conformance.report.summary import source, standing, title
 from conformance.text import counted, printable
 
 _STYLES = {
@@ -18,7 +19,6 @@ _STYLES = {
     "note": "cyan",
     "not claimed": "dim",
 }
-_BASES = {"spec": "", "reading": ", as we read it", "convention": "; a convention, not the text"}
 _WIDTH = 240
 
 
@@ -70,8 +70,7 @@ def _finding(finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
     yield _line(
         (severity, _STYLES[severity]), "  ", (finding["requirement"], "bold"), f"  ({finding['count']:,})"
     )
-    basis = "" if finding["requirement"].startswith("protocol/") else _BASES[finding["basis"]]
-    yield _line(f"  {finding['statement']} ", (f"[{finding['clause']}{basis}]", "dim"))
+    yield _line(f"  {finding['statement']} ", (f"[{source(finding)}]", "dim"))
     for sample in finding["samples"][:samples]:
         yield _line(f"  {sample['message']}")
         for label in ("place", "input", "expected", "actual"):
@@ -92,18 +91,21 @@ def _profiles(profiles: list[dict[str, Any]]) -> Iterator[Text]:
         detail += f"; lacks {', '.join(profile['missing'])}" if profile["missing"] else ""
         verdict = profile["verdict"]
         yield _line(f"  {profile['name']:<15}", (f"{verdict:<9}", _STYLES[verdict]), _cut(detail))
+    lacked = [name for each in profiles if each["verdict"] == "partial" for name in each["missing"]]
+    if upcoming := [name for name in lacked if " " not in name]:
+        yield _line((f"  to implement next: conformance explain {upcoming[0]}", "dim"))
     if unclaimed := [profile["name"] for profile in profiles if profile["verdict"] == "not claimed"]:
         yield _line((f"  not claimed: {', '.join(unclaimed)}", "dim"))
 
 
 def _verdict(report: Report) -> Text:
-    subject, verdict = report["subject"], report["verdict"]
+    verdict = report["verdict"]
     totals = [
         counted(sum(each["count"] for each in report["findings"] if each["severity"] == severity), severity)
         for severity in ("error", "warning")
     ]
-    name = f"{subject['name']} {subject['version']}".strip()
-    return _line((verdict.upper(), _STYLES[verdict]), f"  {name}: {', '.join(totals)}")
+    caveat = f". {standing(report).sentence}" if standing(report).state == "partial" else ""
+    return _line((verdict.upper(), _STYLES[verdict]), f"  {title(report)}: {', '.join(totals)}{caveat}")
 
 
 def _baseline(baseline: Mapping[str, Any]) -> Iterator[Text]:

@@ -53,6 +53,11 @@ class Courier:
         """Whether the target has stopped answering altogether."""
         return self._cost_since_answer >= _SILENT_PATIENCE
 
+    @property
+    def never_answered(self) -> bool:
+        """Whether it failed every request, and too often for the cases to be the cause."""
+        return not self.answered and self._cost_since_answer >= _ENTRY_PATIENCE
+
     def deliver(self, entry: str, group: Group, cases: Sequence[Case]) -> Iterator[Answer]:
         """Yield answers in the order of `cases`. They end early if the target keeps failing."""
         done = 0

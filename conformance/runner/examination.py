@@ -108,7 +108,7 @@ class Examination:
     def close(self) -> None:
         """Record the faults of the conversation itself."""
         courier = self.courier
-        if courier.gave_up and not courier.answered and self._first_incident:
+        if courier.never_answered and self._first_incident:
             # A target that never answered has one fault, whichever cases it met first.
             self.findings = Findings(skipped=self.findings.skipped)
             self.findings.add(ANSWERS, self._first_incident)

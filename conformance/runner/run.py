@@ -23,6 +23,8 @@ from conformance.suite.shipped import SHIPPED
 from conformance.targets.client import Client
 from conformance.targets.target import Target, resolve
 
+_SIMPLEST = "word_order"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -143,7 +145,7 @@ class Run:
             return (
                 f"No case ran: the target lacks the capabilities that the chosen cases need. {slips}".strip()
             )
-        first = next(iter(wanted))
+        first = _SIMPLEST if _SIMPLEST in wanted else next(iter(wanted))
         return (
             f"No case ran: the target declares none of the {len(wanted)} chosen operations. "
             f"{slips or f'Start with {first}; `conformance explain {first}` describes it.'}"
@@ -153,6 +155,7 @@ class Run:
         exam, settings = self.examination, self.settings
         subject = {"name": settings.target, "version": "", "location": settings.target}
         verdicts = []
+        silent = exam and (exam.courier.gave_up or exam.courier.never_answered)
         if exam:
             exam.close()
             hello = exam.courier.client.hello
@@ -169,7 +172,7 @@ class Run:
             profiles=verdicts,
             suite=vectors.digest(self.folder) if self.suite else "",
             strict=settings.strict,
-            partial=bool(settings.only or settings.cases or (exam and exam.courier.gave_up)),
+            partial=bool(settings.only or settings.cases or silent),
             error=error,
         )
         # With these a reader can be told why a requirement had no case.

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.adapters import INVALID_PREFIX, LENIENT, PREFIX, write
+
+
+@pytest.fixture
+def run_pytest(tmp_path):
+    def run(*flags):
+        command = [sys.executable, "-m", "pytest", "-rA", *flags]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_it_is_inert_unless_asked_for(run_pytest, tmp_path):
+    write(tmp_path, "import sys\ndef test(): assert 'conformance.runner' not in sys.modules", "test_own.py")
+    result = run_pytest()
+    assert result.returncode == 0 and " 1 passed in" in result.stdout
+
+
+def test_each_requirement_is_a_test(run_pytest, cli, tmp_path):
+    target = write(tmp_path, LENIENT)
+    result = run_pytest("--conformance-target", target)
+    assert result.returncode == 1
+    assert f"PASSED conformance::{PREFIX}\n" in result.stdout
+    assert f"FAILED conformance::{INVALID_PREFIX}" in result.stdout
+
+    cli("run", "--target", target, "--baseline", "known.toml", "--update-baseline")
+    result = run_pytest("--conformance-target", target, "--conformance-baseline", "known.toml")
+    assert result.returncode == 0 and f"XFAIL conformance::{INVALID_PREFIX}" in result.stdout
+
+
+def test_a_target_that_does_not_start_is_no_pass(run_pytest):
+    result = run_pytest("--conformance-target", "absent")
+    assert result.returncode == 2 and "neither a file" in result.stdout

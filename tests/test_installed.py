@@ -1,0 +1,46 @@
+"""Installed from a wheel or a git URL, and run outside the checkout, the kit is whole."""
+
+import shutil
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from reference.files import read_folder
+from tests.installing import LIBRARIES, ROOT, offline_pip
+
+
+def wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        pytest.skip("this is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_works_outside_the_checkout(tmp_path, source):
+    venv.create(tmp_path / "env", with_pip=True)
+    install = [tmp_path / "env/bin/pip", "install", "--quiet", "--no-compile", source(tmp_path)]
+    subprocess.run(install, env=offline_pip(), check=True)
+    # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out of sight.
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    (site / "libraries.pth").write_text(LIBRARIES)
+
+    def conformance(*arguments):
+        return subprocess.run(
+            [tmp_path / "env/bin/conformance", *arguments], cwd=tmp_path, check=False
+        ).returncode
+
+    only = ["--only", "word_order", "--only", "stt-bundle"]
+    assert conformance("run", "--target", "exact", *only, "--report", "r.html", "--report", "r.sarif") == 0
+    assert conformance("run", "--target", "fast", "--only", "word_order") == 0
+    assert conformance("init") == 0
+    assert conformance("vectors", "export", "out") == 0
+    assert conformance("validate", "out/datasets/stt/valid/points") == 0
+    if source is wheel:
+        assert read_folder(tmp_path / "out") == read_folder(ROOT / "vectors")

@@ -55,8 +55,8 @@ class Courier:
 
     @property
     def never_answered(self) -> bool:
-        """Whether it failed every request, and too often for the cases to be the cause."""
-        return not self.answered and self._cost_since_answer >= _ENTRY_PATIENCE
+        """Whether it failed every request, in more than one group of cases."""
+        return not self.answered and self._cost_since_answer > _GROUP_PATIENCE
 
     def deliver(self, entry: str, group: Group, cases: Sequence[Case]) -> Iterator[Answer]:
         """Yield answers in the order of `cases`. They end early if the target keeps failing."""

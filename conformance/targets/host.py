@@ -51,6 +51,8 @@ def load_target(arguments: list[str]) -> dict[str, Any]:
         return load_builtin(arguments[1])
     path = Path(arguments[0]).resolve()
     sys.path.insert(0, str(path.parent))
+    # Its folder is not ours to write in.
+    sys.dont_write_bytecode = True
     return {"NAME": path.stem, **vars(load_file("conformance_target", path))}
 
 
@@ -175,9 +177,8 @@ def main() -> None:
         replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
         replies.flush()
 
-    # This folder's modules must not shadow the target's, and its folder is not ours to write in.
+    # This folder's modules must not shadow the target's.
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != HERE]
-    sys.dont_write_bytecode = True
     signatures = json.loads(requests.readline())["operations"]
     try:
         host = Host(load_target(sys.argv[1:]), signatures)

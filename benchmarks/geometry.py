@@ -79,11 +79,11 @@ def oracle_alone() -> float:
     return (time.perf_counter() - started) / len(cases) * 1e9
 
 
-def whole_run() -> float:
+def whole_run(target: str) -> float:
     """Nanoseconds for each generated case, from the start of the command to its end."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
-        flags = ["--target", "mortie", "--only", "cell_at", "--random", str(CASES), "--report", str(report)]
+        flags = ["--target", target, "--only", "cell_at", "--random", str(CASES), "--report", str(report)]
         started = time.perf_counter()
         subprocess.run([sys.executable, "-m", "conformance", "run", *flags], capture_output=True, check=False)
         seconds = time.perf_counter() - started
@@ -95,8 +95,11 @@ def whole_run() -> float:
 def main() -> None:
     print("| work | ours | beside | ratio | target |\n|---|---|---|---|---|")
     library()
-    runs, oracles = zip(*((whole_run(), oracle_alone()) for _ in range(2)), strict=True)
-    row(f"`run --target mortie --only cell_at --random {CASES}`", min(runs), "oracle", min(oracles), 30)
+    oracle = min(oracle_alone() for _ in range(3))
+    # cdshealpix bins without fault, so it shows the cost when no disagreement goes to the oracle.
+    for target in ("mortie", "cdshealpix"):
+        work = f"`run --target {target} --only cell_at --random {CASES}`"
+        row(work, min(whole_run(target) for _ in range(2)), "oracle", oracle, 30)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ judged like any generated one, so the fast path can never fail a target.
 """
 
 import base64
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle
 from random import Random
@@ -44,7 +45,7 @@ class Bulk:
         self.exam, self.operation = exam, operation
         self.group = Group(operation.requirement, operation, RANDOM + operation.name, "", [], stored=False)
         self._columnar = exam.courier.client.hello.columns
-        self._doubts: list[_Doubt] = []
+        self._doubts: deque[_Doubt] = deque()
         self._faults: list[tuple[str, Case, Judgement]] = []
 
     def examine(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
@@ -61,10 +62,9 @@ class Bulk:
             if answered < rows:
                 why = f"Cases left out because {entry} kept failing to answer"
                 exam.leave_out(operation.profile, why, rows - answered)
-            self._record()
+            self._catch_up(backlog=_ROWS)
             advance(rows)
-        self._ask_oracle()
-        self._record()
+        self._catch_up(backlog=0)
 
     def _examine_block(self, entry: str, block: Block, first: int) -> int:
         """Put aside the cases that are in doubt, and return how many cases were answered."""
@@ -87,23 +87,26 @@ class Bulk:
         for row, (expected, sure, answer) in enumerate(fast):
             if not (sure and answer.reply == ("ok", str(expected))):
                 self._doubts.append(_Doubt(entry, first + row, block.arguments(row), answer))
-        self._ask_oracle()
         # A time-out may only mean that a block is too much for one request.
         explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
         if incident and not explained:
             courier.unexplained.append((self.group.id, f"{incident}, on columns of {rows} cases of {entry}"))
         return len(answers)
 
-    def _ask_oracle(self) -> None:
-        """Judge the last block's doubts, which can be done while the target answers the next."""
-        for entry, number, arguments, answer in self._doubts:
-            case = make_case(self.operation, str(number), arguments, self.operation.expect(arguments)[1])
-            if judgement := judge(self.group, case, answer):
-                self._faults.append((entry, case, judgement))
-        self._doubts.clear()
+    def _judge_one(self) -> bool:
+        """Put the oldest doubt to the oracle, if there is one. This can be done while the target works."""
+        if not self._doubts:
+            return False
+        entry, number, arguments, answer = self._doubts.popleft()
+        case = make_case(self.operation, str(number), arguments, self.operation.expect(arguments)[1])
+        if judgement := judge(self.group, case, answer):
+            self._faults.append((entry, case, judgement))
+        return True
 
-    def _record(self) -> None:
-        """This may shrink a case, so the target must be idle."""
+    def _catch_up(self, backlog: int) -> None:
+        """Recording may shrink a case, so the target must be idle."""
+        while len(self._doubts) > backlog:
+            self._judge_one()
         for entry, case, judgement in self._faults:
             self.exam.record(entry, self.group, case, judgement)
         self._faults.clear()
@@ -122,7 +125,7 @@ class Bulk:
             for name, column in block.columns.items()
         }
         request = {"type": "columns", "operation": entry, "shared": self._shared(block), "columns": columns}
-        column = self.exam.courier.client.request(request, meanwhile=self._ask_oracle).get("column", "")
+        column = self.exam.courier.client.request(request, meanwhile=self._judge_one).get("column", "")
         if column is None:
             return None
         try:

@@ -47,14 +47,15 @@ class Client:
             raise
 
     def request(
-        self, message: Mapping[str, Any], meanwhile: Callable[[], None] = lambda: None
+        self, message: Mapping[str, Any], meanwhile: Callable[[], bool] = lambda: False
     ) -> dict[str, Any]:
-        """`meanwhile` runs while the target works. It must not use this client."""
+        """Until a line comes, `meanwhile` is called for as long as it finds work that needs no target."""
         if self._process is None:
             self._start()
         self._last_id += 1
         self._send({**message, "id": self._last_id})
-        meanwhile()
+        while self._process and not self._process.has_line() and meanwhile():
+            pass
         started = time.monotonic()
         try:
             answer = self._await(

@@ -20,9 +20,7 @@ def command(
     update_baseline: _options.UpdateBaseline = False,
     strict: _options.Strict = False,
     reports: _options.Reports = None,
-    timeout: Annotated[
-        float | None, typer.Option(min=0.1, metavar="SECONDS", help="Time for one request (default 10).")
-    ] = None,
+    timeout: _options.Timeout = None,
     vectors: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take the cases from exported or saved vectors.")
     ] = None,

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from conformance.report.document import Report
-from conformance.report.summary import source, standing, title
+from conformance.report.summary import facts, source, standing, title
 from conformance.text import counted, printable
 
 _STYLES = {
@@ -59,6 +59,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         if verbose or not text.startswith(("The profile ", "Part of the profile ")):
             yield _line(("not run", "dim"), f"  {_cut(text)}")
     yield from _profiles(report["profiles"])
+    yield from (_line((f"  {name:<15}", "dim"), text) for name, text in facts(report))
     if report["verdict"] != "error":
         yield _verdict(report)
     if "baseline" in report:

@@ -25,7 +25,7 @@ class Examination:
         self.courier = Courier(client)
         self.findings = Findings()
         self.scores: defaultdict[Profile, Score] = defaultdict(Score)
-        self._command = shlex.join(command)
+        self.command = shlex.join(command)
         self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
         self._first_incident: Sample | None = None
         self._shrunk: set[object] = set()
@@ -90,7 +90,7 @@ class Examination:
             input=case_argument(group.operation, case),
             expected=miss.expected,
             actual=miss.actual,
-            repeat=f"{self._command} {shlex.join(flag)}",
+            repeat=f"{self.command} {shlex.join(flag)}",
             how=how,
             size=miss.size,
             picture=miss.picture,
@@ -113,7 +113,7 @@ class Examination:
             self.findings = Findings(skipped=self.findings.skipped)
             self.findings.add(ANSWERS, self._first_incident)
         for group, incident in courier.unexplained:
-            repeat = f"{self._command} --only {shlex.quote(group)}" if f"/{RANDOM}" not in group else ""
+            repeat = f"{self.command} --only {shlex.quote(group)}" if f"/{RANDOM}" not in group else ""
             message = f"The target {incident}, but on none of them alone."
             self.findings.add(ANSWERS, Sample(group, message, repeat=repeat))
         if courier.client.stray:

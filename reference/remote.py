@@ -40,6 +40,7 @@ _BUCKETS: dict[str, tuple[Any, str]] = {
     "az": (AzureStore, "endpoint"),
 }
 _NOT_IN_KEYS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_HELD_BYTES = 256 * MIB
 _LARGEST_OFFSET = (1 << 63) - 1
 
 
@@ -63,7 +64,8 @@ class RemoteStore:
 
     def size(self, key: str) -> int:
         with self._translated(key):
-            found = obstore.get(self._client, self._path(key), options={"head": True})
+            # A signature may hold for GET alone. The body is then left unread.
+            found = obstore.get(self._client, self._path(key), options={"head": not self.address.query})
             return len(self._whole(key)) if self._encoding(found) else found.meta["size"]
 
     def read(self, key: str, limit: Limit) -> bytes:
@@ -151,14 +153,18 @@ class RemoteStore:
 
     def _whole(self, key: str) -> bytes:
         with _fetching_whole:
-            return _fetch_whole(self, key)
+            if (self, key) not in _held:
+                while sum(map(len, _held.values())) > _HELD_BYTES:
+                    del _held[next(iter(_held))]
+                _held[self, key] = self.read(key, UNRANGED_BYTES)
+            return _held[self, key]
 
     @contextmanager
     def _translated(self, key: str, listing: bool = False) -> Iterator[None]:
         try:
             yield
         except (BaseError, OSError) as error:
-            if isinstance(error, FileNotFoundError) and not listing:
+            if (isinstance(error, FileNotFoundError) or "status code: 410" in str(error)) and not listing:
                 raise Missing(f"{key} does not exist") from None
             place = self.address.joined(key) if key else self.address
             raise _failure(f"cannot {'list' if listing else 'read'} {place}", error) from None
@@ -168,11 +174,8 @@ _connecting = threading.Lock()
 _fetching_whole = threading.Lock()
 _unranged: set[tuple[Address, str]] = set()
 """Objects whose server ignores ranges, or counts them in encoded bytes."""
-
-
-@lru_cache(maxsize=2)
-def _fetch_whole(store: RemoteStore, key: str) -> bytes:
-    return store.read(key, UNRANGED_BYTES)
+_held: dict[tuple[RemoteStore, str], bytes] = {}
+"""The latest of those, oldest first."""
 
 
 @lru_cache(maxsize=16)

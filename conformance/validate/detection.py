@@ -77,7 +77,11 @@ class Place:
         if isinstance(self.at, Path):
             return not self.at.is_dir()
         # A web server may answer for a folder too, so only a file's usual names are tried.
-        return self.name.lower().endswith((".json", ".sttb", *_INSIDE)) and _has(self.parent.store, self.name)
+        if not self.name.lower().endswith((".json", ".sttb", *_INSIDE)):
+            return False
+        if not _has(self.parent.store, self.name):
+            raise CannotRun(f"{self.at} does not exist. Check the URL.")
+        return True
 
     def ancestors(self) -> Iterator["Place"]:
         place = self
@@ -135,7 +139,7 @@ def _marked(store: Store) -> Dataset | None:
     refusal = None
     for marker, found in _MARKERS.items():
         try:
-            if _has(store, marker):
+            if _has(store, marker) and not _is_web_page(store, marker):
                 return Dataset(found, store)
         except Refused as error:
             # A bucket that may not be listed refuses an absent key, so the other marker gets its turn.
@@ -143,6 +147,11 @@ def _marked(store: Store) -> Dataset | None:
     if refusal:
         raise refusal
     return None
+
+
+def _is_web_page(store: Store, key: str) -> bool:
+    """Some hosts answer every unknown path with their front page."""
+    return not store.can_list and store.read_range(key, 0, 64).lstrip().startswith(b"<")
 
 
 def _belongs(place: Place, root: Place, found: Format) -> bool:

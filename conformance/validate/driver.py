@@ -74,6 +74,7 @@ class _Relay:
 
     def begin(self, label: str, total: int | None, size: int | None = None) -> None:
         self._count = self._size = 0
+        self._sent = 0.0
         self._parent.send(("begin", label, total, size))
 
     def advance(self, count: int, size: int = 0) -> None:

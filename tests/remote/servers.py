@@ -32,9 +32,11 @@ SITES = {
     "gzip": f"{_GOOD} gzip on; gzip_types *; gzip_min_length 1;",
     "always-gzip": f"{_GOOD} gzip_static always;",
     "signed": f"{_GOOD} if ($arg_signature != open-sesame) {{ return 403 'bad signature $args'; }}",
+    "get-only": f"{_GOOD} if ($request_method != GET) {{ return 403; }}",
     "login": f"{_GOOD} if ($http_authorization != 'Basic YWxpOm9wZW4tc2VzYW1l') {{ return 401; }}",
     "packs-refused": f"{_GOOD} if ($uri ~ sttp) {{ return 403; }}",
     "packs-failing": f"{_GOOD} if ($uri ~ sttp) {{ return 503; }}",
+    "front-page": f"{_GOOD} if (!-f $request_filename) {{ return 200 '<!doctype html>'; }}",
     "absent-refused": f"{_GOOD} if (!-f $request_filename) {{ return 403; }}",
 }
 

@@ -53,6 +53,7 @@ def test_a_good_server_passes_every_check(web, objects):
         ("gzip", rules.NO_CONTENT_ENCODING),
         ("always-gzip", rules.NO_CONTENT_ENCODING),
         ("absent-refused", None),
+        ("front-page", None),
     ],
 )
 def test_each_fault_of_a_server_gets_its_own_warning_and_the_data_none(web, objects, validated, site, rule):
@@ -89,3 +90,5 @@ def test_detection_over_http_tells_where_the_root_is(web, objects):
         detect(web.url("deployed/packs/"), Access())
     with pytest.raises(CannotRun, match="has neither"):
         detect(web.url("nothing"), Access())
+    with pytest.raises(CannotRun, match="does not exist"):
+        detect(web.url("nothing/manifest.json"), Access())

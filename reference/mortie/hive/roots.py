@@ -1,6 +1,5 @@
 """Telling what a folder is (§6.5)."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 
 from reference.mortie.hive.documents import join
@@ -17,7 +16,7 @@ class Form(StrEnum):
     STORE = "store"
     PRODUCTS = "products"
     NO_MANIFEST = "no-manifest"
-    """A digit tree without a manifest. A node inside a store looks the same: see `levels_to_root`."""
+    """A digit tree without a manifest. A node inside a store looks the same, but for its ancestors."""
 
 
 def recognise(store: Store) -> Form | None:
@@ -66,16 +65,3 @@ def _children(store: Store, folder: str) -> list[Child]:
         return store.children(folder)
     except NotAnObject:
         return []
-
-
-def levels_to_root(parts: Sequence[str]) -> list[int]:
-    """Return how many levels up a product root could be, nearest first, from a path's components alone.
-
-    The path is inside a store if one of those folders has a manifest.
-    """
-    levels = []
-    for start in reversed(range(len(parts))):
-        below = next((part for part in parts[start + 1 :] if not is_digit_component(part)), ZARR_SUFFIX)
-        if parts[start] in BASE_COMPONENTS and (below.endswith(ZARR_SUFFIX) or below == parts[-1]):
-            levels.append(len(parts) - start)
-    return levels

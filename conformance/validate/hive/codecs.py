@@ -1,0 +1,186 @@
+"""Decodes a stored chunk with the core zarr codecs, in bounded memory. Other codecs go to zarr.
+
+zarr itself inflates without a bound, fills every unwritten chunk, and takes a millisecond to read anything.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any, NamedTuple
+
+import google_crc32c
+import numcodecs
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.validate.hive.layout import Index, Layout, is_shape, named, open_with_zarr
+from reference.limits import OverLimit
+from reference.mortie.hive.documents import Document
+from reference.mortie.hive.stamps import METADATA_NAME
+from reference.mortie.hive.zstd import inflate
+from reference.mortie.limits import CHUNK_BYTES, DECODED_BYTES, RAGGED_CELLS
+from reference.mortie.requirements.leaf_data import CHUNKS
+from reference.requirement import Rejected, Unsupported
+
+_ABSENT = np.uint64(2**64 - 1)
+_FRAMING_BYTES = 1 << 16
+_BYTE_CODECS = ("zstd", "gzip", "blosc", "crc32c")
+_FIXED_SIZE_CODECS = ("transpose", "bytes", *_BYTE_CODECS)
+_INDEX = np.dtype("<u8")
+
+
+class Block(NamedTuple):
+    """Values that were stored. What no block holds is the fill value."""
+
+    origin: Index
+    values: NDArray[Any]
+
+
+def decode(layout: Layout, data: bytes, origin: Index) -> Iterator[Block]:
+    """Yield one block for a chunk, or one for each inner chunk that a shard holds."""
+    try:
+        yield from _Decoder(layout).blocks(
+            layout.document["codecs"], data, origin, layout.chunk_shape, layout.dtype
+        )
+    except (OverLimit, Rejected):
+        raise
+    # The libraries, and a shard's inner codecs, which zarr does not check on opening, fail in all these ways.
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        RuntimeError,
+        SystemError,
+        zlib.error,
+    ) as error:
+        raise Rejected(CHUNKS, f"it cannot be decoded: {error}") from None
+
+
+@dataclass
+class _Decoder:
+    layout: Layout
+    spent: int = 0
+
+    def blocks(
+        self, codecs: Sequence[Any], data: bytes, origin: Index, shape: Index, dtype: np.dtype[Any]
+    ) -> Iterator[Block]:
+        name, options = named(codecs[-1])
+        if name in _BYTE_CODECS:
+            is_fixed = all(named(codec)[0] in _FIXED_SIZE_CODECS for codec in codecs)
+            data = _undo(name, data, prod(shape) * dtype.itemsize if is_fixed else None)
+            yield from self.blocks(codecs[:-1], data, origin, shape, dtype)
+        elif named(codecs[0])[0] == "transpose":
+            order = named(codecs[0])[1]["order"]
+            inner = self.blocks(codecs[1:], data, _permuted(origin, order), _permuted(shape, order), dtype)
+            back = np.argsort(order).tolist()
+            yield from (Block(_permuted(at, back), values.transpose(back)) for at, values in inner)
+        elif name == "sharding_indexed" and len(codecs) == 1:
+            yield from self._shard(options, data, origin, shape, dtype)
+        else:
+            self.spent += len(data)
+            DECODED_BYTES.check(self.spent)
+            yield Block(origin, self._values(codecs, data, shape, dtype))
+
+    def _values(self, codecs: Sequence[Any], data: bytes, shape: Index, dtype: np.dtype[Any]) -> NDArray[Any]:
+        name, options = named(codecs[0])
+        if len(codecs) == 1 and name == "bytes" and dtype.kind != "O":
+            if len(data) != (size := prod(shape) * dtype.itemsize):
+                raise Rejected(CHUNKS, "it does not hold the bytes of a whole chunk", size, len(data))
+            stored = dtype.newbyteorder(">") if options.get("endian") == "big" else dtype
+            return np.frombuffer(data, stored).reshape(shape).astype(dtype, copy=False)
+        if len(codecs) == 1 and name in ("vlen-bytes", "vlen-utf8") and dtype.kind == "O":
+            return _ragged(data, prod(shape), name == "vlen-utf8").reshape(shape)
+        if dtype.kind == "O":
+            raise Unsupported(
+                CHUNKS, f"a ragged array has the codecs {[named(codec)[0] for codec in codecs]}"
+            )
+        CHUNK_BYTES.check(prod(shape) * dtype.itemsize)
+        grid = {"name": "regular", "configuration": {"chunk_shape": shape}}
+        changes = {"shape": shape, "chunk_grid": grid, "codecs": codecs, "dimension_names": None}
+        document = json.dumps(self.layout.document | changes).encode()
+        array = open_with_zarr({METADATA_NAME: document, self.layout.key_of((0,) * len(shape)): data})
+        return np.asarray(array[...], dtype)
+
+    def _shard(
+        self, options: Document, data: bytes, origin: Index, shape: Index, dtype: np.dtype[Any]
+    ) -> Iterator[Block]:
+        inner = options["chunk_shape"]
+        if not is_shape(inner) or any(length % step for length, step in zip(shape, inner, strict=True)):
+            raise Rejected(CHUNKS, "the inner chunks do not divide the shard", shape, inner)
+        grid = tuple(length // step for length, step in zip(shape, inner, strict=True))
+        codecs = options["index_codecs"]
+        size = 16 * prod(grid) + 4 * sum(named(codec)[0] == "crc32c" for codec in codecs)
+        if len(data) < size:
+            raise Rejected(CHUNKS, "the shard is shorter than its index", size, len(data))
+        stored = data[:size] if options.get("index_location") == "start" else data[-size:]
+        ((_, index),) = self.blocks(codecs, stored, (0,) * (len(grid) + 1), (*grid, 2), _INDEX)
+        entries = index.reshape(-1, 2)
+        written = np.flatnonzero((entries != _ABSENT).any(axis=1))
+        corners = np.stack(np.unravel_index(written, grid), axis=1).tolist() if grid else [[]] * len(written)
+        for corner, (offset, length) in zip(corners, entries[written].tolist(), strict=True):
+            if offset + length > len(data):
+                raise Rejected(
+                    CHUNKS, f"the inner chunk {corner} ends past the shard", len(data), offset + length
+                )
+            at = tuple(start + place * step for start, place, step in zip(origin, corner, inner, strict=True))
+            yield from self.blocks(options["codecs"], data[offset : offset + length], at, tuple(inner), dtype)
+
+
+def _permuted(values: Index, order: Sequence[int]) -> Index:
+    return tuple(values[axis] for axis in order)
+
+
+def _undo(codec: str, data: bytes, size: int | None) -> bytes:
+    """Undo one codec from bytes to bytes. `size` is that of the values, where their type fixes it."""
+    if codec == "crc32c":
+        if len(data) < 4 or google_crc32c.value(data[:-4]) != int.from_bytes(data[-4:], "little"):
+            raise Rejected(CHUNKS, "it fails its CRC-32C")
+        return data[:-4]
+    # Another codec may lie between this one and the values, and make them a little larger.
+    room = CHUNK_BYTES.value if size is None else size + size // 8 + _FRAMING_BYTES
+    most = min(room, CHUNK_BYTES.value)
+    if codec == "blosc":
+        length = _blosc_length(data)
+        content = bytes(numcodecs.Blosc().decode(data)) if 0 < length <= most else b""
+    else:
+        content = inflate(data, most + 1) if codec == "zstd" else _gunzip(data, most + 1)
+        length = len(content)
+    if size is not None and length > room:
+        raise Rejected(CHUNKS, "it inflates past the size of a chunk", size, "more")
+    if length > most:
+        CHUNK_BYTES.check(max(length, size or 0))
+    return content
+
+
+def _blosc_length(data: bytes) -> int:
+    """The library trusts the header, and would read past the end of a chunk that is cut short."""
+    if len(data) < 16 or int.from_bytes(data[12:16], "little") != len(data):
+        raise Rejected(CHUNKS, "its length is not the one in its blosc header")
+    return int.from_bytes(data[4:8], "little")
+
+
+def _gunzip(data: bytes, most: int) -> bytes:
+    content = bytearray()
+    while data and len(content) < most:
+        inflater = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+        content += inflater.decompress(data, most - len(content))
+        if not inflater.eof and len(content) < most:
+            raise Rejected(CHUNKS, "its gzip stream is cut short")
+        data = inflater.unused_data
+    return bytes(content)
+
+
+def _ragged(data: bytes, cells: int, is_text: bool) -> NDArray[np.object_]:
+    stated = int.from_bytes(data[:4], "little")
+    if stated != cells:
+        raise Rejected(CHUNKS, "it states another number of cells than a chunk has", cells, stated)
+    if len(data) < 4 + 4 * cells:
+        raise Rejected(CHUNKS, "it is too short for the lengths of its cells", 4 + 4 * cells, len(data))
+    RAGGED_CELLS.check(cells)
+    if is_text:
+        numcodecs.VLenUTF8().decode(data)
+    values: NDArray[np.object_] = numcodecs.VLenBytes().decode(data)
+    return values

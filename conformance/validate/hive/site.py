@@ -1,0 +1,117 @@
+"""Where a check is made, and what it leaves behind for the checks across leaves."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from conformance.report.findings import Findings, Sample
+from conformance.validate.hive.pictures import picture_of
+from reference.limits import OverLimit
+from reference.mortie.hive.documents import join
+from reference.mortie.hive.ids import nested_of, order_of_id
+from reference.mortie.hive.manifest import Manifest
+from reference.requirement import Level, Rejected, Requirement, Unsupported
+from reference.storage import Store
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One product."""
+
+    root: str
+    manifest: Manifest
+
+
+@dataclass
+class Summary:
+    stamped: "array[int]" = field(default_factory=lambda: array("Q"))
+    """The NESTED id of each source leaf at the manifest's shard order."""
+    unread: "array[int]" = field(default_factory=lambda: array("Q"))
+    """The same for the zarrs from which a sample was drawn, whose stamps may not have been read."""
+    excused: set[str] = field(default_factory=set)
+    """Nodes with a fault that leaves their shards in doubt, so that the root MOC is not blamed as well."""
+    counts: Counter[str] = field(default_factory=Counter)
+    latitudes: Counter[str] = field(default_factory=Counter)
+    first_groups: dict[str, str] = field(default_factory=dict)
+    """The first place that records each latitude convention."""
+    times: list[int] = field(default_factory=list)
+    """The earliest and the latest in any stamp."""
+    unjudged: dict[str, str] = field(default_factory=dict)
+    """The first message for each kind of thing that could not be judged."""
+
+    def add_shard(self, shard: str, manifest: Manifest) -> None:
+        if order_of_id(shard) == manifest.shard_order:
+            self.stamped.append(nested_of(shard))
+
+    def add_unread(self, shard: str, manifest: Manifest) -> None:
+        if order_of_id(shard) == manifest.shard_order:
+            self.unread.append(nested_of(shard))
+
+    def add_latitude(self, latitude: str, place: str, count: int = 1) -> None:
+        self.latitudes[latitude] += count
+        self.first_groups[latitude] = min(place, self.first_groups.get(latitude, place))
+
+    def add_times(self, *times: int) -> None:
+        if times:
+            self.times = [min(*times, *self.times), max(*times, *self.times)]
+
+    def add_unjudged(self, kind: str, message: str) -> None:
+        self.unjudged[kind] = min(message, self.unjudged.get(kind, message))
+
+    def merge(self, other: "Summary") -> None:
+        self.stamped += other.stamped
+        self.excused |= other.excused
+        self.counts += other.counts
+        self.add_times(*other.times)
+        for latitude, count in other.latitudes.items():
+            self.add_latitude(latitude, other.first_groups[latitude], count)
+        for kind, message in other.unjudged.items():
+            self.add_unjudged(kind, message)
+
+
+@dataclass(frozen=True)
+class Site:
+    """Records findings under `folder`, which is a key from the store's root."""
+
+    store: Store
+    findings: Findings
+    summary: Summary
+    folder: str = ""
+    shard: str | None = None
+    """Where errors go on the map."""
+
+    def at(self, name: str, shard: str | None = None) -> "Site":
+        return Site(self.store, self.findings, self.summary, join(self.folder, name), shard or self.shard)
+
+    def check(self, *requirements: Requirement) -> None:
+        self.findings.check(*requirements)
+
+    def fault(
+        self,
+        requirement: Requirement,
+        message: str,
+        expected: object = None,
+        actual: object = None,
+        count: int = 1,
+    ) -> None:
+        drawn = self.shard if requirement.level is Level.MUST else None
+        picture = picture_of(drawn) if drawn else {}
+        sample = Sample(self.folder or ".", message, expected=expected, actual=actual, picture=picture)
+        self.findings.add(requirement, sample, count=count)
+
+    def refuse(self, refusal: Rejected) -> None:
+        self.fault(refusal.requirement, refusal.message, refusal.expected, refusal.actual)
+
+    @contextmanager
+    def guard(self, blocked: str) -> Iterator[None]:
+        """Turn a refusal into a finding here, and record what it kept from being checked."""
+        try:
+            yield
+        except (OverLimit, Unsupported) as error:
+            self.summary.add_unjudged(blocked, f"{self.folder}: {error}")
+            self.findings.skip(f"{blocked}, where something is over a limit or of a kind that is not read")
+        except Rejected as refusal:
+            self.refuse(refusal)
+            self.findings.skip(f"{blocked}, after a fault there")

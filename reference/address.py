@@ -26,21 +26,28 @@ _CREDENTIALS: dict[str, list[tuple[str, ...]]] = {
         ("GOOGLE_SERVICE_ACCOUNT",),
         ("GOOGLE_SERVICE_ACCOUNT_PATH",),
         ("GOOGLE_SERVICE_ACCOUNT_KEY",),
+        ("GOOGLE_BEARER_TOKEN",),
         ("GCE_METADATA_HOST",),
     ],
     "az": [
         ("AZURE_STORAGE_ACCOUNT_KEY",),
         ("AZURE_STORAGE_ACCESS_KEY",),
+        ("AZURE_STORAGE_MASTER_KEY",),
         ("AZURE_STORAGE_SAS_KEY",),
         ("AZURE_STORAGE_SAS_TOKEN",),
         ("AZURE_STORAGE_TOKEN",),
         ("AZURE_CLIENT_ID", "AZURE_TENANT_ID", "AZURE_CLIENT_SECRET"),
         ("AZURE_CLIENT_ID", "AZURE_TENANT_ID", "AZURE_FEDERATED_TOKEN_FILE"),
+        ("AZURE_STORAGE_CLIENT_ID", "AZURE_STORAGE_TENANT_ID", "AZURE_STORAGE_CLIENT_SECRET"),
+        ("AZURE_IDENTITY_ENDPOINT",),
         ("AZURE_MSI_ENDPOINT",),
-        ("IDENTITY_ENDPOINT",),
     ],
 }
-_UNSIGNED = {"s3": "AWS_SKIP_SIGNATURE", "gs": "GOOGLE_SKIP_SIGNATURE", "az": "AZURE_SKIP_SIGNATURE"}
+_SWITCHES = {
+    "s3": ["AWS_SKIP_SIGNATURE"],
+    "gs": ["GOOGLE_SKIP_SIGNATURE"],
+    "az": ["AZURE_SKIP_SIGNATURE", "AZURE_USE_AZURE_CLI"],
+}
 _ENDPOINTS = {
     "s3": ("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"),
     "gs": ("GOOGLE_BASE_URL",),
@@ -171,7 +178,7 @@ class Address:
         ways = _CREDENTIALS[self.scheme]
         if (
             any(all(environment.get(name) for name in way) for way in ways)
-            or environment.get(_UNSIGNED[self.scheme], "").lower() in ("1", "true")
+            or any(environment.get(name, "").lower() in ("1", "true") for name in _SWITCHES[self.scheme])
             or (self.scheme == "gs" and Path(environment.get("HOME", "/"), _GCLOUD_LOGIN).is_file())
         ):
             return

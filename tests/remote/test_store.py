@@ -130,3 +130,13 @@ def test_a_failing_silent_or_absent_server_is_unreachable(published):
     with pytest.raises(Unreachable, match="Connection refused") as failure:
         store.size("a")
     assert "sesame" not in str(failure.value)
+
+
+@pytest.mark.parametrize(("scheme", "setting"), [("gs", "base_url"), ("az", "endpoint")])
+def test_other_providers_take_our_settings(scheme, setting, monkeypatch, tmp_path):
+    """Making a client sends nothing."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("AZURE_STORAGE_ACCOUNT_NAME", "account")
+    endpoint = f"http://{servers.HOST}:{servers.free_port()}"
+    config = open_store(f"{scheme}://data/x", Access(anonymous=True, endpoint=endpoint))._client.config
+    assert (config[setting], config["skip_signature"]) == (endpoint, "true")

@@ -199,7 +199,7 @@ BINNING = [
     Mutant(
         "root-six-cut-short",
         must.CELL_ASSIGNMENT,
-        "A constant of the polar caps' projection, such as the square root of 6, is cut to about ten digits.",
+        "The square root of 6, in the polar caps' projection, is cut to 2.449489743.",
         Edit(healpix, _SIGMA, "real(2.449489743) * mp.sqrt((1 - abs(sine)) / 2)"),
     ),
     Mutant(

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ._entries import Function, batched
+
 AUTHALIC, SPHERICAL = "authalic", "geodetic-spherical"
-Function = Callable[..., Any]
 
 
 def per_setting(data: int, dtype: Any) -> Callable[[Function], Function]:
@@ -28,8 +29,7 @@ def per_setting(data: int, dtype: Any) -> Callable[[Function], Function]:
                 results.update(_by_row(rows, function(*(array[rows] for array in arrays), *setting)))
             return [results[row] for row in sorted(results)]
 
-        entry.batched = True  # type: ignore[attr-defined]
-        return entry
+        return batched(entry)
 
     return declare
 
@@ -48,8 +48,7 @@ def per_order(function: Function) -> Function:
         cells = [cell_of(word) for word in words]
         return grouped([cell[0] for cell in cells], [cell[1] for cell in cells], conventions)
 
-    entry.batched = True  # type: ignore[attr-defined]
-    return entry
+    return batched(entry)
 
 
 def words_of(nested: Any, order: int) -> Any:

@@ -14,6 +14,14 @@ VERSION = healpy.__version__
 CAPABILITIES = [SPHERICAL]
 
 
+def rank_to_xy(rank: int, depth: int) -> Any:
+    return healpy.pix2xyf(2**depth, rank, nest=True)[:2]
+
+
+def xy_to_rank(x: int, y: int, depth: int) -> Any:
+    return healpy.xyf2pix(2**depth, x, y, 0, nest=True)
+
+
 @per_setting(2, np.float64)
 def cell_at(lat: Any, lon: Any, order: int, convention: str) -> Any:
     return words_of(healpy.ang2pix(2**order, lon, lat, nest=True, lonlat=True), order)

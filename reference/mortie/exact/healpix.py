@@ -10,7 +10,7 @@ from typing import NamedTuple
 from reference.mortie.exact import ranks, words
 from reference.mortie.exact.reals import Number, Real, mp, rational, real
 
-HALF = Fraction(1, 2)
+HALF, _ONE = Fraction(1, 2), Fraction(1)
 
 
 class Place(NamedTuple):
@@ -38,9 +38,9 @@ def place_at(sine: Real, lon: Number) -> Place:
     return Place(height if sine > 0 else -height, Fraction(lon) % 360)
 
 
-def _width(height: Fraction) -> Fraction | int:
+def _width(height: Fraction) -> Fraction:
     """The scale of longitude, which shrinks from 1 at the rim of a polar cap to 0 at the pole."""
-    return min(1, 2 - abs(height))
+    return min(_ONE, 2 - abs(height))
 
 
 def _row_and_meridian(base_cell: int) -> tuple[int, int]:

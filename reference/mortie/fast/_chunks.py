@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -48,6 +49,6 @@ def map_chunks(
         # A pool that lasts only for the call is safe across a fork. The context carries `np.errstate`.
         with ThreadPoolExecutor(threads) as pool:
             shares = pairwise(len(starts) * index // threads for index in range(threads + 1))
-            for future in [pool.submit(copy_context().run, work, *share) for share in shares]:
+            for future in [pool.submit(copy_context().run, partial(work, *share)) for share in shares]:
                 future.result()
     return [output.reshape(shape + output.shape[1:]) for output in outputs]

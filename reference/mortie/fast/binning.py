@@ -148,7 +148,8 @@ def _polynomial(authalic: bool) -> tuple[Floats, float]:
     rough = interpolate(ratio)
     # The second pass takes out the rounding errors of the first.
     fit = rough + interpolate(lambda square: ratio(square) - rough(square))
-    coefficients = fit.convert(kind=np.polynomial.Polynomial).coef / 90.0 ** np.arange(1, 2 * _DEGREE + 2, 2)
+    coefficients = fit.convert(kind=np.polynomial.Polynomial).coef.astype(np.float64)
+    coefficients /= [90.0 ** (2 * power + 1) for power in range(_DEGREE + 1)]
     return coefficients, _sigma(np.array([90.0]), coefficients, np.empty(1), np.empty(1)).item()
 
 
@@ -161,7 +162,7 @@ def _paths(column: Floats, grid: Floats) -> Words:
     column *= 4
     column += 16
     quarter += column.astype(np.intp)
-    paths = x.view(np.uint64)
+    paths: Words = x.view(np.uint64)
     paths <<= 2
     paths &= 2**PREFIX_SHIFT - 1
     paths |= _PREFIXES.take(quarter)

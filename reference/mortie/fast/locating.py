@@ -59,7 +59,7 @@ def _south_corners(words: Words) -> tuple[Floats, Floats, Floats, Floats]:
     prefixes = (words >> PREFIX_SHIFT).view(np.int64)
     paths = paths_of(words, suffixes)
     paths &= 2**PREFIX_SHIFT - 1
-    x, y = _even_bits(paths >> 2), _even_bits(paths >> 3)
+    x, y = (_even_bits(paths >> np.uint64(shift)) for shift in (2, 3))
     height, east = (x + y) * 2.0**-MAX_ORDER, (x - y) * 2.0**-MAX_ORDER
     height -= _ROW.take(prefixes)
     return _MERIDIAN.take(prefixes), height, east, _WIDTH.take(suffixes)

@@ -40,7 +40,7 @@ def _judge(trial: Trial) -> Miss | None:
     requirement, message, size = _diagnose(
         Position(given["lat"], given["lon"]), given.get("order"), given["convention"], trial.actual
     )
-    picture = {"miss_rad": size} if size else {}
+    picture: dict[str, object] = {"miss_rad": size} if size else {}
     if 0 <= trial.actual < 2**64:
         picture |= {"layout": "morton", "expected_word": str(expected), "actual_word": str(trial.actual)}
     return Miss(message, requirement=requirement, size=size, picture=picture)

@@ -7,11 +7,18 @@ from typing import Any
 import mortie
 import numpy as np
 
+from .._entries import Function
 from .._sphere import SPHERICAL, per_setting, positions, words_of
 
 _CONVERTS = hasattr(mortie, "geodetic_to_authalic")
 _positions = per_setting(2, np.float64)
-_words = per_setting(1, np.uint64)
+
+
+def _words(function: Function) -> Function:
+    """Before 0.9.1 an array must be of one order, so each word gets an array of its own."""
+    if hasattr(mortie, "orders_of"):
+        return per_setting(1, np.uint64)(function)
+    return lambda word, convention: function(np.array([word], np.uint64), convention)[0]
 
 
 def _named(convention: str | None) -> dict[str, str]:

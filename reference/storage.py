@@ -9,10 +9,11 @@ import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import BinaryIO, NamedTuple, Protocol
 
 from reference.limits import Limit
+
+_REMEMBERED_FOLDERS = 1024
 
 
 class Missing(Exception):
@@ -65,7 +66,7 @@ class Store(Protocol):
 
 
 def require_inside(key: str) -> None:
-    if "\\" in key or "\0" in key or any(part in ("", ".", "..") for part in key.split("/")):
+    if "\\" in key or "\0" in key or not {"", ".", ".."}.isdisjoint(key.split("/")):
         raise NotAnObject(f"{key!r} is not a key inside the dataset")
 
 
@@ -78,6 +79,8 @@ class LocalStore:
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.location = os.fspath(root)
         self._prefix = os.path.realpath(root).rstrip(os.sep) + os.sep
+        self._plain: set[str] = set()
+        """Recent folders with no link in any component. Resolving a deep path costs more than reading it."""
 
     def size(self, key: str) -> int:
         with self._open(key) as file:
@@ -120,6 +123,8 @@ class LocalStore:
     def _resolve(self, key: str) -> str:
         require_inside(key)
         try:
+            if self._has_no_link(key):
+                return self._prefix + key
             path = os.path.realpath(self._prefix + key, strict=True)
         except UnicodeError:
             raise NotAnObject(f"{key!r} cannot be a file name") from None
@@ -127,14 +132,25 @@ class LocalStore:
             raise NotAnObject(f"{key} is a link that leads outside the dataset")
         return path
 
+    def _has_no_link(self, key: str) -> bool:
+        if len(self._plain) > _REMEMBERED_FOLDERS:
+            self._plain.clear()
+        folders, path = [], key
+        while path and (path == key or path not in self._plain):
+            if stat.S_ISLNK(os.lstat(self._prefix + path).st_mode):
+                return False
+            folders.append(path := path.rpartition("/")[0])
+        self._plain.update(folders)
+        return True
+
     @contextmanager
     def _open(self, key: str) -> Iterator[BinaryIO]:
         with _translated(key):
-            path = Path(self._resolve(key))
+            path = self._resolve(key)
             # Opening a named pipe would block until someone writes to it.
-            if not stat.S_ISREG(path.stat().st_mode):
+            if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116 - making a Path costs as much as the read
                 raise NotAnObject(f"{key} is not a regular file")
-            with path.open("rb") as file:
+            with open(path, "rb") as file:  # noqa: PTH123
                 yield file
 
 

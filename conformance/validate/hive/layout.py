@@ -100,6 +100,8 @@ def _layout(text: str) -> Layout:
         raise Rejected(
             ZARR_METADATA, "a shape is not a list of positive integers", actual=[shape, chunk_shape]
         )
+    if not isinstance(document.get("dimension_names"), list | None):
+        raise Rejected(ZARR_METADATA, "dimension_names is not a list", actual=document["dimension_names"])
     is_ragged, fill = document["data_type"] in _RAGGED_TYPES, array.fill_value
     return Layout(
         document,

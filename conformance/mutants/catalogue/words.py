@@ -37,6 +37,11 @@ def _rows(oracle: Callable[..., Any], word: int, order: int) -> list[int]:
     return [cells[ranks.xy_to_rank(x, y, depth)] for y in range(2**depth) for x in range(2**depth)]
 
 
+def _evenly_spaced(oracle: Callable[..., Any], word: int, order: int) -> list[int]:
+    cells = oracle(word, order)
+    return [cells[0], *(cells[0] + rank * (cells[1] - cells[0]) for rank in range(1, len(cells)))]
+
+
 MUTANTS = [
     Mutant(
         "prefix-without-offset",
@@ -257,17 +262,7 @@ MUTANTS = [
         "children-evenly-spaced",
         RANK_ORDER,
         "Children are taken to be evenly spaced words, which they are not at order 29.",
-        Wrap(
-            op.WORD_CHILDREN,
-            lambda oracle, word, order: (
-                [
-                    (cells := oracle(word, order))[0],
-                    *range(cells[1], 2**64, cells[1] - cells[0])[: len(cells) - 1],
-                ]
-                if order > words.order_of(word)
-                else [word]
-            ),
-        ),
+        Wrap(op.WORD_CHILDREN, _evenly_spaced),
     ),
     Mutant(
         "flat-scale-constant",

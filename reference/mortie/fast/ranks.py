@@ -8,55 +8,57 @@ from reference.mortie.fast._inputs import Words, as_orders, as_unsigned, first
 from reference.mortie.requirements.ranks import RANK_RANGE
 from reference.requirement import Rejected
 
-_RUNS = [(2**64 - 1) // (2**2**rung + 1) for rung in range(6)]
-"""Alternating runs of 1, 2, 4 ... 32 ones and zeros."""
+_RUNS = [(2**64 - 1) // (2**2**rung + 1) for rung in range(5)]
+"""Alternating runs of 1, 2, 4, 8 and 16 ones and zeros."""
 
 
 def rank_to_xy(rank: ArrayLike, depth: ArrayLike) -> tuple[Words, Words]:
     """Return x, from the even bits of each rank, and y, from the odd ones."""
 
-    def kernel(ranks: Words, depths: Words, x: Words, y: Words) -> None:
-        _check("rank", ranks, depths, 2)
-        spare = np.empty_like(ranks)
+    def kernel(ranks: Words, counts: Words, x: Words, y: Words) -> None:
+        _check("rank", ranks, counts)
+        quarters = np.ascontiguousarray(ranks).view(np.uint16)
         for parity, out in enumerate((x, y)):
-            np.right_shift(ranks, parity, out=out)
-            out &= _RUNS[0]
-            for rung, runs in enumerate(_RUNS[1:]):
-                out |= np.right_shift(out, 1 << rung, out=spare)
-                out &= runs
+            # Each product sets runs of bits beside their upper neighbours, until 16 bits hold one byte.
+            bits = np.bitwise_and(quarters, 0x5555 << parity, out=out.view(np.uint16))
+            bits *= 0b11
+            bits &= 0x6666 << parity
+            bits *= 0b101
+            bits &= 0x7878 << parity
+            bits *= 0b10001
+            bits >>= 7 + parity
+            out[:] = bits.astype(np.uint8).view(np.uint32)
 
-    x, y = map_chunks(kernel, [as_unsigned(rank, "rank", RANK_RANGE), _as_depths(depth)], [np.uint64] * 2)
+    x, y = map_chunks(kernel, [as_unsigned(rank, "rank", RANK_RANGE), _counts(4, depth)], [np.uint64] * 2)
     return x, y
 
 
 def xy_to_rank(x: ArrayLike, y: ArrayLike, depth: ArrayLike) -> Words:
     """Return the ranks that have x in their even bits and y in their odd ones."""
 
-    def kernel(xs: Words, ys: Words, depths: Words, out: Words) -> None:
-        _check("x", xs, depths, 1)
-        _check("y", ys, depths, 1)
+    def kernel(xs: Words, ys: Words, counts: Words, out: Words) -> None:
+        _check("x", xs, counts)
+        _check("y", ys, counts)
         np.left_shift(_spread(ys), 1, out=out)
         out |= _spread(xs)
 
-    inputs = [as_unsigned(x, "x", RANK_RANGE), as_unsigned(y, "y", RANK_RANGE), _as_depths(depth)]
+    inputs = [as_unsigned(x, "x", RANK_RANGE), as_unsigned(y, "y", RANK_RANGE), _counts(2, depth)]
     return map_chunks(kernel, inputs, [np.uint64])[0]
 
 
 def _spread(values: Words) -> Words:
     spread, spare = values.copy(), np.empty_like(values)
-    for rung in reversed(range(5)):
+    for rung, runs in reversed(list(enumerate(_RUNS))):
         spread |= np.left_shift(spread, 1 << rung, out=spare)
-        spread &= _RUNS[rung]
+        spread &= runs
     return spread
 
 
-def _as_depths(depth: ArrayLike) -> Words:
-    return as_orders(depth, "depth", RANK_RANGE).astype(np.uint64)
+def _counts(radix: int, depth: ArrayLike) -> Words:
+    return np.asarray(radix ** as_orders(depth, "depth", RANK_RANGE).astype(np.uint64))
 
 
-def _check(name: str, values: Words, depths: Words, bits_per_level: int) -> None:
-    surplus = values >> bits_per_level * depths
-    if surplus.max():
-        value, depth = first(values, surplus != 0), first(depths, surplus != 0)
-        largest = (1 << bits_per_level * depth) - 1
-        raise Rejected(RANK_RANGE, f"{name} {value} is not from 0 to {largest} (depth {depth})")
+def _check(name: str, values: Words, counts: Words) -> None:
+    if (wrong := values >= counts).any():
+        value, count = first(values, wrong), first(counts, wrong)
+        raise Rejected(RANK_RANGE, f"{name} {value} is not from 0 to {count - 1}, the last at its depth")

@@ -57,12 +57,13 @@ def to_decimal(words: ArrayLike) -> NDArray[np.str_]:
 def from_decimal(texts: ArrayLike) -> Words:
     """Return point words for the strings that end in `p`, and area words for the others."""
 
-    def kernel(piece: NDArray[np.str_], out: Words) -> None:
-        out[:], sound = _parse(piece)
+    def kernel(piece: NDArray[Any], out: Words) -> None:
+        out[:], sound = _parse(_as_strings(piece))
         if not sound.all():
-            raise _refusal(piece[np.argmin(sound)].item())
+            raise _refusal(str(piece[np.argmin(sound)]))
 
-    return map_chunks(kernel, [_as_strings(texts)], [np.uint64], _CHUNK)[0]
+    fixed_width = isinstance(texts, np.ndarray) and texts.dtype.kind == "U"
+    return map_chunks(kernel, [np.asarray(texts, None if fixed_width else object)], [np.uint64], _CHUNK)[0]
 
 
 def to_legacy_i64(words: ArrayLike) -> NDArray[np.int64]:
@@ -146,19 +147,17 @@ def _parse(strings: NDArray[np.str_]) -> tuple[Words, Flags]:
     return words, rendered.astype(np.uint32).view(f"U{WIDTH}")[:, 0] == strings
 
 
-def _as_strings(texts: ArrayLike) -> NDArray[np.str_]:
-    if isinstance(texts, np.ndarray) and texts.dtype.kind == "U":
+def _as_strings(texts: NDArray[Any]) -> NDArray[np.str_]:
+    if texts.dtype != object:
         return texts.astype(texts.dtype.newbyteorder("="), copy=False)
-    items = np.asarray(texts, dtype=object)
-    flat = items.ravel().tolist()
     try:
-        joined = "".join(flat)
+        joined = "".join(texts.tolist())
     except TypeError:
         raise TypeError("each decimal string must be a str; decode bytes, and parse no numbers") from None
-    # A fixed-width array would drop final NULs and cut long strings short.
-    if "\0" in joined or max(map(len, flat), default=0) > WIDTH:
-        raise _refusal(next(text for text in flat if "\0" in text or len(text) > WIDTH))
-    return items.astype(f"U{WIDTH}")
+    # A fixed width drops final NULs, and one place more than the longest string shows any surplus.
+    if "\0" in joined:
+        raise _refusal(next(text for text in texts if "\0" in text))
+    return texts.astype(f"U{WIDTH + 1}")
 
 
 def _refusal(text: str) -> Rejected:

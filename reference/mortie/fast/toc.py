@@ -86,9 +86,11 @@ def toc_merge(a: ArrayLike, b: ArrayLike) -> Words:
     """Return the merge of each pair of words."""
 
     def kernel(one: Words, other: Words, out: Words) -> None:
+        ends = np.maximum(one, other)
+        _to_end_codes(ends, np.maximum(_halves(one), _halves(other), out=_halves(out)))
         np.minimum(one, other, out=out)
         out &= _HIGH_MASK
-        out |= np.maximum(_end_codes(one), _end_codes(other))
+        out |= ends
         np.copyto(out, one, where=one == other)
 
     return map_chunks(kernel, [_as_words(a), _as_words(b)], [np.uint64])[0]
@@ -111,9 +113,10 @@ def toc_reduce_groups(words: ArrayLike, offsets: ArrayLike) -> Words:
         raise Rejected(NO_IDENTITY, f"group {np.argmax(empty)} has no words, and the merge has no identity")
     starts = bounds[:-1].astype(np.intp)
     least, greatest = np.minimum.reduceat(flat, starts), np.maximum.reduceat(flat, starts)
-    return np.where(
-        least == greatest, least, least & _HIGH_MASK | np.maximum.reduceat(_end_codes(flat), starts)
-    )
+    alike = least == greatest
+    lows = np.maximum.reduceat(flat.astype(np.int32), starts).astype(np.uint64)
+    _to_end_codes(greatest, _halves(lows))
+    return np.where(alike, least, least & _HIGH_MASK | greatest)
 
 
 def toc_overlaps(words: ArrayLike, start: ArrayLike, end: ArrayLike) -> Flags:
@@ -145,16 +148,20 @@ def _envelopes(words: Words) -> tuple[NDArray[Any], NDArray[Any]]:
     return starts, starts + 1 & -flags | low << END_BITS & flags - 1
 
 
-def _end_codes(words: Words) -> NDArray[np.uint32]:
-    low = words.astype(np.uint32)
-    is_timestamp = (low.view(np.int32) >> START_BITS).view(np.uint32)
-    codes = (words >> END_BITS + 1).astype(np.uint32)
-    codes += 1
-    # Picks `codes` for a timestamp and `low` for a range, without a branch to mispredict.
-    codes ^= low
-    codes &= is_timestamp
-    codes ^= low
-    return codes
+def _halves(words: Words) -> NDArray[np.int32]:
+    return np.ascontiguousarray(words).view(np.int32)
+
+
+def _to_end_codes(greatest: Words, lows: NDArray[np.int32]) -> None:
+    """Replace the greatest word of each merge by its end code, given the greatest low half as an int32.
+
+    The flag makes a timestamp's low half negative, and no valid range ends before a timestamp at its own
+    start would. So one maximum serves both variants, with no test of the flag.
+    """
+    greatest >>= END_BITS + 1
+    greatest += 1
+    np.maximum(_halves(greatest), lows, out=_halves(greatest))
+    greatest &= LOW_MASK
 
 
 def _as_words(words: ArrayLike) -> Words:

@@ -27,6 +27,7 @@ class Splice(NamedTuple):
 class Message(NamedTuple):
     kind: int
     end: int
+    rows: int = 0
     dictionary_id: int | None = None
     is_delta: bool = False
     misaligned: bool = False
@@ -80,8 +81,14 @@ def read_template(data: bytes, report: Report = ignore) -> Template:
     return template
 
 
-def check_tail(template: Template, tail: bytes, report: Report = ignore) -> bool:
-    """Refuse a tail that is unfit for pyarrow, and return whether it is one batch that stands alone."""
+class Tail(NamedTuple):
+    rows: int
+    is_plain: bool
+    """One batch and the end marker, so that it can share a stream with other tails."""
+
+
+def check_tail(template: Template, tail: bytes, report: Report = ignore) -> Tail:
+    """Refuse a tail that is unfit for pyarrow."""
     found = _messages(tail, "a batch section")
     kinds = [message.kind for message in found]
     if MessageKind.SCHEMA in kinds:
@@ -108,7 +115,7 @@ def check_tail(template: Template, tail: bytes, report: Report = ignore) -> bool
         report(Rejected(frame.IPC_ALIGNMENT, "Arrow messages or buffers are not aligned to 8 bytes"))
     elif any(message.overpadded for message in found):
         report(overpadded())
-    return not faults
+    return Tail(sum(message.rows for message in found), not faults)
 
 
 def overpadded() -> Overpadded:
@@ -173,12 +180,16 @@ def _message(data: bytes, start: int) -> Message:
     if batch is None:
         raise Malformed
     # Before version 5, compression was declared in a message's own metadata.
-    if batch.table(3) or b"ARROW:experimental_compression" in root.data:
+    if batch.table(3) or (root.table(4) and b"ARROW:experimental_compression" in root.data):
         raise Rejected(payload.ARROW_STREAM, "the Arrow stream uses body compression")
     buffers = batch.pairs(2)
+    # Buffers that overlap would let a small tile stand for any amount of data.
+    if sum(abs(length) for _, length in buffers) > body:
+        raise Malformed
     return Message(
         kind,
         end,
+        rows=0 if coded else batch.scalar(0, "q"),
         dictionary_id=header.scalar(0, "q") if coded else None,
         is_delta=coded and bool(header.scalar(2, "B")),
         misaligned=any(number % ALIGNMENT for number in (size, body, *(offset for offset, _ in buffers))),

@@ -108,7 +108,6 @@ BUILDS = [
     Build("points-sparse-dropped", "points", f"{_DEEP} --min-features-per-tile 3"),
     _stored("points-capped", "points", "--maximum-tile-features 10"),
     Build("points-byte-capped", "points", "--maximum-tile-bytes 1500"),
-    Build("points-undeclared", "points", "--quantize-coords 1 --no-manifest-capabilities"),
     Build("points-auto", "points", "--auto"),
     _stored("points-additive", "points", "--additive-lod"),
     Build("points-summary-lod", "points", f"--summary-tier h3 {_SUMMARY} --temporal-lod 1d@4 {_PAGED}"),

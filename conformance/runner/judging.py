@@ -7,7 +7,7 @@ from conformance import wire
 from conformance.report.findings import SEVERITY_OF, Severity, pinned, shown
 from conformance.runner.delivery import Answer
 from conformance.suite.case import Case, Group
-from conformance.suite.expectation import OneOf, Refusal, Survival, Value, permitted_by
+from conformance.suite.expectation import OneOf, Refusal, Survival, Value, permits_refusal, permitted_by
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.targets.messages import Reply
 from reference.requirement import Level
@@ -46,7 +46,7 @@ def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
     if plain and isinstance(expect, Value) and wire.same(reply.value, expect.value):
         return None
     reply = normalised(operation, reply)
-    if reply.status == "rejected" and isinstance(expect, Refusal):
+    if reply.status == "rejected" and permits_refusal(expect):
         return None
     if isinstance(expect, Survival) and reply.status in ("ok", "rejected"):
         if expect.required:
@@ -139,8 +139,9 @@ def _expected(case: Case) -> Any:
     match case.expect:
         case Value(value):
             return _legible(value)
-        case OneOf(choice, values):
-            return f"one of {', '.join(shown(_legible(value)) for value in values)} ({choice})"
+        case OneOf(choice, values, or_refusal):
+            outcomes = [shown(_legible(value)) for value in values] + ["a refusal"] * or_refusal
+            return f"one of {', '.join(outcomes)} ({choice})"
         case Refusal():
             return "a refusal"
     return "any result or refusal"

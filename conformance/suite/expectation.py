@@ -15,6 +15,8 @@ class OneOf:
 
     choice: str
     values: tuple[Any, ...]
+    or_refusal: bool = False
+    """The reply `rejected` is lawful too: the target need not answer, but must not answer wrongly."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +41,17 @@ def permitted_by(expectation: Expectation) -> tuple[Any, ...]:
     return expectation.values if isinstance(expectation, OneOf) else ()
 
 
+def permits_refusal(expectation: Expectation) -> bool:
+    return expectation.or_refusal if isinstance(expectation, OneOf) else isinstance(expectation, Refusal)
+
+
 def to_json(expectation: Expectation) -> dict[str, Any]:
     match expectation:
         case Value(value):
             return {"kind": "value", "value": value}
-        case OneOf(choice, values):
-            return {"kind": "one-of", "choice": choice, "values": list(values)}
+        case OneOf(choice, values, or_refusal):
+            form = {"kind": "one-of", "choice": choice, "values": list(values)}
+            return {**form, "or_refusal": True} if or_refusal else form
         case Refusal():
             return {"kind": "refusal"}
         case Survival(required):
@@ -56,7 +63,7 @@ def from_json(form: dict[str, Any]) -> Expectation:
         case "value":
             return Value(form["value"])
         case "one-of":
-            return OneOf(form["choice"], tuple(form["values"]))
+            return OneOf(form["choice"], tuple(form["values"]), form.get("or_refusal", False))
         case "refusal":
             return Refusal()
         case "survival":

@@ -49,6 +49,11 @@ LATITUDE_MARKER = Requirement(
     why="A reader has to guess, and a wrong guess moves every cell by up to 14 km.",
     level=Level.SHOULD,
 )
+LATITUDE_WRITTEN = Requirement(
+    "mortie/5/writer-records-latitude",
+    "A writer records the convention that it used, the default one too.",
+    why="Readers take an unmarked store for a legacy one, and move every cell by up to 14 km.",
+)
 LATITUDE_TOKEN = Requirement(
     "mortie/5/latitude-token",
     "The latitude marker is authalic-wgs84 or geodetic-spherical.",

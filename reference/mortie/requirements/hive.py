@@ -231,6 +231,11 @@ ALL_IN_V2 = Requirement(
     why="The label collides with the all-time overview, and the store cannot move to morton-hive/3.",
     level=Level.SHOULD,
 )
+ALL_STAYS_READABLE = Requirement(
+    "mortie/6.3/all-stays-readable",
+    "A reader takes all for an ordinary label in a morton-hive/2 store whose manifest declares it.",
+    why="The window's data in an older store could no longer be opened.",
+)
 STAMP_WINDOW = Requirement(
     "mortie/6.3/stamp-window",
     "The window in a stamp is the one in the leaf's name.",
@@ -268,7 +273,6 @@ RESERVED_ALL = Requirement(
     "mortie/6.4/reserved-all",
     "all names the leaf of the schedule none in morton-hive/3, and cannot be declared as a window.",
     why="A window's leaf would be taken for the leaf of all time.",
-    must_refuse=True,
 )
 SHARD_KEY = Requirement(
     "mortie/6.4/shard-key",

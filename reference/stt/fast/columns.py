@@ -48,14 +48,15 @@ class Columns:
     """Layers of one kind, end to end. Layer i comes from payload `tiles[i]` and has `counts[i]` rows."""
 
     def __init__(self, kind: Kind, members: Sequence[Member]) -> None:
-        self.kind, self.shape = kind, _shape(kind)
+        self.kind, self.shape = kind, shape_of_kind(kind)
         tiles, places, counts, self.metas, t0s, origins, steps, cores, props = zip(*members, strict=True)
         self._core = _table(kind.core, cores, kind).select(self.shape.core)
         self._props: Any = None if kind.props is None else _table(kind.props, props, kind)
         vectors = [name for name, of in self.shape.properties.items() if of not in (NUMBER, TEXT)]
         with arrow_faults():
             self._core = self._core.combine_chunks()
-            require_decodable(self._core, self._props.select(vectors).combine_chunks() if vectors else None)
+            listed = None if self._props is None else self._props.select(vectors).combine_chunks()
+            require_decodable(self._core, listed if vectors else None)
         self.tiles, self.places, self.counts, self.t0, origin, step = np.array(
             (tiles, places, counts, t0s, origins, steps), np.int64
         )
@@ -180,7 +181,7 @@ def _decoded(kind: Kind, members: Sequence[Member], outcome: Outcome) -> Iterato
 
 
 @lru_cache(maxsize=256)
-def _shape(kind: Kind) -> Shape:
+def shape_of_kind(kind: Kind) -> Shape:
     props = None if kind.props is None else template_of(kind.props)[0].schema
     return shape_of(template_of(kind.core)[0].schema, props, kind.form)
 

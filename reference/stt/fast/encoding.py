@@ -27,7 +27,8 @@ def changes(*columns: NDArray[Any]) -> NDArray[np.bool_]:
 
 
 def _deltas(column: NDArray[Any]) -> Words:
-    return zigzag(np.ediff1d(np.concatenate(([0], column.astype(np.int64)))))
+    differences: NDArray[Any] = np.diff(column.astype(np.int64), prepend=0)
+    return zigzag(differences)
 
 
 def _always(*columns: NDArray[Any]) -> list[tuple[Words, Any]]:

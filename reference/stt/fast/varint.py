@@ -80,7 +80,7 @@ class Tokens:
         words = words & 0x000000000FFFFFFF | (words & 0x0FFFFFFF00000000) >> 4
         for extra in range(8, min(int(lengths.max(initial=0)), LONGEST)):
             words |= ((self.bytes[starts + extra] & 0x7F) * (lengths > extra)).astype(np.uint64) << 7 * extra
-        return words
+        return np.asarray(words)
 
 
 def encode_rows(columns: list[tuple[Words, Any]], trailer: NDArray[np.uint32] | None = None) -> bytes:

@@ -1,0 +1,159 @@
+"""The units of work: the head of a pack, and a range of its blobs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from blake3 import blake3
+
+from conformance.report.findings import Findings, Sample
+from conformance.validate.stt.chunk import check_tiles
+from conformance.validate.stt.places import bytes_picture
+from conformance.validate.stt.summary import Context, Summary
+from conformance.validate.stt.tiles import Tiles
+from reference.limits import MIB
+from reference.requirement import Rejected
+from reference.storage import Missing, Store, Unreachable
+from reference.stt.constants import HASH_BYTES, MAGIC_BYTES, MAGIC_VERSION, PACK_TAG
+from reference.stt.exact.objects import read_magic
+from reference.stt.fast.screen import Ints
+from reference.stt.requirements import objects as rules
+from reference.stt.requirements.payload import ARROW_STREAM
+
+REQUEST_BYTES = 8 * MIB
+_CHUNK_BYTES = 4 * MIB
+"""Decompressed bytes that are checked together: enough to share numpy's overhead, and few enough to cache."""
+
+
+class Head(NamedTuple):
+    key: str
+    length: int
+    migrated: bool
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class PackHead:
+    """Checks that a pack is there, with its length and magic."""
+
+    key: str
+    length: int
+    legacy: bool
+    size = MAGIC_BYTES
+
+    def run(self, store: Store, findings: Findings) -> Head | None:
+        findings.check(rules.EXISTS)
+        try:
+            length = store.size(self.key)
+            data = store.read_range(self.key, 0, MAGIC_BYTES) if length else b""
+        except Missing as error:
+            findings.add(rules.EXISTS, Sample(self.key, str(error)))
+            return None
+        findings.check(rules.PACK_LENGTH, rules.MAGIC, rules.MAGIC_CURRENT)
+        if length != self.length:
+            message = "the pack is not as long as the manifest says"
+            findings.add(rules.PACK_LENGTH, Sample(self.key, message, expected=self.length, actual=length))
+        try:
+            migrated = read_magic(data, PACK_TAG) != MAGIC_VERSION
+        except Rejected as refusal:
+            if length >= MAGIC_BYTES:
+                findings.add_refusal(self.key, refusal, bytes_picture(data, refusal))
+            return None
+        if migrated and not self.legacy:
+            findings.add(
+                rules.MAGIC_CURRENT, Sample(self.key, "the pack has magic version 2", expected=3, actual=2)
+            )
+        return Head(self.key, length, migrated, length == self.length)
+
+    def split(self) -> list["PackHead"]:
+        return []
+
+    def blame(self, findings: Findings) -> None:
+        raise Unreachable(f"a worker ended each time that it opened {self.key}")
+
+
+@dataclass(frozen=True)
+class PackRange:
+    """Checks some blobs of one pack. If `hashes` is set, it reads and hashes the whole pack on the way."""
+
+    head: Head
+    tiles: Tiles
+    context: Context
+    hashes: bool
+
+    @property
+    def size(self) -> int:
+        return self.head.length if self.hashes else int(self.tiles.lengths.sum())
+
+    def run(self, store: Store, findings: Findings) -> Summary:
+        summary, hasher, position = Summary(), blake3(), 0
+        for request in self._requests():
+            start, end = int(request.offsets[0]), int(request.offsets[-1] + request.lengths[-1])
+            if self.hashes and start - position > REQUEST_BYTES:
+                position = self._hash(store, hasher, position, start)
+            start, position = position if self.hashes else start, end
+            data = self._read(store, start, end)
+            if self.hashes:
+                hasher.update(data)
+            for first, last in pieces(request.sizes + 512, _CHUNK_BYTES):
+                check_tiles(
+                    request.part(first, last),
+                    data,
+                    start,
+                    self.head.migrated,
+                    self.context,
+                    findings,
+                    summary,
+                )
+        if self.hashes:
+            self._hash(store, hasher, position, self.head.length)
+            summary.pack_hashes[self.head.key] = hasher.hexdigest(HASH_BYTES)
+        return summary
+
+    def split(self) -> list["PackRange"]:
+        count = len(self.tiles)
+        if self.hashes and count:
+            return [replace(self, tiles=self.tiles.part(0, 0)), replace(self, hashes=False)]
+        halves = ((0, count // 2), (count // 2, count)) if count > 1 else ()
+        return [replace(self, tiles=self.tiles.part(*half)) for half in halves]
+
+    def blame(self, findings: Findings) -> Summary:
+        if not len(self.tiles):
+            return Summary(unjudged={f"A worker ended each time that it hashed {self.head.key}."})
+        message = "decoding this tile ends the process that tries, as it may end a reader"
+        findings.add(ARROW_STREAM, Sample(str(self.tiles.spot(0)), message, picture=self.tiles.picture(0)))
+        findings.skip("The later checks of a tile that cannot be decoded.")
+        return Summary()
+
+    def _requests(self) -> Iterator[Tiles]:
+        """Group neighbouring blobs. Only a hash needs the bytes between those that are not."""
+        offsets, ends = self.tiles.offsets, self.tiles.offsets + self.tiles.lengths
+        gaps = offsets[1:] - ends[:-1]
+        breaks = [0, *(np.flatnonzero(gaps > (REQUEST_BYTES if self.hashes else 0)) + 1).tolist(), len(ends)]
+        for start, stop in pairwise(breaks if len(ends) else []):
+            for first, last in pieces(np.diff(ends[start:stop], prepend=offsets[start]), REQUEST_BYTES):
+                yield self.tiles.part(start + first, start + last)
+
+    def _hash(self, store: Store, hasher: blake3, start: int, end: int) -> int:
+        for at in range(start, end, REQUEST_BYTES):
+            hasher.update(self._read(store, at, min(at + REQUEST_BYTES, end)))
+        return end
+
+    def _read(self, store: Store, start: int, end: int) -> bytes:
+        with suppress(Missing):
+            data = store.read_range(self.head.key, start, end - start) if end > start else b""
+            if len(data) == end - start:
+                return data
+        raise Unreachable(f"{self.head.key} changed while it was being read; validate it again")
+
+
+def pieces(weights: Ints, most: int) -> Iterator[tuple[int, int]]:
+    """Cut a sequence into runs that weigh at most `most`, or are one item."""
+    totals, first = np.concatenate(([0], np.cumsum(weights))), 0
+    while first < len(weights):
+        last = max(first + 1, int(np.searchsorted(totals, totals[first] + most, "right")) - 1)
+        yield first, last
+        first = last

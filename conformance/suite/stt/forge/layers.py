@@ -1,0 +1,94 @@
+"""A layer as it is stored, open to edits, and its place in a frame."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from conformance.suite.stt.forge import arrow, columns
+from conformance.suite.stt.forge.arrow import Column
+from conformance.suite.stt.forge.columns import Forms
+from conformance.suite.stt.forge.sealing import Edit, unchanged
+from reference.stt.constants import END_OF_STREAM, Capability, SchemaRef, Tag
+from reference.stt.exact.frame import FrameLayer, Section
+from reference.stt.exact.objects import content_hash
+from reference.stt.features import Layer
+
+
+@dataclass(frozen=True)
+class StoredLayer:
+    name: str
+    core: Mapping[str, Column]
+    props: Mapping[str, Column]
+    meta: Mapping[str, Any]
+    forms: Forms
+
+    def with_meta(self, **keys: Any) -> "StoredLayer":
+        """Set keys of TILE_META; None removes one."""
+        meta = {key: value for key, value in {**self.meta, **keys}.items() if value is not None}
+        return replace(self, meta=meta)
+
+    def with_core(self, column: Column) -> "StoredLayer":
+        return replace(self, core={**self.core, column.field.name: column})
+
+    def with_values(self, name: str, edit: Edit[Any]) -> "StoredLayer":
+        return self.with_core(self.core[name]._replace(values=edit(self.core[name].values)))
+
+    def without_core(self, name: str) -> "StoredLayer":
+        return replace(self, core={key: column for key, column in self.core.items() if key != name})
+
+    def capabilities(self) -> Iterator[Capability]:
+        triangles = self.core["triangles"].values if "triangles" in self.core else ()
+        used = {
+            Capability.ATTR_QUANT: "qa" in self.meta,
+            Capability.COORD_QUANT: self.forms.grid_metres,
+            Capability.ELEVATION_FOLD: self.core["geometry"].field.width == 3,
+            Capability.TIME_DELTA: "st" in self.meta or "et" in self.meta,
+            Capability.TRIANGLES_PARTIAL: not all(triangles),
+            Capability.VERTEX_TIME_FEATURE_ANCHOR: "vtf" in self.meta,
+            Capability.VERTEX_VALUE_QUANT: "vq" in self.meta,
+        }
+        return (capability for capability, is_used in used.items() if is_used)
+
+
+def store(layer: Layer, forms: Forms) -> StoredLayer:
+    core = {column.field.name: column for column in columns.core_columns(layer, forms)}
+    props = {column.field.name: column for column in columns.props_columns(layer, forms)}
+    return StoredLayer(layer.name, core, props, columns.tile_meta(layer, forms), forms)
+
+
+def framed(layer: StoredLayer, edit_template: Edit[bytes] = unchanged) -> tuple[FrameLayer, list[bytes]]:
+    """Return the layer's part of a frame, and the templates that it names by hash."""
+    forms = layer.forms
+    meta = json.dumps(layer.meta, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    sections = [Section(Tag.TILE_META, meta.encode())]
+    templates = []
+
+    def add(
+        stream: Mapping[str, Column], metadata: Mapping[str, str], inline: bool, schema: Tag, batch: Tag
+    ) -> tuple[int, str | None]:
+        if not stream:
+            return SchemaRef.ABSENT, None
+        fields = list(stream.values())
+        messages = [
+            arrow.schema_message(fields, metadata, forms.alignment),
+            arrow.dictionary_messages(fields, forms.alignment),
+            arrow.batch_message(fields, forms.alignment) + END_OF_STREAM,
+        ]
+        cut = 2 if forms.dictionaries_in_template else 1
+        template = edit_template(b"".join(messages[:cut]))
+        sections.append(Section(batch, b"".join(messages[cut:])))
+        if inline:
+            sections.append(Section(schema, template))
+            return SchemaRef.INLINE, None
+        templates.append(template)
+        return SchemaRef.TEMPLATE, content_hash(template)
+
+    metadata = {
+        "stt:layer": layer.name,
+        "stt:geometry": layer.core["geometry"].field.metadata["ARROW:extension:name"],
+        **({"stt:has_triangles": "true"} if "triangles" in layer.core else {}),
+    }
+    core = add(layer.core, metadata, forms.inline_core, Tag.INLINE_SCHEMA_CORE, Tag.CORE_BATCH)
+    props = add(layer.props, {}, forms.inline_props, Tag.INLINE_SCHEMA_PROPS, Tag.PROPS_BATCH)
+    return FrameLayer(layer.name, *core, *props, tuple(sorted(sections))), templates

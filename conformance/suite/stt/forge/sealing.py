@@ -1,0 +1,135 @@
+"""Wraps payloads in a container whose lengths, checksums and hashes are right, whatever was done to them.
+
+    seal(unseal(files), Edits(payload=flip_a_bit))
+
+Each edit runs at its own stage, and everything after it is derived from the edited bytes, so the edit is the
+first thing wrong that a reader meets.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from conformance.suite.stt.forge.zstd import raw_frame
+from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, MANIFEST_KEY, PACK_TAG
+from reference.stt.exact.directory import BlobRef, Entry, directory_order, encode_directory
+from reference.stt.exact.objects import content_hash, crc32c, directory_key, magic, pack_key
+from reference.stt.exact.root import Page, Root, describe, encode_root
+
+T = TypeVar("T")
+Edit = Callable[[T], T]
+Files = dict[str, bytes]
+Document = dict[str, Any]
+Compress = Callable[[bytes], bytes]
+
+
+def unchanged(value: T) -> T:
+    return value
+
+
+@dataclass(frozen=True)
+class Contents:
+    manifest: Document
+    """Sealing follows its versions, `compression`, `encoding`, `layout` and `pageEntries`."""
+    tiles: Sequence[tuple[Entry, bytes]]
+    """Payloads in the order to lay them down. Of an entry's blob fields, only `pack_id` counts."""
+
+
+@dataclass(frozen=True)
+class Edits:
+    """In the order of the stages. One that has several things to edit is called for each."""
+
+    payload: Edit[bytes] = unchanged
+    blob: Edit[bytes] = unchanged
+    """A payload as stored, before its length and checksum are taken."""
+    pack: Edit[bytes] = unchanged
+    """A whole pack with its magic, before it is named."""
+    entries: Edit[list[Entry]] = unchanged
+    codec: Edit[bytes] = unchanged
+    """A single directory or a leaf, before compression."""
+    leaf: Edit[bytes] = unchanged
+    """The same as stored."""
+    root: Edit[Root] = unchanged
+    root_page: Edit[bytes] = unchanged
+    """The root's bytes, before compression."""
+    directory: Edit[bytes] = unchanged
+    """The whole object with its magic, before it is named."""
+    manifest: Edit[Document] = unchanged
+    files: Edit[Files] = unchanged
+    """Nothing is resealed after this one."""
+
+
+NO_EDITS = Edits()
+
+
+def seal(contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_frame) -> Files:
+    manifest = deepcopy(contents.manifest)
+    entries, packs = _lay_down(contents, edits, compress if manifest["compression"] == "zstd" else unchanged)
+    pointer = manifest["directory"]
+    pages = _pages(edits.entries(entries), manifest, edits, compress if "encoding" in pointer else unchanged)
+    directory = edits.directory(magic(DIRECTORY_TAG, manifest["formatVersion"]) + b"".join(pages))
+
+    pointer |= {"key": directory_key(directory), "length": len(directory)}
+    if pointer.get("layout") == "paged":
+        root, *leaves = pages
+        pointer |= {"rootLength": len(root), "pageCount": len(leaves)}
+        if manifest["formatVersion"] == FORMAT_VERSION:
+            pointer |= {"rootHash": content_hash(root), "pageHashes": list(map(content_hash, leaves))}
+    manifest["packs"] = [{"key": pack_key(pack), "length": len(pack)} for pack in packs]
+    objects = {directory_key(directory): directory, **{pack_key(pack): pack for pack in packs}}
+    return edits.files({MANIFEST_KEY: manifest_bytes(edits.manifest(manifest)), **objects})
+
+
+def unseal(files: Mapping[str, bytes]) -> Contents:
+    """Take a sound dataset apart."""
+    from reference.storage import MemoryStore
+    from reference.stt.exact.compression import open_blob
+    from reference.stt.reader import Dataset
+
+    manifest = json.loads(files[MANIFEST_KEY])
+    tiles = []
+    for entry in sorted(Dataset(MemoryStore(files)).entries(), key=lambda entry: entry.blob):
+        stored = files[manifest["packs"][entry.pack_id]["key"]][entry.offset : entry.offset + entry.length]
+        tiles.append((entry, open_blob(stored, entry.blob, manifest["compression"] == "zstd")))
+    return Contents(manifest, tiles)
+
+
+def manifest_bytes(manifest: Document) -> bytes:
+    return json.dumps(manifest, indent=2, ensure_ascii=False).encode()
+
+
+def _lay_down(contents: Contents, edits: Edits, compress: Compress) -> tuple[list[Entry], list[bytes]]:
+    count = 1 + max(entry.pack_id for entry, _ in contents.tiles)
+    packs = [magic(PACK_TAG, contents.manifest["formatVersion"])] * count
+    laid: dict[bytes, BlobRef] = {}
+    entries = []
+    for entry, original in contents.tiles:
+        payload = edits.payload(original)
+        if payload not in laid:
+            blob = edits.blob(compress(payload))
+            offset = len(packs[entry.pack_id])
+            laid[payload] = BlobRef(entry.pack_id, offset, len(blob), len(payload), crc32c(blob))
+            packs[entry.pack_id] += blob
+        entries.append(replace(entry, **laid[payload]._asdict()))
+    return sorted(entries, key=directory_order), list(map(edits.pack, packs))
+
+
+def _pages(entries: list[Entry], manifest: Document, edits: Edits, compress: Compress) -> list[bytes]:
+    """The stored frames of the directory: one, or the root and its leaves."""
+    pointer = manifest["directory"]
+
+    def stored(part: Sequence[Entry]) -> bytes:
+        return edits.leaf(compress(edits.codec(encode_directory(part, pointer["directoryVersion"]))))
+
+    if pointer.get("layout") != "paged":
+        return [stored(entries)]
+    size = pointer["pageEntries"]
+    leaves: list[bytes] = []
+    descriptors: list[Page] = []
+    for start in range(0, len(entries), size):
+        leaf = stored(entries[start : start + size])
+        descriptors.append(describe(entries[start : start + size], sum(map(len, leaves)), len(leaf)))
+        leaves.append(leaf)
+    return [compress(edits.root_page(encode_root(edits.root(Root(size, tuple(descriptors)))))), *leaves]

@@ -1,0 +1,1 @@
+"""One module for each decoder, named as its fuzzer is and holding a `HARNESS`."""

@@ -1,0 +1,3 @@
+from engine import fuzz
+
+fuzz("manifest")

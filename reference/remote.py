@@ -30,7 +30,7 @@ from reference.storage import (
 )
 
 if TYPE_CHECKING:
-    from obstore import GetResult
+    from obstore import GetOptions, GetResult
     from obstore.store import ObjectStore
 
 RETRIES = 4
@@ -40,6 +40,7 @@ _BUCKETS: dict[str, tuple[Any, str]] = {
     "az": (AzureStore, "endpoint"),
 }
 _NOT_IN_KEYS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|!--|html)", re.IGNORECASE)
 _HELD_BYTES = 256 * MIB
 _LARGEST_OFFSET = (1 << 63) - 1
 
@@ -65,12 +66,12 @@ class RemoteStore:
     def size(self, key: str) -> int:
         with self._translated(key):
             # A signature may hold for GET alone. The body is then left unread.
-            found = obstore.get(self._client, self._path(key), options={"head": not self.address.query})
+            found = self._get(key, {"head": not self.address.query})
             return len(self._whole(key)) if self._encoding(found) else found.meta["size"]
 
     def read(self, key: str, limit: Limit) -> bytes:
         with self._translated(key):
-            found = obstore.get(self._client, self._path(key))
+            found = self._get(key, {})
             limit.check(found.meta["size"])
             encoding = self._encoding(found)
             data = bytes(found.bytes())
@@ -84,7 +85,7 @@ class RemoteStore:
             span = (start, min(start + length, _LARGEST_OFFSET))
             with self._translated(key):
                 try:
-                    found = obstore.get(self._client, self._path(key), options={"range": span})
+                    found = self._get(key, {"range": span})
                     if not self._encoding(found):
                         return bytes(found.bytes())
                 except BaseError as error:
@@ -119,6 +120,15 @@ class RemoteStore:
     def _client(self) -> "ObjectStore":
         with _connecting:
             return _connect(self.address, self.access)
+
+    def _get(self, key: str, options: "GetOptions") -> "GetResult":
+        found = obstore.get(self._client, self._path(key), options=options)
+        # Some hosts answer every unknown path with their front page, and others call every file HTML.
+        if self.address.is_web and found.attributes.get("Content-Type", "").startswith("text/html"):
+            start = next(obstore.get(self._client, self._path(key)).stream(256), b"")
+            if _WEB_PAGE.match(bytes(start)):
+                raise Missing(f"{key} does not exist")
+        return found
 
     def _path(self, key: str) -> str:
         require_inside(key)

@@ -139,7 +139,7 @@ def _marked(store: Store) -> Dataset | None:
     refusal = None
     for marker, found in _MARKERS.items():
         try:
-            if _has(store, marker) and not _is_web_page(store, marker):
+            if _has(store, marker):
                 return Dataset(found, store)
         except Refused as error:
             # A bucket that may not be listed refuses an absent key, so the other marker gets its turn.
@@ -147,11 +147,6 @@ def _marked(store: Store) -> Dataset | None:
     if refusal:
         raise refusal
     return None
-
-
-def _is_web_page(store: Store, key: str) -> bool:
-    """Some hosts answer every unknown path with their front page."""
-    return not store.can_list and store.read_range(key, 0, 64).lstrip().startswith(b"<")
 
 
 def _belongs(place: Place, root: Place, found: Format) -> bool:

@@ -20,7 +20,7 @@ _TYPES = """types {
 _CORS = "add_header Access-Control-Allow-Origin *;"
 _CACHE = "add_header Cache-Control $cache;"
 _GOOD = f"{_TYPES} {_CORS} {_CACHE}"
-# Each serves the same folder, and all but the first have one fault.
+# Each serves the same folder in its own way.
 SITES = {
     "good": _GOOD,
     "no-types": f"{_CORS} {_CACHE}",
@@ -36,7 +36,8 @@ SITES = {
     "login": f"{_GOOD} if ($http_authorization != 'Basic YWxpOm9wZW4tc2VzYW1l') {{ return 401; }}",
     "packs-refused": f"{_GOOD} if ($uri ~ sttp) {{ return 403; }}",
     "packs-failing": f"{_GOOD} if ($uri ~ sttp) {{ return 503; }}",
-    "front-page": f"{_GOOD} if (!-f $request_filename) {{ return 200 '<!doctype html>'; }}",
+    "front-page": f"{_GOOD} error_page 404 =200 /index.html;",
+    "all-html": "types {} default_type text/html;",
     "absent-refused": f"{_GOOD} if (!-f $request_filename) {{ return 403; }}",
 }
 
@@ -79,6 +80,7 @@ def nginx(program, home, site):
     scratch = " ".join(
         f"{kind}_temp_path {home};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
+    (home / "index.html").write_text("<!DOCTYPE html><title>Welcome</title>")
     (home / "nginx.conf").write_text(f"""
         daemon off; master_process off; pid {home}/pid; events {{}}
         http {{
@@ -87,7 +89,7 @@ def nginx(program, home, site):
             map $uri $cache {{
                 ~json$ 'max-age=60, must-revalidate'; default 'public, max-age=31536000, immutable';
             }}
-            server {{ listen {HOST}:{port}; {locations} }}
+            server {{ listen {HOST}:{port}; {locations} location /index.html {{ root {home}; }} }}
         }}""")
     with running([program, "-e", "stderr", "-p", home, "-c", home / "nginx.conf"], home / "log", port):
         yield f"http://{HOST}:{port}"

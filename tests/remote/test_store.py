@@ -34,7 +34,7 @@ def in_bucket(bucket):
     return open_store(bucket.upload("two words", OBJECTS), Access(endpoint=bucket.endpoint))
 
 
-@pytest.fixture(params=["good", "no-ranges", "gzip", "always-gzip", "s3"])
+@pytest.fixture(params=["good", "no-ranges", "gzip", "always-gzip", "front-page", "all-html", "s3"])
 def store(request):
     if request.param == "s3":
         return request.getfixturevalue("in_bucket")

@@ -216,6 +216,7 @@ DECLARED_LABEL = Requirement(
     "mortie/6.3/declared-label",
     "Under an explicit schedule every label in use is declared in the manifest.",
     why="No query by time reaches a leaf whose label names no window.",
+    must_refuse=True,
 )
 WINDOWS_DISJOINT = Requirement(
     "mortie/6.3/windows-disjoint",

@@ -8,7 +8,7 @@ import mortie
 import numpy as np
 
 from .._entries import Function
-from .._sphere import SPHERICAL, per_setting, positions, words_of
+from .._sphere import AUTHALIC, SPHERICAL, per_setting, positions, words_of
 
 _CONVERTS = hasattr(mortie, "geodetic_to_authalic")
 _positions = per_setting(2, np.float64)
@@ -26,6 +26,8 @@ def _named(convention: str | None) -> dict[str, str]:
 
 
 if _CONVERTS:
+    # Listed, since a target that lists none is taken to have every capability of stores too.
+    CAPABILITIES = [AUTHALIC, SPHERICAL]
     geodetic_to_authalic = per_setting(1, np.float64)(mortie.geodetic_to_authalic)
     authalic_to_geodetic = per_setting(1, np.float64)(mortie.authalic_to_geodetic)
     geodetic_to_authalic__scalar = mortie.geodetic_to_authalic

@@ -54,12 +54,23 @@ def test_a_planted_bug_is_named(run, tmp_path, file, right, wrong, requirement, 
     assert spared not in faults
 
 
-def test_mortie_has_two_faults(run):
+def test_what_mortie_gets_wrong(run):
     assert pytest.importorskip("mortie").__version__ == "1.0.0"
     status, _, faults = run("mortie", "--only", "words", "--only", "toc")
     assert status == 1
-    counts = {name: finding["count"] for name, finding in faults.items()}
-    assert counts == {"mortie/2/grammar": 2, "mortie/11.1/conversion-never-wraps": 15}
+    assert {name: (finding["severity"], finding["count"]) for name, finding in faults.items()} == {
+        "mortie/2/grammar": ("error", 2),
+        "mortie/11.1/conversion-never-wraps": ("error", 15),
+        "mortie/1/invalid-prefix": ("warning", 2),
+        "mortie/1/null-word": ("warning", 2),
+    }
+
+
+def test_mortie_panics_on_a_cover_of_the_fill_value():
+    mortie = pytest.importorskip("mortie")
+    with pytest.raises(BaseException, match="cannot be zero") as caught:
+        mortie.Moc(np.zeros(1, np.uint64))
+    assert not isinstance(caught.value, Exception)
 
 
 def test_mortie_contradicts_itself_on_a_final_nul():

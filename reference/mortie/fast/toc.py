@@ -24,6 +24,8 @@ from reference.requirement import Rejected
 
 _HIGH_MASK = np.uint64(2**64 - 2**HIGH_SHIFT)
 _ABOVE_LOW = ~np.uint64(LOW_MASK)
+_MERGE_CHUNK = 1 << 16
+"""Its steps are so short that threads would queue for the GIL on pieces of the usual size."""
 
 
 def toc_from_time(time: ArrayLike) -> Words:
@@ -86,14 +88,12 @@ def toc_merge(a: ArrayLike, b: ArrayLike) -> Words:
     """Return the merge of each pair of words."""
 
     def kernel(one: Words, other: Words, out: Words) -> None:
-        ends = np.maximum(one, other)
-        _to_end_codes(ends, np.maximum(_halves(one), _halves(other), out=_halves(out)))
-        np.minimum(one, other, out=out)
-        out &= _HIGH_MASK
-        out |= ends
-        np.copyto(out, one, where=one == other)
+        ends = _end_codes(np.maximum(one, other, out=out), out)
+        _join(np.minimum(one, other, out=out), ends)
+        if (alike := one == other).any():
+            np.copyto(out, one, where=alike)
 
-    return map_chunks(kernel, [_as_words(a), _as_words(b)], [np.uint64])[0]
+    return map_chunks(kernel, [_as_words(a), _as_words(b)], [np.uint64], _MERGE_CHUNK)[0]
 
 
 def toc_reduce(words: ArrayLike) -> Words:
@@ -113,10 +113,8 @@ def toc_reduce_groups(words: ArrayLike, offsets: ArrayLike) -> Words:
         raise Rejected(NO_IDENTITY, f"group {np.argmax(empty)} has no words, and the merge has no identity")
     starts = bounds[:-1].astype(np.intp)
     least, greatest = np.minimum.reduceat(flat, starts), np.maximum.reduceat(flat, starts)
-    alike = least == greatest
     lows = np.maximum.reduceat(flat.astype(np.int32), starts).astype(np.uint64)
-    _to_end_codes(greatest, _halves(lows))
-    return np.where(alike, least, least & _HIGH_MASK | greatest)
+    return np.where(least == greatest, greatest, _join(least, _end_codes(greatest, lows)))
 
 
 def toc_overlaps(words: ArrayLike, start: ArrayLike, end: ArrayLike) -> Flags:
@@ -148,20 +146,24 @@ def _envelopes(words: Words) -> tuple[NDArray[Any], NDArray[Any]]:
     return starts, starts + 1 & -flags | low << END_BITS & flags - 1
 
 
-def _halves(words: Words) -> NDArray[np.int32]:
-    return np.ascontiguousarray(words).view(np.int32)
+def _end_codes(greatest: Words, lows: Words) -> Words:
+    """Return the greater of two end codes: that of a timestamp at `greatest`, and the low half of `lows`.
 
-
-def _to_end_codes(greatest: Words, lows: NDArray[np.int32]) -> None:
-    """Replace the greatest word of each merge by its end code, given the greatest low half as an int32.
-
-    The flag makes a timestamp's low half negative, and no valid range ends before a timestamp at its own
-    start would. So one maximum serves both variants, with no test of the flag.
+    Halves are compared as int32, so the flag makes a timestamp's own low half lose, with no test. No valid
+    range ends before a timestamp at its start would. The high half of the result is the least int32.
     """
-    greatest >>= END_BITS + 1
-    greatest += 1
-    np.maximum(_halves(greatest), lows, out=_halves(greatest))
-    greatest &= LOW_MASK
+    ends: NDArray[Any] = greatest >> END_BITS + 1
+    ends += LOW_MASK << HIGH_SHIFT | 1
+    _join(ends, lows)
+    ends += 1 << HIGH_SHIFT
+    return ends
+
+
+def _join(words: Words, others: Words) -> Words:
+    """Raise each int32 half of `words`, in place, to that of `others`."""
+    halves = words.view(np.int32)
+    np.maximum(halves, others.view(np.int32), out=halves)
+    return words
 
 
 def _as_words(words: ArrayLike) -> Words:

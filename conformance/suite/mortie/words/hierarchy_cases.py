@@ -1,12 +1,14 @@
 """Cases for coarsening, containment, children and sort order (§1, §2, §4, §8)."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 
-from conformance.suite.family import Draft, accepts, family, survives
+from conformance.suite.family import Draft, Family, accepts, family, survives
 from conformance.suite.mortie.words.draws import EDGE_ORDERS
 from conformance.suite.mortie.words.operations import WORD_CHILDREN, WORD_COARSEN, WORD_CONTAINS, WORD_SORT
 from conformance.suite.mortie.words.samples import cell, path, point, with_suffix
+from conformance.suite.operation import Operation
 from reference.mortie.exact.words import pack
 from reference.mortie.layout import (
     BASE_CELLS,
@@ -14,6 +16,7 @@ from reference.mortie.layout import (
     FIRST_POINT_SUFFIX,
     FIRST_TAIL_SUFFIX,
     MAX_ORDER,
+    PREFIX_SHIFT,
     SUFFIX_MASK,
 )
 from reference.mortie.requirements import words as required
@@ -64,14 +67,25 @@ def to_no_order() -> Iterator[Draft]:
     return (survives(f"order{order}", word=cell(2, 9), order=order) for order in (-1, 30, 256))
 
 
-@family(required.INVALID_PREFIX, WORD_COARSEN, hunts="A crash on a prefix that is no base cell.")
-def coarsen_high_prefix() -> Iterator[Draft]:
-    yield survives("prefix13", word=cell(11, 9) + cell(0, 0), order=3)
+def _with_no_cell(word: int, operation: Operation) -> Iterator[Draft]:
+    if operation is WORD_CONTAINS:
+        yield survives("outer", outer=word, inner=cell(2, 9))
+        yield survives("inner", outer=cell(2, 9), inner=word)
+    else:
+        yield survives("order1", word=word, order=1)
 
 
-@family(required.NULL_WORD, WORD_COARSEN, hunts="A crash on the fill value.")
-def coarsen_fill() -> Iterator[Draft]:
-    yield survives("zero", word=0, order=0)
+NO_CELL = [
+    Family(
+        requirement,
+        operation,
+        operation.name.removeprefix("word_"),
+        "A crash on a pattern that names no cell.",
+        partial(_with_no_cell, word, operation),
+    )
+    for requirement, word in ((required.NULL_WORD, 0), (required.INVALID_PREFIX, 13 << PREFIX_SHIFT | 1))
+    for operation in (WORD_COARSEN, WORD_CONTAINS, WORD_CHILDREN)
+]
 
 
 @family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A subtree whose range of words is one short or one long.")

@@ -30,12 +30,24 @@ def word_from_nested(nested: int, order: int) -> Any:
 
 
 @_per_order
+def word_from_nested__array(nested: Any, order: int) -> Any:
+    base_cells, ranks = np.divmod(nested, np.uint64(1 << 2 * min(max(order, 0), 31)))
+    return np.atleast_1d(mortie.norm2mort(ranks, base_cells, order))
+
+
+@_per_order
 def word_from_nested__pandas(nested: Any, order: int) -> Any:
     return _words_of(_Array.from_nested(nested, order))
 
 
 def word_to_nested(word: int) -> Any:
     return mortie.mort2healpix(np.uint64(word))
+
+
+def word_to_nested__array(word: int) -> Any:
+    # An array must be of one order.
+    (nested, _), order = mortie.mort2healpix(unsigned([word, word]))
+    return nested, order
 
 
 def word_to_nested__norm(word: int) -> Any:
@@ -185,6 +197,11 @@ def word_from_legacy(legacy: list[int]) -> Any:
 
 def cell_scale(order: int) -> Any:
     return mortie.order2res(order)
+
+
+@batched
+def cell_scale__array(orders: list[int]) -> Any:
+    return mortie.order2res(np.array(orders))
 
 
 @given(mortie, "rank_to_xy")

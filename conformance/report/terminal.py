@@ -59,8 +59,9 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         if verbose or not text.startswith(("The profile ", "Part of the profile ")):
             yield _line(("not run", "dim"), f"  {_cut(text)}")
     yield from _profiles(report["profiles"])
-    yield from (_line((f"  {name:<15}", "dim"), text) for name, text in facts(report))
     if report["verdict"] != "error":
+        if known := facts(report):
+            yield _line(("  " + ", ".join(f"{name}: {text}" for name, text in known), "dim"))
         yield _verdict(report)
     if "baseline" in report:
         yield from _baseline(report["baseline"])

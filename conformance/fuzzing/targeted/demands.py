@@ -1,0 +1,59 @@
+"""What can be demanded of any decoder for an input that nobody designed."""
+
+from typing import Any
+
+from conformance.fuzzing.targeted.inputs import CODECS, Input
+from conformance.report.findings import Severity
+from conformance.suite.case import Dataset, Group, make_case
+from conformance.suite.expectation import Expectation, OneOf, Survival, permitted_by
+from conformance.suite.family import expect_staged
+from conformance.suite.operation import Operation
+from conformance.validate import hive, stt
+from conformance.validate.plan import Job
+from reference.limits import OverLimit
+from reference.requirement import Rejected, Requirement
+from reference.storage import MemoryStore
+
+
+def group_of(given: Input) -> Group:
+    """Return the input as a group of one case."""
+    return as_group(given, *_demand(given))
+
+
+def as_group(given: Input, requirement: Requirement, expectation: Expectation) -> Group:
+    case = make_case(given.operation, "case", given.arguments, expectation, given.needs)
+    return Group(requirement, given.operation, "fuzzed", "A fault that fuzzing found.", [case])
+
+
+def _demand(given: Input) -> tuple[Requirement, Expectation]:
+    try:
+        requirement, expectation = expect_staged(given.operation, given.arguments)
+    except OverLimit:
+        return given.operation.requirement, Survival()
+    values = permitted_by(expectation)
+    # Our reader forgives some faults. Another may refuse them, or read them otherwise.
+    if values and not _is_valid(given):
+        return requirement, Survival()
+    # Well-formed bytes may still hold entries that make no sense, which a decoder is free to notice.
+    if values and given.operation.name in CODECS:
+        return requirement, OneOf("whether a decoder also checks the entries", values, or_refusal=True)
+    return requirement, expectation
+
+
+def _is_valid(given: Input) -> bool:
+    try:
+        if codec := CODECS.get(given.operation.name):
+            return bool(codec.canonical(given.arguments["data"]) == given.arguments["data"])
+        datasets = [each for each in given.arguments.values() if isinstance(each, Dataset)]
+        return all(_validates(given.operation, each.content) for each in datasets)
+    except (Rejected, OverLimit):
+        return False
+
+
+def _validates(operation: Operation, content: Any) -> bool:
+    job = Job(MemoryStore({"bundle": content} if isinstance(content, bytes) else content))
+    if isinstance(content, bytes):
+        stt.validate_bundle(job, "bundle")
+    else:
+        (stt if operation.requirement.spec == "stt" else hive).validate(job)
+    return not (job.findings.broken() or job.findings.broken(Severity.WARNING) or job.unjudged)

@@ -1,0 +1,68 @@
+"""Runs the grower, and hands on what it grows."""
+
+import base64
+import hashlib
+import importlib.util
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+
+from conformance.catalogue import requirements
+from conformance.errors import CannotRun
+from conformance.fuzzing.targeted.demands import as_group
+from conformance.fuzzing.targeted.inputs import Input
+from conformance.report.findings import Findings
+from conformance.suite.case import Group
+from conformance.suite.expectation import from_json
+from conformance.targets.process import Incident, Process
+from conformance.targets.target import Target
+
+_START_SECONDS = 300
+
+
+def require_atheris() -> None:
+    if importlib.util.find_spec("atheris") is None:
+        raise CannotRun(
+            "Fuzzing needs atheris: pip install atheris. Where that finds no wheel, it builds with clang and "
+            "libFuzzer; or use a Linux container. `conformance run --random N` works without it."
+        )
+
+
+def grown(
+    seeds: Sequence[Input], seed: int, seconds: float, findings: Findings
+) -> Generator[Group, None, None]:
+    """Yield groups of one case, for so many seconds from the first."""
+    with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
+        corpus = Path(scratch, "corpus")
+        corpus.mkdir()
+        for data in (each.pack() for each in seeds):
+            (corpus / hashlib.sha256(data).hexdigest()).write_bytes(data)
+        deadline, started = time.monotonic() + _START_SECONDS, False
+        while time.monotonic() < deadline:
+            # To libFuzzer a seed of 0 means the clock.
+            seed = seed % 2**31 + 1
+            command = [sys.executable, "-P", "-m", f"{__package__}.grower", str(corpus), str(seed)]
+            process = Process(Target("the grower", command, environment={"TMPDIR": scratch}))
+            try:
+                while line := process.receive(deadline):
+                    if not started:
+                        deadline, started = time.monotonic() + seconds, True
+                    yield from _group_on(line, findings)
+            except Incident as incident:
+                if not started:
+                    raise CannotRun(f"atheris {incident}. Check that it works with this Python.") from None
+                findings.skip("Inputs that ended our own reference, after which growing started again")
+            finally:
+                process.end()
+
+
+def _group_on(line: bytes, findings: Findings) -> Iterator[Group]:
+    message = json.loads(line)
+    if "fault" in message:
+        findings.skip(f"Inputs that our own reference failed on, with {message['fault']}")
+    else:
+        given = Input.unpack(base64.b64decode(message["input"]))
+        yield as_group(given, requirements()[message["requirement"]], from_json(message["expect"]))

@@ -1,0 +1,47 @@
+"""Runs the suite on every real implementation, and rewrites the results in this folder."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+TARGETS = {
+    **{name: name for name in ("exact", "fast", "mortie", "moczarr")},
+    "stt-core": "examples/rust",
+    **{name: name for name in ("healpy", "hpgeom", "cdshealpix", "healpix-geo")},
+}
+
+
+def conformance(*arguments: str) -> int:
+    print("conformance", *arguments, flush=True)
+    command = [sys.executable, "-m", "conformance", *arguments]
+    return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"only these of: {', '.join(TARGETS)}")
+    parser.add_argument("--update-baseline", action="store_true", help="accept what has changed")
+    given = parser.parse_args()
+    if unknown := set(given.names) - TARGETS.keys():
+        parser.error(f"no such target: {min(unknown)}")
+    # Reports record paths as they are given.
+    os.chdir(Path(__file__).resolve().parents[1])
+
+    statuses = {}
+    for name in given.names or TARGETS:
+        flags = ["--target", TARGETS[name], "--baseline", f"reports/{name}/baseline.toml"]
+        flags += [f"--report=reports/{name}/result.{suffix}" for suffix in ("json", "md", "svg")]
+        statuses[name] = conformance("run", *flags, *["--update-baseline"] * given.update_baseline)
+    results = [f"reports/{name}/result.json" for name in TARGETS]
+    statuses["matrix"] = conformance(
+        "report", *results, "--report=reports/matrix.md", "--report=reports/matrix.html"
+    )
+    for name in (name for name, status in statuses.items() if status == 1):
+        print(f"{name} differs from its baseline: see reports/{name}/result.md, or pass --update-baseline")
+    return max(statuses.values())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

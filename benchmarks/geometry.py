@@ -26,6 +26,7 @@ from reference.mortie.ellipsoid import CONVENTIONS
 POINTS = 4_000_000
 CASES = 1_000_000
 ORDER = 29
+START = "from conformance.cli import main; main()"
 
 
 def race(runners: Mapping[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
@@ -79,27 +80,39 @@ def oracle_alone() -> float:
     return (time.perf_counter() - started) / len(cases) * 1e9
 
 
-def whole_run(target: str) -> float:
-    """Nanoseconds for each generated case, from the start of the command to its end."""
+def timed_run(target: str, count: int, start: str = START) -> tuple[float, int]:
+    """Return the nanoseconds from the start of the command to its end, and the cases in its report."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
-        flags = ["--target", target, "--only", "cell_at", "--random", str(CASES), "--report", str(report)]
-        started = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "conformance", "run", *flags], capture_output=True, check=False)
-        seconds = time.perf_counter() - started
-        if sum(profile["cases"] for profile in json.loads(report.read_text())["profiles"]) < CASES:
-            sys.exit("The run did not finish its cases.")
-    return seconds / CASES * 1e9
+        flags = ["--target", target, "--only", "cell_at", "--random", str(count), "--report", str(report)]
+        started = time.perf_counter_ns()
+        subprocess.run([sys.executable, "-c", start, "run", *flags], capture_output=True, check=False)
+        elapsed = time.perf_counter_ns() - started
+        cases = sum(profile["cases"] for profile in json.loads(report.read_text())["profiles"])
+    if cases < count:
+        sys.exit(f"The run on {target} did not finish its cases.")
+    return elapsed, cases
+
+
+def run_without_blocks() -> float:
+    """Nanoseconds for each further case when the oracle judges all. Start-up is left out, in its favour."""
+    start = f"from conformance.runner import bulk; bulk.ONE_BY_ONE = {CASES}; {START}"
+    (short, few), (long, many) = (timed_run("mortie", count, start) for count in (1000, 11_000))
+    return (long - short) / (many - few)
 
 
 def main() -> None:
     print("| work | ours | beside | ratio | target |\n|---|---|---|---|---|")
     library()
-    oracle = min(oracle_alone() for _ in range(3))
+    work = f"`run --target {{}} --only cell_at --random {CASES}`".format
     # cdshealpix bins without fault, so it shows the cost when no disagreement goes to the oracle.
-    for target in ("mortie", "cdshealpix"):
-        work = f"`run --target {target} --only cell_at --random {CASES}`"
-        row(work, min(whole_run(target) for _ in range(2)), "oracle", oracle, 30)
+    runs = {
+        name: min(timed_run(name, CASES)[0] for _ in range(2)) / CASES for name in ("mortie", "cdshealpix")
+    }
+    row(work("mortie"), runs["mortie"], "the same run by the oracle alone", run_without_blocks(), 30)
+    oracle = min(oracle_alone() for _ in range(3))
+    for name, ours in runs.items():
+        row(work(name), ours, "a bare oracle call", oracle, 30)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Writing and reading the dggs block and its convention entry (§5, §9)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conformance import wire
@@ -76,15 +76,14 @@ READ_DGGS = Operation(
     classify=_classify_read,
 )
 
-_SOUND = dggs_attributes(6)
-(_ENTRY,) = _SOUND["zarr_conventions"]
 _GENERIC = {"name": "dggs", "uuid": "7b255807-140c-42ca-97f6-7a1cfecdbc38"}
 
 
-def _attributes(entries: list[Document] | None = None, **block: Any) -> Document:
-    """Sound attributes with these changes; None drops a key of the block."""
-    changed = {key: value for key, value in (_SOUND["dggs"] | block).items() if value is not None}
-    return {"zarr_conventions": [_ENTRY] if entries is None else entries, "dggs": changed}
+def _attributes(before: Sequence[Document] = (), after: Sequence[Document] = (), **block: Any) -> Document:
+    """Sound attributes, with other entries around morton's. None drops a key of the block."""
+    sound = dggs_attributes(6)
+    changed = {key: value for key, value in (sound["dggs"] | block).items() if value is not None}
+    return {"zarr_conventions": [*before, *sound["zarr_conventions"], *after], "dggs": changed}
 
 
 @family(must.BLOCK, WRITE_DGGS, hunts="The grid named healpix, a missing entry, or a default left unsaid.")
@@ -109,9 +108,9 @@ def unmarked() -> Iterator[Draft]:
 
 @family(must.CONVENTION_ENTRY, READ_DGGS, hunts="A reader that looks only at the first entry, or the last.")
 def among_other_entries() -> Iterator[Draft]:
-    yield accepts("first", attributes=_attributes([_ENTRY, _GENERIC]))
-    yield accepts("last", attributes=_attributes([_GENERIC, _ENTRY]))
-    yield accepts("after-one-without-uuid", attributes=_attributes([{"schema_url": "urn:other"}, _ENTRY]))
+    yield accepts("first", attributes=_attributes(after=[_GENERIC]))
+    yield accepts("last", attributes=_attributes(before=[_GENERIC]))
+    yield accepts("after-one-without-uuid", attributes=_attributes(before=[{"schema_url": "urn:other"}]))
 
 
 @family(must.BLOCK, READ_DGGS, hunts="A reader that refuses grid parameters which it does not know.")
@@ -123,7 +122,8 @@ def other_parameters() -> Iterator[Draft]:
 
 @family(must.GRID_NAME, READ_DGGS, hunts="The ids of another grid read as morton words.")
 def other_grids() -> Iterator[Draft]:
+    generic = {"zarr_conventions": [_GENERIC]}
     yield accepts("morton", attributes=_attributes())
-    yield rejects("healpix", attributes=_attributes([_GENERIC], name="healpix", indexing_scheme="nested"))
-    yield rejects("h3", attributes=_attributes([_GENERIC], name="h3"))
+    yield rejects("healpix", attributes=_attributes(name="healpix", indexing_scheme="nested") | generic)
+    yield rejects("h3", attributes=_attributes(name="h3") | generic)
     yield survives("morton-as-a-scheme", attributes=_attributes(name="healpix", indexing_scheme="morton"))

@@ -20,7 +20,7 @@ _PRODUCT_ALPHABET = ascii_lowercase + digits + "-_"
 
 
 def _with_strays(text: str) -> dict[str, str]:
-    spoiled = {}
+    spoiled: dict[str, str] = {}
     for name, stray in draws.STRAYS.items():
         spoiled |= {f"leading-{name}": stray + text, f"final-{name}": text + stray}
     return spoiled | {"second-line": f"{text}\n{text}", "inner-space": f"{text} {text}", "empty": ""}

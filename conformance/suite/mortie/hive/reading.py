@@ -38,12 +38,13 @@ def _cells(store: str, name: str | None, window: str | None) -> list[str]:
 
 
 def _coordinate(store: str, name: str | None, window: str | None) -> list[int]:
+    import numpy
     import zarr
 
     product, words = open_product(LocalStore(store), name), []
     for leaf in _leaves_in(product, window):
         path = join(product.root, product.data_path(leaf), str(product.manifest.cell_order), MORTON)
-        words += [int(word) for word in zarr.open_array(store, path=path, mode="r")]
+        words += [int(word) for word in numpy.asarray(zarr.open_array(store, path=path, mode="r"))]
     return words
 
 

@@ -56,6 +56,7 @@ def cells_of_debris() -> Iterator[Draft]:
 def overviews() -> Iterator[Draft]:
     yield accepts("named-all", **_of(stores.overview))
     yield accepts("named-as-a-leaf", **_of(stores.overview_named_as_leaf))
+    yield accepts("coarse-source", **_of(stores.mixed_orders))
     yield accepts("version3", **_of(stores.all_time)).needing(WINDOW_ONLY)
 
 
@@ -133,18 +134,21 @@ def exact() -> Iterator[Draft]:
     yield from (accepts(year, **_of(stores.yearly, year)).needing(WINDOWS) for year in ("2024", "2025"))
 
 
-@family(leaf_data.WORDS_IN_PLACE, COORDINATE, hunts="Words derived by a stride, which ends at order 27.")
+@family(leaf_data.WORDS_IN_PLACE, COORDINATE, hunts="A leaf left out, or words that are not the stored ones.")
 def opened() -> Iterator[Draft]:
     yield accepts("several-leaves", **_of(stores.listed))
     yield accepts("depth0", **_of(stores.depth0))
-    yield accepts("mixed-orders", **_of(stores.mixed_orders))
     yield accepts("product", **_of(stores.products, product="heights"))
-    yield accepts("order28", **_of(stores.order28)).needing(GROUPING)
-    yield accepts("order29", **_of(stores.order29)).needing(GROUPING)
     yield accepts("one-window", **_of(stores.yearly, "2025")).needing(WINDOWS)
     yield accepts("schedule-none", **_of(stores.schedule_none)).needing(WINDOWS)
     yield accepts("version3", **_of(stores.all_time)).needing(WINDOW_ONLY)
     yield accepts("versioned", **_of(stores.versioned)).needing(VERSIONED)
+
+
+@family(words.TAIL_SUFFIX, COORDINATE, hunts="Words derived by a stride past order 27.", needs=[GROUPING])
+def finest_stores() -> Iterator[Draft]:
+    yield accepts("order28", **_of(stores.order28))
+    yield accepts("order29", **_of(stores.order29))
 
 
 @family(hive.MANIFEST, COORDINATE, hunts="A key demanded that only zagg writes.")

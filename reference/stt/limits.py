@@ -4,7 +4,7 @@ from reference.limits import MIB, Limit
 
 DIRECTORY_BYTES = Limit("stt-directory-bytes", 512 * MIB, "bytes in an STT directory or page")
 DIRECTORY_ENTRIES = Limit("stt-directory-entries", 20_000_000, "entries in an STT directory")
-TILE_BYTES = Limit("stt-tile-bytes", 512 * MIB, "bytes in one STT tile")
+TILE_BYTES = Limit("stt-tile-bytes", 256 * MIB, "bytes in one STT tile")
 LAYER_VALUES = Limit("stt-layer-values", 200_000_000, "values in one layer of an STT tile")
 TILE_META_BYTES = Limit("stt-tile-meta-bytes", 4 * MIB, "bytes in a TILE_META section")
 OBJECT_BYTES = Limit("stt-object-bytes", 1024 * MIB, "bytes in an STT object that is held whole")

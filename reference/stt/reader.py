@@ -1,6 +1,6 @@
 """Reads an STT dataset from any store (section 6)."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
@@ -27,7 +27,7 @@ from reference.stt.exact.layer import decode_payload
 from reference.stt.exact.manifest import Paging, parse_manifest
 from reference.stt.exact.objects import content_hash, read_magic, require_address
 from reference.stt.exact.root import Page
-from reference.stt.features import Tile
+from reference.stt.features import Layer, Tile
 from reference.stt.ranges import read_spans
 from reference.stt.requirements import manifest as manifest_rules
 from reference.stt.requirements import objects as rules
@@ -95,8 +95,14 @@ class Dataset:
         return next(self.read_many([entry]))
 
     def read_many(self, entries: Iterable[Entry]) -> Iterator[Tile]:
-        """Yield the tiles in the order given, after fetching their blobs with few requests to each pack."""
+        """Yield the tiles in the order given."""
         entries = list(entries)
+        for entry, payload in zip(entries, self.payloads(entries), strict=True):
+            layers = decode_payload(payload, self.manifest.templates)
+            yield tile_of(entry, layers)
+
+    def payloads(self, entries: Sequence[Entry]) -> Iterator[bytes]:
+        """Yield each tile's frame, after fetching the blobs with few requests to each pack."""
         stored = {}
         for pack_id, blobs in groupby(sorted({entry.blob for entry in entries}), lambda blob: blob.pack_id):
             for span, data in self._fetch(pack_id, [(blob.offset, blob.length) for blob in blobs]):
@@ -106,10 +112,7 @@ class Dataset:
             payload = open_blob(
                 stored[blob.pack_id, blob.offset, blob.length], blob, self.manifest.compressed
             )
-            layers = decode_payload(payload, self.manifest.templates)
-            yield Tile(
-                entry.zoom, entry.x, entry.y, entry.time_start, layers, entry.variant_id, entry.bucket_ms
-            )
+            yield payload
 
     def _fetch(self, pack_id: int, spans: list[tuple[int, int]]) -> list[tuple[tuple[int, int], bytes]]:
         if pack_id >= len(self.manifest.packs):
@@ -167,6 +170,10 @@ class Dataset:
         for index, span in spans.items():
             self._load_leaf(index, stored[span], paging)
         return [entry for index in indices for entry in self._leaves[index]]
+
+
+def tile_of(entry: Entry, layers: tuple[Layer, ...]) -> Tile:
+    return Tile(entry.zoom, entry.x, entry.y, entry.time_start, layers, entry.variant_id, entry.bucket_ms)
 
 
 def coarsest_level(metadata: Mapping[str, Any], zoom: int) -> int | None:

@@ -247,7 +247,7 @@ class _Chunk:
     def _refuse(self, blob: int, refusal: Rejected | OverLimit, data: bytes, part: str = "payload") -> None:
         self._set_aside(blob)
         if isinstance(refusal, OverLimit):
-            self.summary.unjudged.add(f"{self.tiles.spot(blob)}: {refusal}")
+            self.summary.leave_unjudged(f"A tile was not decoded: {refusal}.")
             return
         self._report(blob, refusal, data, part)
         if refusal.requirement is objects.CRC:

@@ -25,7 +25,6 @@ from reference.stt.fast.screen import Ints
 
 _MOST_SAMPLES = 1000
 _MOST_BOXES = 500
-_MOST_REASONS = 10
 _MANY_PACKS = 64
 
 
@@ -77,7 +76,7 @@ class _Dataset:
             findings.skip("Spare bytes in the packs and the order of the blobs: not every blob is in place.")
         summary = self._read(heads, order, firsts, standing)
         job.facts["tiles_decoded"] = summary.decoded
-        job.unjudged += sorted(summary.unjudged)[:_MOST_REASONS]
+        job.unjudged += sorted(summary.unjudged.values())
         totals.check_pack_names(summary, findings)
         if self.directory.complete:
             totals.check_counts(manifest, entries, findings, self.whole)

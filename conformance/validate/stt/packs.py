@@ -122,7 +122,7 @@ class PackRange:
 
     def blame(self, findings: Findings) -> Summary:
         if not len(self.tiles):
-            return Summary(unjudged={f"A worker ended each time that it hashed {self.head.key}."})
+            raise Unreachable(f"a worker ended each time that it hashed {self.head.key}")
         message = "decoding this tile ends the process that tries, as it may end a reader"
         findings.add(ARROW_STREAM, Sample(str(self.tiles.spot(0)), message, picture=self.tiles.picture(0)))
         findings.skip("The later checks of a tile that cannot be decoded.")

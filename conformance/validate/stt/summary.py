@@ -17,6 +17,7 @@ K = TypeVar("K", bound=Any)
 
 MOST_CATEGORIES = 10_000
 MOST_LAYOUTS = 5000
+_NO_NUMBERS = str.maketrans("", "", "0123456789,")
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ class Summary:
     damaged_packs: set[str] = field(default_factory=set)
     decoded: int = 0
     """Entries whose tiles were decoded in full."""
-    unjudged: set[str] = field(default_factory=set)
+    unjudged: dict[str, str] = field(default_factory=dict)
+    """One reason of each kind."""
     recurring: dict[Recurring, tuple[Spot, int]] = field(default_factory=dict)
     capabilities: dict[str, Spot] = field(default_factory=dict)
     templates: set[str] = field(default_factory=set)
@@ -101,6 +103,11 @@ class Summary:
     def note(self, fault: Recurring, spot: Spot, count: int) -> None:
         first, before = self.recurring.get(fault, (spot, 0))
         self.recurring[fault] = min(first, spot), before + count
+
+    def leave_unjudged(self, reason: str) -> None:
+        """Of reasons that differ only in their numbers keep the greatest, whose advice covers all."""
+        kind = reason.translate(_NO_NUMBERS)
+        self.unjudged[kind] = max(self.unjudged.get(kind, ""), reason, key=lambda text: (len(text), text))
 
     def add_categories(self, name: str, values: set[str]) -> None:
         """Stop one past the most that a fingerprint counts."""
@@ -121,7 +128,8 @@ class Summary:
         self.pack_hashes |= other.pack_hashes
         self.damaged_packs |= other.damaged_packs
         self.decoded += other.decoded
-        self.unjudged |= other.unjudged
+        for reason in other.unjudged.values():
+            self.leave_unjudged(reason)
         self.templates |= other.templates
         self.blob_hashes += other.blob_hashes
         self.feature_digests += other.feature_digests

@@ -1,5 +1,8 @@
 """zstd frames, inflated only as far as a declared bound (sections 5 and 11)."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import zstandard
 
 from reference.limits import MIB
@@ -32,14 +35,12 @@ def compress(data: bytes, level: int | None = DEFAULT_LEVEL) -> bytes:
 def inflate(frame: bytes, most: int) -> bytes:
     """Return the content of one zstd frame, cut off after `most` bytes."""
     chunks = []
-    try:
-        _require_one_frame(frame)
+    with _zstd_faults():
+        _count_blocks(frame)
         with zstandard.ZstdDecompressor().stream_reader(frame) as reader:
             while most > 0 and (chunk := reader.read(min(most, 16 * MIB))):
                 chunks.append(chunk)
                 most -= len(chunk)
-    except zstandard.ZstdError as error:
-        raise Rejected(rules.ZSTD_FRAME, f"the bytes cannot be decompressed: {error}") from None
     return b"".join(chunks)
 
 
@@ -50,6 +51,10 @@ def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Rep
     if (actual := crc32c(stored)) != blob.crc32c:
         raise Rejected(rules.CRC, "the blob fails its checksum", f"{blob.crc32c:#010x}", f"{actual:#010x}")
     size = blob.uncompressed_size
+    if compressed and size > limits.TILE_BYTES.value:
+        with _zstd_faults():
+            if _count_blocks(stored) * _BLOCK_BYTES > limits.TILE_BYTES.value:
+                limits.TILE_BYTES.check(size)
     payload = inflate(stored, min(size, limits.TILE_BYTES.value) + 1) if compressed else stored
     if len(payload) > size:
         raise Rejected(rules.BLOB_BOUNDED, "the blob inflates past its declared size", size, "more")
@@ -62,19 +67,28 @@ def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Rep
     return payload
 
 
-def _require_one_frame(frame: bytes) -> None:
-    """The library's bounded reader notices neither a frame that is cut short nor bytes after one."""
+@contextmanager
+def _zstd_faults() -> Iterator[None]:
+    try:
+        yield
+    except zstandard.ZstdError as error:
+        raise Rejected(rules.ZSTD_FRAME, f"the bytes cannot be decompressed: {error}") from None
+
+
+def _count_blocks(frame: bytes) -> int:
+    """Refuse all but one whole frame. The library's bounded reader notices neither less nor more."""
     if not frame.startswith(zstandard.FRAME_HEADER):
         expected = zstandard.FRAME_HEADER.hex(" ")
         raise Rejected(rules.ZSTD_FRAME, "the bytes are not a zstd frame", expected, frame[:4].hex(" "), 0)
     end = zstandard.frame_header_size(frame)
-    last = False
+    last, count = False, 0
     while not last and end < len(frame):
         block = int.from_bytes(frame[end : end + 3], "little")
-        last = bool(block & 1)
+        last, count = bool(block & 1), count + 1
         end += 3 + (1 if block >> 1 & 3 == _RLE_BLOCK else block >> 3)
     end += 4 * zstandard.get_frame_parameters(frame).has_checksum
     if not last or end > len(frame):
         raise Rejected(rules.ZSTD_FRAME, "the zstd frame is cut short", offset=len(frame))
     if end < len(frame):
         raise Rejected(rules.ZSTD_FRAME, f"{len(frame) - end} bytes follow the zstd frame", offset=end)
+    return count

@@ -15,8 +15,7 @@ BY_NAME = {capability.name: capability for capability in REGISTRY}
 FORMAT_2 = Capability("stt-format-2", "The STT reader opens formatVersion 2.", optional=True)
 CHOOSES_TIER = Capability(
     "stt-chooses-tier",
-    "The STT reader can choose a temporal LOD level, and passes over a level whose contract it does not "
-    "know.",
+    "The STT reader can choose a temporal LOD level by itself.",
     optional=True,
 )
 TRIANGULATES = Capability(

@@ -1,0 +1,41 @@
+"""Cases that give a specimen to a reader."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from conformance import wire
+from conformance.suite.expectation import Expectation, OneOf
+from conformance.suite.family import Draft, Family, accepts, expects
+from conformance.suite.operation import Operation
+from conformance.suite.stt.forge.specimen import Specimen
+from conformance.suite.stt.reader.operations import READ
+from reference.requirement import Requirement
+
+
+def arguments_for(operation: Operation, specimen: Specimen) -> dict[str, Any]:
+    return {"dataset": specimen.dataset, **({"triangulate": False} if operation is READ else {})}
+
+
+def given(operation: Operation, specimen: Specimen, expectation: Expectation | None = None) -> Draft:
+    """By default the answer must be the oracle's."""
+    name, arguments = specimen.name, arguments_for(operation, specimen)
+    draft = expects(name, expectation, **arguments) if expectation else accepts(name, **arguments)
+    return draft.needing(*specimen.needs)
+
+
+def or_refusal(operation: Operation, result: Any) -> OneOf:
+    form = wire.encode(operation.result, result)
+    return OneOf("whether to read a dataset that is not valid", (form,), or_refusal=True)
+
+
+def sound(
+    requirement: Requirement,
+    name: str,
+    hunts: str,
+    specimens: Iterable[Specimen],
+    operation: Operation = READ,
+) -> Family:
+    def drafts() -> Iterator[Draft]:
+        return (given(operation, specimen) for specimen in specimens)
+
+    return Family(requirement, operation, name, hunts, drafts)

@@ -1,0 +1,8 @@
+"""The datasets that readers are given."""
+
+from conformance.suite.stt.forge.specimen import Specimen
+from reference.discovery import declared_in
+
+
+def everything() -> list[Specimen]:
+    return declared_in(__name__, Specimen)

@@ -1,0 +1,28 @@
+"""The reference writer behind the operation. It is imported late, since it brings pyarrow with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from conformance.suite.stt.shapes import Form, tile_from
+from reference.files import write_folder
+from reference.stt.constants import BlobOrder
+
+
+def write(
+    tiles: Sequence[Form], bucket_ms: int, temporal_lod: Sequence[Form], options: Form, output: str
+) -> None:
+    from reference.stt.writer import WriteOptions, write_dataset
+
+    chosen = WriteOptions(
+        bucket_ms=bucket_ms,
+        temporal_lod=temporal_lod,
+        pack_bytes=options["pack_target_bytes"] or WriteOptions.pack_bytes,
+        page_entries=options["page_entries"],
+        blob_order=BlobOrder(options["blob_order"] or WriteOptions.blob_order),
+        compact_times=options["compact_times"],
+        coordinate_precision_m=options["coordinate_metres"],
+        quantize_attributes=options["quantize_attributes"],
+        quantize_vertex_values=options["quantize_vertex_values"],
+        vertex_time_precision_ms=options["vertex_time_precision_ms"],
+    )
+    write_folder(Path(output), write_dataset(map(tile_from, tiles), chosen))

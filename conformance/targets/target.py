@@ -56,9 +56,9 @@ def resolve(label: str, python: str | None = None) -> Target:
             f"The target {label} is neither a file, a folder nor a built-in name "
             f"({', '.join(builtin_names())}).{suggestion(label, builtin_names())}"
         )
-    if path.suffix == ".toml":
+    if path.suffix.lower() == ".toml":
         return _configured(label, path, python)
-    if path.suffix == ".py":
+    if path.suffix.lower() == ".py":
         return _script(label, path, python)
     if not os.access(path, os.X_OK):
         raise CannotRun(f"{label} is not executable. Use chmod +x, or give its command in a {CONFIG_NAME}.")

@@ -50,7 +50,7 @@ def test_a_terminal_shows_units_and_bytes(store, tmp_path):
     shown = b""
     with subprocess.Popen(command, cwd=tmp_path, stderr=terminal, env=environment) as process:
         os.close(terminal)
-        with suppress(OSError), open(screen, "rb", buffering=0) as stream:
+        with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as stream:
             while chunk := stream.read(4096):
                 shown += chunk
     assert process.returncode == 0 and b"1/1" in shown and b"kB" in shown

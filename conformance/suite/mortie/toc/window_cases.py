@@ -71,6 +71,8 @@ def inverted() -> Iterator[Draft]:
         yield accepts(f"{name}-in-order", word=word, start=time - 1, end=time + 2)
         yield rejects(f"{name}-by-one", word=word, start=time + 1, end=time)
         yield rejects(f"{name}-by-the-span", word=word, start=TOC_MAX_NS - 1, end=0)
+        # Read as signed, this start is negative and the window in order.
+        yield rejects(f"{name}-from-bit-63", word=word, start=2**63, end=time + 2)
 
 
 @_for_both(required.EMPTY_WINDOW, "An empty window that is refused, or that hits the envelope around it.")
@@ -123,6 +125,14 @@ def room_for_the_slack() -> Iterator[Draft]:
 @_for_both(required.ZERO_WORD, "A fill value that is refused, or taken for an instant at the epoch.")
 def fill_value() -> Iterator[Draft]:
     return (accepts(f"epoch-to-{end}", word=0, start=0, end=end) for end in (0, 1, Q_END_NS, TOC_MAX_NS))
+
+
+@family(
+    required.ZERO_WORD, TOC_OVERLAPS, hunts="A fill value taken for all time, or an end code of 0 for none."
+)
+def fill_value_later() -> Iterator[Draft]:
+    for name, start in {"first-nanosecond": 1, **LINES}.items():
+        yield accepts(f"from-{name}", word=0, start=start, end=start + Q_END_NS)
 
 
 @family(required.ZERO_WORD, TOC_DECODE, hunts="A fill value that is refused.")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from reference.jsontext import NotJson, parse_json
@@ -20,6 +21,7 @@ from reference.stt.requirements.objects import EXISTS
 
 BUNDLE_MAGIC = b"STTB\x01\0\0\0"
 PRELUDE_BYTES = MAGIC_BYTES + 4
+_LONGEST_KEY = 255  # bytes; a longer one may not fit a file system
 _ADDRESSED = re.compile(r"(.*/)?[0-9a-f]{32}\.[^/]*")
 _SEPARATORS = re.compile(r"[ \t\r\n]*[{:,]?[ \t\r\n]*")
 
@@ -156,6 +158,9 @@ def _windows(items: list[Any], header_end: int, size: int) -> dict[str, Window]:
         if end > size:
             raise Rejected(rules.BUNDLE_TRUNCATED, f"the bundle ends inside {brief(key)}", end, size)
         windows[key] = Window(item["offset"], item["length"])
+    for folder, other in pairwise(sorted(f"{key}/" for key in (MANIFEST_KEY, *windows))):
+        if other.startswith(folder):
+            raise Rejected(rules.BUNDLE_KEYS, f"{brief(folder[:-1])} is both an object and a folder")
     return windows
 
 
@@ -172,7 +177,8 @@ def _require_relative(key: object) -> str:
     try:
         if isinstance(key, str) and key.isprintable() and ":" not in key:
             require_inside(key)
-            return key
+            if len(key.encode()) <= _LONGEST_KEY:
+                return key
     except NotAnObject:
         pass
     raise Rejected(rules.BUNDLE_KEYS, f"the key {brief(key)} is not a relative path inside the dataset")

@@ -71,7 +71,9 @@ class Manifest:
 
 
 def encode_manifest(document: Mapping[str, Any]) -> bytes:
-    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False).encode()
+    # JSON can hold a lone surrogate only as an escape.
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    return text.encode(errors="backslashreplace")
 
 
 def parse_manifest(data: bytes, report: Report = ignore) -> Manifest:

@@ -77,7 +77,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise CannotRun("--scheduler needs Dask: pip install 'mortie-stt-conformance[dask]'") from None
+            raise CannotRun("--scheduler needs Dask: pip install distributed") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._name, self._patience, self._run = public(address), patience, uuid.uuid4().hex
         try:

@@ -3,7 +3,8 @@
     python benchmarks/hive.py [--leaves 2000] [--fields 1] [--repeats 3]
 
 Validation is timed as a whole command, start-up included, and reads and hashes every array. moczarr is timed
-for the call alone, which reads only metadata and the coordinate.
+for the call alone, which leaves the data arrays unread. The best of several runs counts, so that the
+files are cached.
 """
 
 import argparse

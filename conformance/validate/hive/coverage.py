@@ -1,6 +1,7 @@
 """A leaf's box, bitmap and `full` (§7.1, §7.2), alone and against each other and the stamp."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ class Coverage:
     """The start and stop of the ranks under each member of the box."""
     bitmap: Bitmap | None
 
-    @property
+    @cached_property
     def count(self) -> int:
         """Where there is only a box, an upper bound."""
         if self.bitmap:

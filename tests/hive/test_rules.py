@@ -10,8 +10,16 @@ from tests.hive.faults import CLEAN, FAULTS
 from tests.hive.specimen import found, validated
 
 CASES = [(f"mortie/{rule}", name) for rule, stores in FAULTS.items() for name in stores]
-# These say how to read or compute, so no store can break them alone. The suite has their cases.
-OF_READERS = {"6.1/termination", "6.1/commit-stamp", "6.3/window-bounds", "6.5/root-forms", "7.2/bit-order"}
+# These bind programs, so no store can break them alone. The suite has their cases.
+OF_PROGRAMS = {
+    "6.1/termination",
+    "6.1/commit-stamp",
+    "6.3/window-bounds",
+    "6.5/root-forms",
+    "7.2/bit-order",
+    "6.3/all-stays-readable",
+    "5/writer-records-latitude",
+}
 
 
 def damaged(rule, name):
@@ -43,7 +51,7 @@ def test_a_valid_twin_meets_each_rule(rule):
 def test_every_rule_has_a_faulty_store():
     values = (value for module in (coverage, dggs, hive, leaf_data) for value in vars(module).values())
     observable = {each.id for each in values if isinstance(each, Requirement) and not each.unobservable}
-    assert observable == {f"mortie/{rule}" for rule in FAULTS.keys() | OF_READERS}
+    assert observable == {f"mortie/{rule}" for rule in FAULTS.keys() | OF_PROGRAMS}
 
 
 def test_listing_by_level_finds_the_same_as_listing_whole(monkeypatch):

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from conformance.suite.operation import Miss, Operation, Trial
+from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import STT_DIRECTORY
 from conformance.suite.stt.directory import draws
 from conformance.suite.stt.shapes import Form
 from conformance.wire import BYTES, I64, INT, U64, list_of, optional, record
+from reference.requirement import Requirement
 from reference.stt.exact import directory, hilbert, root
 from reference.stt.requirements import directory as rules
 
@@ -58,6 +60,11 @@ def _decode_root(data: bytes) -> Form:
 
 def _encode_root(page_entries: int, pages: Sequence[Form]) -> bytes:
     return root.encode_root(root.Root(page_entries, tuple(root.Page(**page) for page in pages)))
+
+
+def _kind_1_is_open(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
+    """The text lays out descriptor kind 1, so a reader may implement it although ours does not."""
+    return (rules.DESCRIPTOR_KIND, Survival()) if arguments["data"][:2] == b"\x01\x01" else None
 
 
 def _same_bytes(trial: Trial) -> Miss | None:
@@ -131,6 +138,7 @@ DECODE_ROOT = Operation(
     result=record(page_entries=INT, pages=list_of(PAGE)),
     oracle=_decode_root,
     generate=draws.root_bytes,
+    classify=_kind_1_is_open,
 )
 ENCODE_ROOT = Operation(
     "stt_encode_root",

@@ -8,6 +8,7 @@ from reference.requirement import Rejected
 from reference.storage import LocalStore
 from reference.stt.exact.grid import Box
 from reference.stt.features import Layer
+from reference.stt.requirements.manifest import METADATA_KEYS
 
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
@@ -21,9 +22,11 @@ def _open(folder: str) -> "Dataset":
 
 
 def open_dataset(dataset: str) -> Form:
-    metadata = _open(dataset).manifest.document["metadata"]
+    metadata = _open(dataset).manifest.metadata
+    if lacking := {"min_zoom", "max_zoom", "time_range", "temporal_bucket_ms"} - metadata.keys():
+        raise Rejected(METADATA_KEYS, f"the metadata has no usable {min(lacking)}")
     zooms = {name: metadata[name] for name in ("min_zoom", "max_zoom")}
-    return {**zooms, **metadata["time_range"], "bucket_ms": metadata["temporal_bucket_ms"]}
+    return {**metadata["time_range"], **zooms, "bucket_ms": metadata["temporal_bucket_ms"]}
 
 
 def list_tiles(dataset: str) -> list[Form]:

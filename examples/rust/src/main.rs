@@ -80,7 +80,12 @@ fn pack_bundle(item: &Value) -> Outcome {
     Ok(Value::Null)
 }
 
+/// The library unpacks and verifies in two calls, and its program `stt-bundle` does both.
 fn unpack_bundle(item: &Value) -> Outcome {
-    pack::unpack_bundle(argument::<PathBuf>(item, "bundle")?, argument::<PathBuf>(item, "output")?)?;
-    Ok(Value::Null)
+    let output: PathBuf = argument(item, "output")?;
+    pack::unpack_bundle(argument::<PathBuf>(item, "bundle")?, &output)?;
+    match pack::verify_packed_objects(output.join("manifest.json"))?.pop() {
+        Some(fault) => Err(Failure::Rejected(fault)),
+        None => Ok(Value::Null),
+    }
 }

@@ -72,14 +72,17 @@ fn layer(decoded: &DecodedLayer) -> Outcome<Layer> {
     let geometry = schema.field_with_name("geometry").map_err(untranslatable)?.metadata();
     let kind = geometry.get("ARROW:extension:name").ok_or(untranslatable("geometry of no kind"))?;
     let grid = geometry.get(STT_QUANT_META_KEY).and_then(|text| QuantAffine::from_json(text));
-    let properties: Vec<_> =
-        schema.fields().iter().filter(|f| !RESERVED.contains(&f.name().as_str())).collect();
+    // stt-core joins CORE and PROPS in one batch, so only a name can tell a property from a reserved column.
+    let others = schema.fields().iter().filter(|field| !RESERVED.contains(&field.name().as_str()));
+    let properties: Vec<_> = others.map(|field| (field, type_of(field))).collect();
 
     let ids = values::<UInt64Type>(column(batch, "id")?)?;
     let starts = values::<Int64Type>(column(batch, "start_time")?)?;
     let ends = values::<Int64Type>(column(batch, "end_time")?)?;
     let features = (0..batch.num_rows()).map(|row| {
-        let cells = properties.iter().map(|field| cell(field, &column(batch, field.name())?.slice(row, 1)));
+        let cells = properties
+            .iter()
+            .map(|(field, kind)| cell(field, kind, &column(batch, field.name())?.slice(row, 1)));
         Ok(Feature {
             id: Quoted(ids[row]),
             start_time: Quoted(starts[row]),
@@ -96,7 +99,10 @@ fn layer(decoded: &DecodedLayer) -> Outcome<Layer> {
     Ok(Layer {
         name: decoded.name.clone(),
         kind: kind.trim_start_matches("geoarrow.").into(),
-        columns: properties.iter().map(|f| Column { name: f.name().clone(), r#type: type_of(f) }).collect(),
+        columns: properties
+            .iter()
+            .map(|(field, kind)| Column { name: field.name().clone(), r#type: kind.clone() })
+            .collect(),
         value_buckets: schema_number(batch, "stt:vertex_value_buckets").map(|count| count as u32),
         features: features.collect::<Outcome<_>>()?,
     })
@@ -141,16 +147,17 @@ fn type_of(field: &Field) -> String {
         }
         DataType::FixedSizeList(_, width) => format!("f32[{width}]"),
         DataType::Utf8 | DataType::Dictionary(..) => "text".into(),
-        _ => "number".into(),
+        DataType::Float64 | DataType::UInt16 | DataType::Int32 => "number".into(),
+        other => other.to_string(),
     }
 }
 
-fn cell(field: &Field, value: &ArrayRef) -> Outcome<Option<Cell>> {
+fn cell(field: &Field, kind: &str, value: &ArrayRef) -> Outcome<Option<Cell>> {
     if value.logical_null_count() > 0 {
         return Ok(None);
     }
     let mut cell = Cell::default();
-    match type_of(field).as_str() {
+    match kind {
         "text" => {
             let text = cast(value, &DataType::Utf8).map_err(untranslatable)?;
             cell.text = Some(text.as_string::<i32>().value(0).into());
@@ -160,7 +167,10 @@ fn cell(field: &Field, value: &ArrayRef) -> Outcome<Option<Cell>> {
             let scale = field.metadata().get(STT_QUANT_ATTR_META_KEY).and_then(|s| AttrQuant::from_json(s));
             cell.number = Some(Quoted(scale.map_or(stored, |scale| scale.value(stored as i64))));
         }
-        _ => cell.vector = Some(quoted(values::<Float64Type>(&value.as_fixed_size_list().value(0))?)),
+        _ => {
+            let vectors = value.as_fixed_size_list_opt();
+            cell.vector = vectors.map(|each| values::<Float64Type>(&each.value(0))).transpose()?.map(quoted);
+        }
     }
     Ok(Some(cell))
 }

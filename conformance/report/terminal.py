@@ -47,12 +47,14 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
             head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
             yield _line(("known", _STYLES["partial"]), _cut(head))
         elif finding not in brief:
-            yield from _finding(finding, len(finding["samples"]) if verbose else 1)
+            samples = len(finding["samples"]) if verbose else 1
+            yield from _finding(finding, samples, says_why=report["kind"] == "validate")
     if brief and report["kind"] == "run":
         yield _line(("note", _STYLES["note"]), f"  {counted(len(brief), 'open point')}; --verbose shows them")
     else:
         for finding in brief:
-            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['message']}"
+            place = f"{finding['samples'][0]['place']}: " if report["kind"] == "validate" else ""
+            head = f"  {finding['requirement']} ({finding['count']:,}): {place}{finding['message']}"
             yield _line(("note", _STYLES["note"]), _cut(head))
     for text in report["not_run"]:
         # The table of profiles says these more briefly.
@@ -67,7 +69,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         yield from _baseline(report["baseline"])
 
 
-def _finding(finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
+def _finding(finding: Mapping[str, Any], samples: int, says_why: bool = False) -> Iterator[Text]:
     severity = finding["severity"]
     yield _line(
         (severity, _STYLES[severity]), "  ", (finding["requirement"], "bold"), f"  ({finding['count']:,})"
@@ -79,6 +81,8 @@ def _finding(finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
             if sample[label]:
                 yield _line((f"    {label:<9}", "dim"), _cut(sample[label]))
         yield _line(("    repeat   ", "dim"), sample["repeat"])
+    if says_why and finding["why"]:
+        yield _line(("  Why it matters: ", "bold"), finding["why"])
     if cause := finding.get("likely_cause"):
         yield _line(("  Likely cause: ", "bold"), cause)
     yield Text()

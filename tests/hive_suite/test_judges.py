@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conformance.runner import selection
 from conformance.runner.delivery import Answer
 from conformance.runner.judging import judge
 from conformance.suite import expectation
@@ -81,6 +82,27 @@ def test_a_vast_range_and_a_bomb_are_judged_without_being_expanded():
         verdict(ENCODE_BITMAP, arguments, stored_frame(bytes(1 << 24))).requirement.id
         == "mortie/7.2/bitmap-size"
     )
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        'hive_leaf_path {"version": 0, "grouping": 1, "shard": "1", "window": null}',
+        'hive_is_leaf_path {"version": 2, "grouping": 1, "path": "/1/1.zarr"}',
+        'hive_read_dggs {"attributes": 0}',
+        'hive_read_manifest {"manifest": {"spec": "morton-hive/1", "shard_order": 0, "cell_order": 0, '
+        '"temporal": {}}}',
+        'moc_make_box {"shard": "", "cells": ["11"]}',
+        'moc_read_box {"box": [null, "1", null, null]}',
+        'moc_encode_bitmap {"shard": "1", "cell_order": 1, "cells": ["12", "11"]}',
+        'moc_decode_bitmap {"shard": "11", "cell_order": 0, "payload": ""}',
+        'moc_encode_ranges {"order": 0, "shards": ["11"]}',
+        'moc_decode_ranges {"envelope": {"order": "2"}}',
+        'moc_ranges_contain {"envelope": 0, "shard": "1"}',
+    ],
+)
+def test_nothing_is_demanded_outside_what_an_operation_is_asked(case):
+    assert selection.given(case, 0).cases[0].expect == expectation.Survival()
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ MOCZARR_FAILS = {
         *("last-digit-5", "last-digit-9", "inner-digit-0", "inner-digit-5", "first-ends-in-0", "digit-0"),
         *("in-a-later-range", "arabic-indic-digit", "fullwidth-digit", "null", "numbers", "packed-words"),
     },
+    "mortie/7.3/required-keys": {"ranges-is-an-object"},
     "mortie/9/one-convention": {"authalic-first", "spherical-first", "mixed"},
 }
 

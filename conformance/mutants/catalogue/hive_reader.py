@@ -9,9 +9,9 @@ _READER, _MANIFEST, _STAMPS, _DGGS = (
 )
 _OPERATIONS = "conformance.suite.mortie.hive.reading"
 _SOURCE = "if stamp is not None and role_of(metadata) is None:"
+_BY_STRIDE = "    words = [words[0] + rank * (words[:2][-1] - words[0]) for rank in range(len(words))]"
 _DESCEND = "if kind is Kind.DIGITS:"
 _WALKED = "return [leaf for leaf in product.leaves() if leaf.window == window]"
-_WORDS = 'zarr.open_array(store, path=path, mode="r")'
 
 
 def _by_root_moc(listed: str) -> Edit:
@@ -113,7 +113,7 @@ WALKS = [
         Edit(
             _OPERATIONS,
             "    return [leaf.shard for leaf in",
-            "    if not window and (moc := open_product(LocalStore(store), name).root_moc()):\n"
+            "    if not window and (moc := open_product(LocalStore(store), product).root_moc()):\n"
             "        return list(moc.shards())\n    return [leaf.shard for leaf in",
         ),
     ),
@@ -135,6 +135,13 @@ WALKS = [
             "order = order_of_id(node_id(path.rpartition('/')[0], self.manifest.grouping))\n"
             "            if stamp is not None and order >= self.manifest.shard_order:",
         ),
+    ),
+    Mutant(
+        "hive-column-is-a-leaf",
+        hive.ZAGG_SIDECAR,
+        "A column of zagg's, *.pyramid.zarr, is taken for a second leaf of its shard.",
+        Edit(_STAMPS, "role in (OVERVIEW, COLUMN)", "role == OVERVIEW"),
+        Edit(_READER, "*parse_leaf_path(self.manifest, path)", 'node_id(path.rpartition("/")[0]), None'),
     ),
     Mutant(
         "hive-window-matched-by-ending",
@@ -229,16 +236,12 @@ CONTENTS = [
         "hive-last-leaf-only",
         leaf_data.WORDS_IN_PLACE,
         "Each leaf's words replace those of the leaves before it.",
-        Edit(_OPERATIONS, "words += [", "words = ["),
+        Edit(_OPERATIONS, "words += _words_in", "words = _words_in"),
     ),
     Mutant(
         "hive-words-by-stride",
         words.TAIL_SUFFIX,
         "A leaf's words are derived from the step between its first two, which is uneven past order 27.",
-        Edit(
-            _OPERATIONS,
-            _WORDS,
-            f"(lambda w: [w[0] + i * (w[:2][-1] - w[0]) for i in range(len(w))])({_WORDS}[:].tolist())",
-        ),
+        Edit(_OPERATIONS, "    if 0 in words:", _BY_STRIDE + "\n    if 0 in words:"),
     ),
 ]

@@ -58,18 +58,23 @@ def moc_decode_bitmap(shard: str, cell_order: int, payload: bytes) -> list[str]:
     return _ids(moczarr.decode_bitmap(payload, shard, cell_order))
 
 
-def moc_decode_ranges(envelope: Any) -> list[str]:
+def _on_ranges(function: Any, envelope: Any, *arguments: Any) -> Any:
     usable = moczarr.parse_root_coverage(envelope)
     if usable is None:
         raise ValueError("parse_root_coverage finds no usable envelope")
     try:
-        return _ids(moczarr.ranges_words(usable))
+        return function(usable, *arguments)
     # These are what moczarr itself catches as a malformed envelope.
     except (KeyError, TypeError) as error:
         raise ValueError(repr(error)) from None
 
 
-moc_ranges_contain = moczarr.ranges_contain
+def moc_decode_ranges(envelope: Any) -> list[str]:
+    return _ids(_on_ranges(moczarr.ranges_words, envelope))
+
+
+def moc_ranges_contain(envelope: Any, shard: str) -> Any:
+    return _on_ranges(moczarr.ranges_contain, envelope, shard)
 
 
 def hive_read_manifest(manifest: Any) -> Any:
@@ -79,7 +84,7 @@ def hive_read_manifest(manifest: Any) -> Any:
         "shard_order": parsed["shard_order"],
         "cell_order": parsed["cell_order"],
         "grouping": convention.manifest_path_grouping(parsed),
-        "schedule": parsed.get("temporal", {"schedule": "none"})["schedule"],
+        "schedule": (parsed.get("temporal") or {"schedule": "none"})["schedule"],
     }
 
 

@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from random import Random
 
+import zstandard
+
 from conformance import wire
 from conformance.suite.mortie.hive import draws
-from conformance.suite.mortie.hive.judging import ANY_ORDER, difference, judge_items, miss_of
+from conformance.suite.mortie.hive.judging import (
+    ANY_ORDER,
+    Demand,
+    difference,
+    judge_items,
+    miss_of,
+    refusal_of,
+    right_or_refused,
+    within,
+)
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import COVERAGE
 from reference.mortie.hive.bitmap import bitmap_of_cells, decode_bitmap, encode_bitmap
-from reference.mortie.hive.ids import order_of_id
+from reference.mortie.hive.ids import is_id, order_of_id
 from reference.mortie.hive.zstd import stored_frame
+from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import coverage as must
 from reference.requirement import Rejected
 
@@ -21,6 +33,37 @@ def _encode(shard: str, cell_order: int, cells: Sequence[str]) -> bytes:
 
 def _decode(shard: str, cell_order: int, payload: bytes) -> list[str]:
     return list(decode_bitmap(payload, cell_order - order_of_id(shard)).cells(shard))
+
+
+def _is_leaf(shard: str, cell_order: int, **_: object) -> bool:
+    return is_id(shard) and order_of_id(shard) <= cell_order <= MAX_ORDER
+
+
+def are_cells_of(shard: str, cell_order: int, cells: Sequence[str]) -> bool:
+    inside = (is_id(cell) and cell.startswith(shard) and order_of_id(cell) == cell_order for cell in cells)
+    return _is_leaf(shard, cell_order) and all(inside) and list(cells) == sorted(set(cells))
+
+
+def _is_one_frame(payload: bytes) -> bool:
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    frame.decompress(payload)
+    return not frame.unused_data
+
+
+def _classify_payload(arguments: Arguments) -> Demand:
+    """Let a decoder refuse what the oracle reads only because the text does not forbid it."""
+    if refusal_of(_decode, **arguments):
+        return None
+    payload, depth = arguments["payload"], arguments["cell_order"] - order_of_id(arguments["shard"])
+    if not _is_one_frame(payload):
+        doubt = must.BITMAP_STREAM, "one stream may mean one frame"
+    elif decode_bitmap(payload, depth).has_spare_bits:
+        doubt = must.SPARE_BITS, "the text does not give the spare bits a value"
+    elif not depth:
+        doubt = must.BIT_ORDER, "an occupied leaf of depth 0 is full, and needs no bitmap"
+    else:
+        return None
+    return doubt[0], right_or_refused(doubt[1], _decode(**arguments))
 
 
 def _judge_payload(trial: Trial) -> Miss | None:
@@ -64,6 +107,7 @@ ENCODE_BITMAP = Operation(
     comparison="The result must be a zstd stream that inflates to the same bytes as the expected value. A "
     "difference only in the bits past the last cell deserves a warning.",
     generate=_generate_cells,
+    classify=within(are_cells_of, must.BIT_ORDER),
 )
 DECODE_BITMAP = Operation(
     "moc_decode_bitmap",
@@ -78,4 +122,5 @@ DECODE_BITMAP = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_payload,
+    classify=within(_is_leaf, must.BIT_ORDER, _classify_payload),
 )

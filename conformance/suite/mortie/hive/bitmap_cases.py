@@ -4,9 +4,8 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
 
-from conformance.suite.family import Draft, accepts, expects, family, rejects
+from conformance.suite.family import Draft, accepts, family, rejects
 from conformance.suite.mortie.hive.bitmap import DECODE_BITMAP, ENCODE_BITMAP
-from conformance.suite.mortie.hive.judging import right_or_refused
 from conformance.suite.operation import Arguments
 from reference.limits import MIB
 from reference.mortie.hive.bitmap import bitmap_of_ranks, raw_size
@@ -52,7 +51,6 @@ _COMPRESSED = {
 }
 _RAW = bytes.fromhex("a401")
 _FRAME = stored_frame(_RAW)
-_CELLS = ["4111", "4113", "4122", "4144"]
 _FAR_RANKS = [0, 65_536, 1_048_575, 1_048_576, 4**11 - 1]
 _SIZE_AT, _BLOCKS_AT = 6, 10
 _RUN, _LONGEST_BLOCK = 1, 1 << 17
@@ -90,14 +88,12 @@ def decoded() -> Iterator[Draft]:
         yield accepts(name, **_sidecar(stored_frame(bitmap_of_ranks(ranks, depth).raw), depth, shard))
     yield accepts("ranks-past-2-to-the-20", **_sidecar(_in_blocks(_FAR_RANKS, 11), 11, "4"))
     yield accepts("no-cell", **_sidecar(stored_frame(bytes(2))))
-    depth0 = right_or_refused("an occupied leaf of depth 0 is full, and needs no bitmap", ["41"])
-    yield expects("depth0", depth0, **_sidecar(stored_frame(b"\x80"), 0))
+    yield accepts("depth0", **_sidecar(stored_frame(b"\x80"), 0))
 
 
 @family(must.SPARE_BITS, DECODE_BITMAP, hunts="A whole byte unpacked where the shard has four cells.")
 def spare_bits_set() -> Iterator[Draft]:
-    ignored = right_or_refused("the text does not give the spare bits a value", ["412"])
-    yield expects("depth1", ignored, **_sidecar(stored_frame(b"\x4b"), 1))
+    yield accepts("depth1", **_sidecar(stored_frame(b"\x4b"), 1))
 
 
 @family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="A decoder that needs a stated size, or only some levels.")
@@ -128,10 +124,9 @@ def broken_streams() -> Iterator[Draft]:
 
 @family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="Only the first frame read, and the rest taken to be empty.")
 def doubtful_streams() -> Iterator[Draft]:
-    either = right_or_refused("one stream may mean one frame", _CELLS)
     skippable = bytes.fromhex("502a4d1802000000ffff")
-    yield expects("two-frames", either, **_sidecar(stored_frame(_RAW[:1]) + stored_frame(_RAW[1:])))
-    yield expects("skippable-frame", either, **_sidecar(skippable + _FRAME))
+    yield accepts("two-frames", **_sidecar(stored_frame(_RAW[:1]) + stored_frame(_RAW[1:])))
+    yield accepts("skippable-frame", **_sidecar(skippable + _FRAME))
 
 
 @family(

@@ -6,11 +6,12 @@ from random import Random
 from conformance import wire
 from conformance.suite.family import Draft, accepts, family, survives
 from conformance.suite.mortie.hive import draws
-from conformance.suite.mortie.hive.judging import ANY_ORDER, judge_items, miss_of
+from conformance.suite.mortie.hive.bitmap import are_cells_of
+from conformance.suite.mortie.hive.judging import ANY_ORDER, judge_items, miss_of, within
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import COVERAGE
 from reference.mortie.hive.box import canonical_box, padded, parse_box
-from reference.mortie.hive.ids import descendant, order_of_id
+from reference.mortie.hive.ids import descendant, is_id, order_of_id, split_id
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import coverage as must
 from reference.requirement import Rejected
@@ -29,6 +30,16 @@ def _judge_box(trial: Trial) -> Miss | None:
             "The box covers the cells, but is not the one zagg writes.", requirement=must.BOX_CANONICAL
         )
     return None
+
+
+def _has_cells(shard: str, cells: Sequence[str]) -> bool:
+    return bool(cells) and are_cells_of(shard, order_of_id(cells[0]), cells)
+
+
+def _is_padded(box: object) -> bool:
+    """Whether it is one or more members in one base cell, and then the nulls."""
+    members = [slot for slot in box if is_id(slot)] if isinstance(box, list) else []
+    return box == padded(members) and len({split_id(member)[0] for member in members}) == 1
 
 
 def _generate_cells(rng: Random) -> Arguments:
@@ -55,6 +66,7 @@ MAKE_BOX = Operation(
     comparison="The result must have four slots, whose members lie within the shard, do not overlap and "
     "cover the cells. One that is not also the expected value deserves a warning.",
     generate=_generate_cells,
+    classify=within(_has_cells, must.BOX_MEMBERS),
 )
 READ_BOX = Operation(
     "moc_read_box",
@@ -67,6 +79,7 @@ READ_BOX = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_box,
+    classify=within(_is_padded, must.BOX_SLOTS),
 )
 
 _DEEP = "-6" + "4321" * 6 + "44"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.expectation import Survival
 from conformance.suite.family import Draft, accepts, family, rejects, survives
-from conformance.suite.mortie.hive.judging import miss_of, right_or_refused
+from conformance.suite.mortie.hive.judging import Demand, miss_of, right_or_refused, within
 from conformance.suite.mortie.words.draws import any_order
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import HIVE_NAMES
@@ -21,7 +21,7 @@ from reference.mortie.hive.dggs import (
 )
 from reference.mortie.hive.documents import Document
 from reference.mortie.requirements import dggs as must
-from reference.requirement import Level, Requirement
+from reference.requirement import Level
 
 
 def _judge_written(trial: Trial) -> Miss | None:
@@ -35,19 +35,17 @@ def _judge_written(trial: Trial) -> Miss | None:
     return miss_of(faults[0], "declaration") if faults else None
 
 
-def _classify_read(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
+def _classify_read(arguments: Arguments) -> Demand:
     broken = {fault.requirement for fault in dggs_faults(arguments["attributes"])}
     if broken == {must.LATITUDE_MARKER}:
         choice = "nothing tells whether the store is older than the text"
         return must.LATITUDE_MARKER, right_or_refused(choice, None, SPHERICAL)
     if broken == {must.LATITUDE_TOKEN}:
         return must.LATITUDE_TOKEN, right_or_refused("an unknown token is refused, or is no marker", None)
-    # A reader may key on the UUID alone, and so never look at the name.
-    return (
-        (must.GRID_NAME, Survival())
-        if must.GRID_NAME in broken and must.CONVENTION_ENTRY not in broken
-        else None
-    )
+    # A reader may key on the name or on the UUID, so only a block with neither has to be refused.
+    if broken and not broken >= {must.GRID_NAME, must.CONVENTION_ENTRY}:
+        return min(broken, key=lambda requirement: requirement.id), Survival()
+    return None
 
 
 WRITE_DGGS = Operation(
@@ -73,7 +71,7 @@ READ_DGGS = Operation(
     parameters={"attributes": wire.JSON},
     result=wire.optional(wire.TEXT),
     oracle=parse_dggs,
-    classify=_classify_read,
+    classify=within(lambda attributes: isinstance(attributes, dict), must.BLOCK, _classify_read),
 )
 
 _GENERIC = {"name": "dggs", "uuid": "7b255807-140c-42ca-97f6-7a1cfecdbc38"}

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from conformance.suite.expectation import Expectation, OneOf, Value
+from conformance.suite.expectation import Expectation, OneOf, Survival, Value
 from conformance.suite.operation import Arguments, Miss, Trial
 from reference.mortie.hive.ids import is_id, split_id
 from reference.mortie.layout import ORDER_DIGITS
 from reference.requirement import Rejected, Requirement
+
+Demand = tuple[Requirement, Expectation] | None
+Classify = Callable[[Arguments], Demand]
 
 ANY_ORDER = "The result must hold the expected items, each once, in any order."
 SAME_COVER = "The result must cover the same area as the expected cells, in any order and at any orders."
@@ -18,22 +21,29 @@ def right_or_refused(choice: str, *values: Any) -> OneOf:
     return OneOf(choice, values, or_refusal=True)
 
 
+def within(
+    domain: Callable[..., bool], requirement: Requirement, then: Classify = lambda _: None
+) -> Classify:
+    """Demand nothing of arguments that the summary rules out, which shrinking and fuzzing make."""
+    return lambda arguments: then(arguments) if domain(**arguments) else (requirement, Survival())
+
+
 def predicate(check: Callable[..., object]) -> Callable[..., bool]:
     """Turn a function that raises `Rejected` into one that says whether it accepts."""
-    return lambda *arguments: _refusal(check, *arguments) is None
+    return lambda *arguments: refusal_of(check, *arguments) is None
 
 
-def denial(check: Callable[..., object]) -> Callable[[Arguments], tuple[Requirement, Expectation] | None]:
+def denial(check: Callable[..., object]) -> Classify:
     """File a predicate's false under the requirement that the input breaks."""
 
-    def classify(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
-        refusal = _refusal(check, **arguments)
+    def classify(arguments: Arguments) -> Demand:
+        refusal = refusal_of(check, **arguments)
         return (refusal.requirement, Value(False)) if refusal else None
 
     return classify
 
 
-def _refusal(check: Callable[..., object], *arguments: Any, **named: Any) -> Rejected | None:
+def refusal_of(check: Callable[..., object], *arguments: Any, **named: Any) -> Rejected | None:
     try:
         check(*arguments, **named)
     except Rejected as refusal:

@@ -1,22 +1,50 @@
 """Reading morton_hive.json (§6.1, §6.3)."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from conformance import wire
+from conformance.suite.expectation import Survival
 from conformance.suite.family import Draft, accepts, family, rejects, survives
-from conformance.suite.mortie.hive.capabilities import GROUPING, QUARTERS, WINDOWS, for_layout
-from conformance.suite.operation import Operation
+from conformance.suite.mortie.hive.capabilities import QUARTERS, WINDOWS, for_layout
+from conformance.suite.mortie.hive.judging import Demand, refusal_of
+from conformance.suite.operation import Arguments, Capability, Operation
 from conformance.suite.profiles import HIVE_READER
 from reference.mortie.hive.documents import Document, dump, parse_object
-from reference.mortie.hive.manifest import Manifest, manifest_document, parse_manifest
+from reference.mortie.hive.manifest import Manifest, manifest_document, manifest_faults, parse_manifest
 from reference.mortie.hive.windows import DAY, EXPLICIT, QUARTERLY, SCHEDULES, Window
 from reference.mortie.requirements import hive as must
+
+REFUSED = (must.MANIFEST, must.VERSION, must.GROUPING_VALUE)
+"""The faults of a manifest that a reader has to refuse."""
 
 
 def _read(document: Any) -> tuple[int, int, int, int, str]:
     manifest = parse_manifest(parse_object(dump(document), must.MANIFEST))
     return manifest.version, manifest.shard_order, manifest.cell_order, manifest.grouping, manifest.schedule
+
+
+def _needs(arguments: Arguments) -> list[Capability]:
+    if refusal_of(_read, arguments["manifest"]):
+        return []
+    version, _, _, grouping, schedule = _read(arguments["manifest"])
+    return for_layout(version, grouping) + [QUARTERS] * (schedule == QUARTERLY)
+
+
+def _classify(arguments: Arguments) -> Demand:
+    """A reader may refuse the faults that the oracle gets past, and forgive some that it does not."""
+    document = arguments["manifest"]
+    if refusal := refusal_of(_read, document):
+        meant_well = refusal.requirement is must.GROUPING_VALUE and _stands_for_a_grouping(refusal.actual)
+        demanded = refusal.requirement in REFUSED and not meant_well
+        return None if demanded else (refusal.requirement, Survival())
+    faults = (fault.requirement for fault in manifest_faults(document, parse_manifest(document)))
+    return next(((each, Survival()) for each in faults if each is not must.QUARTERLY), None)
+
+
+def _stands_for_a_grouping(value: object) -> bool:
+    return value is None or value is True or re.fullmatch(r"[1-9][0-9]*(\.0)?", str(value)) is not None
 
 
 READ_MANIFEST = Operation(
@@ -31,6 +59,8 @@ READ_MANIFEST = Operation(
         version=wire.INT, shard_order=wire.INT, cell_order=wire.INT, grouping=wire.INT, schedule=wire.TEXT
     ),
     oracle=_read,
+    needs=_needs,
+    classify=_classify,
 )
 
 _SOUND = manifest_document(Manifest(1, 2, 4))
@@ -75,7 +105,8 @@ def groupings() -> Iterator[Draft]:
     yield accepts("absent", manifest=_without("path_grouping"))
     for grouping in (2, 3, 30):
         document = _SOUND | {"path_grouping": grouping, "split_schedule": [1, 1]}
-        yield accepts(f"by{grouping}", manifest=document).needing(GROUPING)
+        yield accepts(f"by{grouping}", manifest=document)
+    yield survives("string", manifest=_SOUND | {"path_grouping": "1"})
     for name, value in {"zero": 0, "negative": -1, "fraction": 1.5, "word": "auto"}.items():
         yield rejects(name, manifest=_SOUND | {"path_grouping": value})
 
@@ -86,8 +117,7 @@ def schedules() -> Iterator[Draft]:
         for schedule in SCHEDULES:
             windows = {"melt-2019": Window(0, DAY)} if schedule == EXPLICIT else {}
             document = manifest_document(Manifest(version, 2, 4, schedule=schedule, windows=windows))
-            needs = for_layout(version) + [QUARTERS] * (schedule == QUARTERLY)
-            yield accepts(f"version{version}-{schedule}", manifest=document).needing(*needs)
+            yield accepts(f"version{version}-{schedule}", manifest=document)
 
 
 @family(must.TEMPORAL_BLOCK, READ_MANIFEST, hunts="A crash on a missing block.", needs=[WINDOWS])

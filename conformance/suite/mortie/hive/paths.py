@@ -3,20 +3,19 @@
 from random import Random
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.expectation import Survival
 from conformance.suite.mortie.hive import draws
 from conformance.suite.mortie.hive.capabilities import for_layout
-from conformance.suite.mortie.hive.judging import denial, predicate, right_or_refused
+from conformance.suite.mortie.hive.judging import Demand, denial, predicate, right_or_refused, within
 from conformance.suite.mortie.words.draws import rarely
 from conformance.suite.operation import Arguments, Capability, Operation
 from conformance.suite.profiles import HIVE_NAMES
 from reference.mortie.hive import names
 from reference.mortie.hive.ids import is_id, order_of_id
-from reference.mortie.hive.manifest import Manifest
+from reference.mortie.hive.manifest import SPECS, Manifest
 from reference.mortie.hive.windows import ALL, EXPLICIT, NONE, Window, check_explicit_label
 from reference.mortie.layout import MAX_ORDER, POINT_MARK
 from reference.mortie.requirements import hive as must
-from reference.requirement import Requirement
 
 _WINDOW = wire.optional(wire.TEXT)
 _LAYOUT = "`version` is the n of morton-hive/n, and `grouping` is the manifest's path_grouping."
@@ -53,7 +52,16 @@ def _needs(arguments: Arguments) -> list[Capability]:
     return for_layout(arguments["version"], arguments.get("grouping", 1))
 
 
-def _no_such_store(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
+def _is_layout(version: int, grouping: int = 1, **_: object) -> bool:
+    return version in SPECS and grouping >= 1
+
+
+def _is_asked(version: int, grouping: int, path: str) -> bool:
+    """Whether a slash at either end belongs to a path is a matter of notation."""
+    return _is_layout(version, grouping) and version != 1 and path == path.strip("/")
+
+
+def _no_such_store(arguments: Arguments) -> Demand:
     """The text does not say what a function does for a window that no store of this version has."""
     if arguments["version"] == 1 and arguments["window"] is not None:
         return must.NO_MIXING, Survival()
@@ -62,7 +70,7 @@ def _no_such_store(arguments: Arguments) -> tuple[Requirement, Expectation] | No
     )
 
 
-def _classify_leaf(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
+def _classify_leaf(arguments: Arguments) -> Demand:
     area = arguments["shard"].removesuffix(POINT_MARK)
     if area != arguments["shard"] and is_id(area) and order_of_id(area) == MAX_ORDER:
         path = leaf_path(**{**arguments, "shard": area})
@@ -100,7 +108,6 @@ def _generate_path(rng: Random, first_version: int = 1) -> Arguments:
 def _generate_near_path(rng: Random) -> Arguments:
     sound = _generate_path(rng, first_version=2)
     path = draws.one_edit(rng, sound["path"], "01457-_/p")
-    # Whether a slash at either end belongs to the path is a matter of notation.
     return {**sound, "path": path.strip("/")} if rng.randrange(3) else sound
 
 
@@ -115,7 +122,7 @@ LEAF_PATH = Operation(
     oracle=leaf_path,
     generate=_generate_leaf,
     needs=_needs,
-    classify=_classify_leaf,
+    classify=within(_is_layout, must.VERSION, _classify_leaf),
 )
 PARSE_LEAF_PATH = Operation(
     "hive_parse_leaf_path",
@@ -129,6 +136,7 @@ PARSE_LEAF_PATH = Operation(
     oracle=parse_leaf_path,
     generate=_generate_path,
     needs=_needs,
+    classify=within(_is_layout, must.VERSION),
 )
 IS_LEAF_PATH = Operation(
     "hive_is_leaf_path",
@@ -141,7 +149,7 @@ IS_LEAF_PATH = Operation(
     oracle=predicate(parse_leaf_path),
     generate=_generate_near_path,
     needs=_needs,
-    classify=denial(parse_leaf_path),
+    classify=within(_is_asked, must.DIGIT_PATH, denial(parse_leaf_path)),
 )
 STATS_NAME = Operation(
     "hive_stats_name",
@@ -154,5 +162,5 @@ STATS_NAME = Operation(
     oracle=stats_name,
     generate=_generate_stats,
     needs=_needs,
-    classify=_no_such_store,
+    classify=within(_is_layout, must.VERSION, _no_such_store),
 )

@@ -7,17 +7,27 @@ from typing import Any
 from conformance import wire
 from conformance.limits import CHILDREN
 from conformance.suite.mortie.hive import draws
-from conformance.suite.mortie.hive.judging import ANY_ORDER, difference, judge_items, miss_of
+from conformance.suite.mortie.hive.judging import (
+    ANY_ORDER,
+    Demand,
+    difference,
+    judge_items,
+    miss_of,
+    refusal_of,
+    right_or_refused,
+    within,
+)
 from conformance.suite.mortie.words.draws import any_nested, any_order
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import COVERAGE
-from reference.mortie.hive.documents import Document, dump, parse_object
-from reference.mortie.hive.ids import id_of_nested
+from reference.mortie.hive.documents import Document, dump, is_integer, parse_object
+from reference.mortie.hive.ids import id_of_nested, is_id, order_of_id
 from reference.mortie.hive.ranges import Ranges, parse_ranges, ranges_document, ranges_of
-from reference.mortie.layout import BASE_CELLS
+from reference.mortie.layout import BASE_CELLS, MAX_ORDER
 from reference.mortie.requirements import coverage as must
 from reference.requirement import Rejected
 
+_KEYS = {"spec", "encoding", "order", "ranges", "source", "generated_at", "time_range"}
 _ENVELOPE = "`envelope` is the parsed JSON of a root coverage.moc."
 
 
@@ -33,6 +43,28 @@ def _decode(envelope: Any) -> list[str]:
     ranges = _parse(envelope)
     CHILDREN.check(ranges.count)
     return list(ranges.shards())
+
+
+def _are_shards(order: int, shards: Sequence[str]) -> bool:
+    sound = all(is_id(shard) and order_of_id(shard) == order for shard in shards)
+    return sound and 0 <= order <= MAX_ORDER and len(set(shards)) == len(shards)
+
+
+def _is_question(envelope: Any, shard: str) -> bool:
+    return not refusal_of(_parse, envelope) and _are_shards(envelope["order"], [shard])
+
+
+def _has_plain_order(envelope: Any) -> bool:
+    """The text has a reader check that the key is there, but not that "2" is no integer."""
+    order = envelope.get("order") if isinstance(envelope, dict) else None
+    return order is None or (is_integer(order) and _are_shards(order, []))
+
+
+def _classify_envelope(arguments: Arguments) -> Demand:
+    envelope = arguments["envelope"]
+    if refusal_of(_parse, envelope) or envelope.keys() <= _KEYS:
+        return None
+    return must.ROOT_KEYS, right_or_refused("the text does not allow or forbid other keys", _decode(envelope))
 
 
 def _judge_envelope(trial: Trial) -> Miss | None:
@@ -66,8 +98,8 @@ def _generate_envelope(rng: Random) -> Arguments:
     envelope = encode(**_generate_shards(rng))
     if rng.randrange(3) == 2:
         pair, end = rng.choice(envelope["ranges"]), rng.randrange(2)
-        # No digit from 1 to 4 and no sign, so that the edit cannot make a sound range of vast length.
-        pair[end] = draws.one_edit(rng, pair[end], "079p")
+        # At the end alone, or a decoder that overlooks the fault would expand a range of vast length.
+        pair[end] = pair[end][:-1] + draws.one_edit(rng, pair[end][-1], "0579p")
     return {"envelope": envelope}
 
 
@@ -92,6 +124,7 @@ ENCODE_RANGES = Operation(
     comparison="The result must have the expected spec, encoding and order, and sound ranges that ascend and "
     "hold the same shards. Adjacent ranges need not be merged, and other keys are ignored.",
     generate=_generate_shards,
+    classify=within(_are_shards, must.RANGE_RUN),
 )
 DECODE_RANGES = Operation(
     "moc_decode_ranges",
@@ -105,6 +138,7 @@ DECODE_RANGES = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_envelope,
+    classify=within(_has_plain_order, must.ROOT_KEYS, _classify_envelope),
 )
 RANGES_CONTAIN = Operation(
     "moc_ranges_contain",
@@ -115,4 +149,5 @@ RANGES_CONTAIN = Operation(
     result=wire.BOOL,
     oracle=lambda envelope, shard: shard in _parse(envelope),
     generate=_generate_question,
+    classify=within(_is_question, must.RANGE_RUN),
 )

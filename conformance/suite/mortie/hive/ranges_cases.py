@@ -92,8 +92,7 @@ def keys() -> Iterator[Draft]:
     yield accepts(
         "carrier-fields", envelope=_SOUND | carriers | {"time_range": [carriers["generated_at"]] * 2}
     )
-    either = right_or_refused("the text does not say that other keys are allowed", ["411", "412", "413"])
-    yield expects("unknown-key", either, envelope=_SOUND | {"note": {"order": 9}})
+    yield accepts("unknown-key", envelope=_SOUND | {"note": {"order": 9}})
     for key in _SOUND:
         yield rejects(f"no-{key}", envelope={name: value for name, value in _SOUND.items() if name != key})
         yield rejects(f"null-{key}", envelope=_SOUND | {key: None})
@@ -101,6 +100,7 @@ def keys() -> Iterator[Draft]:
     yield rejects("spec-with-more-digits", envelope=_SOUND | {"spec": "morton-moc/10"})
     yield rejects("encoding-bitmap", envelope=_SOUND | {"encoding": "bitmap"})
     yield rejects("encoding-full", envelope=_SOUND | {"encoding": "full"})
+    yield rejects("ranges-is-an-object", envelope=_SOUND | {"ranges": {}})
     yield rejects("only-the-list", envelope=_SOUND["ranges"])
 
 

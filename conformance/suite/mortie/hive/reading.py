@@ -1,14 +1,29 @@
 """The operations on whole stores (§6, §7)."""
 
+from collections.abc import Callable
+from typing import Any
+
 from conformance import wire
-from conformance.suite.mortie.hive.judging import ANY_ORDER, SAME_COVER, judge_cover, judge_items
-from conformance.suite.operation import Operation
+from conformance.limits import CHILDREN
+from conformance.suite.expectation import Survival
+from conformance.suite.mortie.hive.judging import (
+    ANY_ORDER,
+    SAME_COVER,
+    Classify,
+    Demand,
+    judge_cover,
+    judge_items,
+    right_or_refused,
+)
+from conformance.suite.mortie.hive.manifests import REFUSED
+from conformance.suite.operation import Arguments, Operation
 from conformance.suite.profiles import HIVE_READER
 from reference.mortie.hive.dggs import MORTON, common_latitude
 from reference.mortie.hive.documents import join
 from reference.mortie.hive.names import check_window
 from reference.mortie.hive.reader import Leaf, Product, open_product, product_names
 from reference.mortie.requirements import coverage, dggs, hive, leaf_data
+from reference.requirement import Rejected, Requirement
 from reference.storage import LocalStore
 
 _SELECTION = {"store": wire.DATASET, "product": wire.optional(wire.TEXT), "window": wire.optional(wire.TEXT)}
@@ -23,28 +38,41 @@ def _leaves_in(product: Product, window: str | None) -> list[Leaf]:
     return [leaf for leaf in product.leaves() if leaf.window == window]
 
 
-def _shards(store: str, name: str | None, window: str | None) -> list[str]:
-    return [leaf.shard for leaf in _leaves_in(open_product(LocalStore(store), name), window)]
+def _shards(store: str, product: str | None, window: str | None) -> list[str]:
+    return [leaf.shard for leaf in _leaves_in(open_product(LocalStore(store), product), window)]
 
 
 def _cells_in(product: Product, window: str | None) -> list[str]:
     return [cell for leaf in _leaves_in(product, window) for cell in product.cells(leaf)]
 
 
-def _cells(store: str, name: str | None, window: str | None) -> list[str]:
-    product = open_product(LocalStore(store), name)
-    product.latitude()
-    return _cells_in(product, window)
+def _cells(store: str, product: str | None, window: str | None) -> list[str]:
+    opened = open_product(LocalStore(store), product)
+    opened.latitude()
+    return _cells_in(opened, window)
 
 
-def _coordinate(store: str, name: str | None, window: str | None) -> list[int]:
+def _words_in(store: str, path: str) -> list[int]:
     import numpy
     import zarr
 
-    product, words = open_product(LocalStore(store), name), []
-    for leaf in _leaves_in(product, window):
-        path = join(product.root, product.data_path(leaf), str(product.manifest.cell_order), MORTON)
-        words += [int(word) for word in numpy.asarray(zarr.open_array(store, path=path, mode="r"))]
+    try:
+        array = zarr.open_array(store, path=path, mode="r")
+        CHILDREN.check(array.size)
+        words = [int(word) for word in numpy.asarray(array)]
+    # zarr has no one class for the faults of an array.
+    except Exception as error:
+        raise Rejected(leaf_data.CHUNKS, f"{path} cannot be read: {error}") from None
+    if 0 in words:
+        raise Rejected(leaf_data.WORDS_IN_PLACE, f"{path} has unwritten words, which a reader may fill in")
+    return words
+
+
+def _coordinate(store: str, product: str | None, window: str | None) -> list[int]:
+    opened, words = open_product(LocalStore(store), product), []
+    for leaf in _leaves_in(opened, window):
+        group = join(opened.root, opened.data_path(leaf), str(opened.manifest.cell_order))
+        words += _words_in(store, f"{group}/{MORTON}")
     return words
 
 
@@ -52,6 +80,19 @@ def _shared_cells(store: str, first: str, second: str) -> list[str]:
     one, other = (open_product(LocalStore(store), name) for name in (first, second))
     common_latitude(filter(None, (one.latitude(), other.latitude())))
     return sorted(set(_cells_in(one, None)) & set(_cells_in(other, None)))
+
+
+def _demanding(oracle: Callable[..., list[Any]], *refused: Requirement) -> Classify:
+    """Demand only the refusals that the summary names. A reader may also refuse when it finds nothing."""
+
+    def classify(arguments: Arguments) -> Demand:
+        try:
+            found = oracle(**arguments)
+        except Rejected as refusal:
+            return None if refusal.requirement in (*REFUSED, *refused) else (refusal.requirement, Survival())
+        return None if found else (hive.COMMIT_STAMP, right_or_refused("there may be nothing to open", []))
+
+    return classify
 
 
 PRODUCTS = Operation(
@@ -75,6 +116,7 @@ LEAVES = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_shards,
+    classify=_demanding(_shards),
     judge=judge_items,
     comparison=ANY_ORDER,
 )
@@ -88,6 +130,7 @@ CELLS = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_cells,
+    classify=_demanding(_cells, coverage.BITMAP_SIZE, coverage.BITMAP_STREAM, dggs.ONE_CONVENTION),
     judge=judge_cover,
     comparison=SAME_COVER,
 )
@@ -101,6 +144,7 @@ COORDINATE = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.U64),
     oracle=_coordinate,
+    classify=_demanding(_coordinate),
     judge=judge_items,
     comparison=ANY_ORDER,
 )
@@ -114,6 +158,7 @@ SHARED_CELLS = Operation(
     parameters={"store": wire.DATASET, "first": wire.TEXT, "second": wire.TEXT},
     result=wire.list_of(wire.TEXT),
     oracle=_shared_cells,
+    classify=_demanding(_shared_cells, dggs.ONE_CONVENTION),
     judge=judge_cover,
     comparison=SAME_COVER,
 )

@@ -43,8 +43,7 @@ def walked_to_the_end() -> Iterator[Draft]:
 def committed() -> Iterator[Draft]:
     yield accepts("debris", **_of(stores.debris))
     yield accepts("listed-but-not-stamped", **_of(stores.stale_root))
-    nothing = right_or_refused("a reader may have nothing to open without a leaf", [])
-    yield expects("no-leaf", nothing, **_of(stores.empty))
+    yield accepts("no-leaf", **_of(stores.empty))
 
 
 @family(hive.COMMIT_STAMP, CELLS, hunts="The bitmap of an unfinished leaf counted.")
@@ -106,8 +105,7 @@ def version3_not_known() -> Iterator[Draft]:
 def one_window() -> Iterator[Draft]:
     yield from (accepts(year, **_of(stores.yearly, year)) for year in ("2024", "2025"))
     yield from (accepts(label, **_of(stores.explicit, label)) for label in ("41", "melt-41"))
-    nothing = right_or_refused("a reader may have nothing to open without a leaf", [])
-    yield expects("2026", nothing, **_of(stores.yearly, "2026"))
+    yield accepts("2026", **_of(stores.yearly, "2026"))
 
 
 @family(

@@ -6,10 +6,10 @@ from random import Random
 from typing import Any
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
 from conformance.suite.family import Draft, accepts, family, rejects, survives
 from conformance.suite.mortie.hive import draws
 from conformance.suite.mortie.hive.capabilities import QUARTERS
+from conformance.suite.mortie.hive.judging import within
 from conformance.suite.operation import Arguments, Capability, Operation
 from conformance.suite.profiles import HIVE_NAMES
 from reference.mortie.hive.manifest import Manifest
@@ -23,7 +23,6 @@ from reference.mortie.hive.windows import (
     label_at,
 )
 from reference.mortie.requirements import hive as must
-from reference.requirement import Requirement
 
 _TIMES = "Times are Unix seconds: UTC since 1970, with 86,400 to every day."
 _FIRST_YEAR, _LAST_YEAR = "0000", "9999"
@@ -42,10 +41,9 @@ def _needs(arguments: Arguments) -> list[Capability]:
     return [QUARTERS] * (arguments["schedule"] == QUARTERLY)
 
 
-def _outside_most_calendars(arguments: Arguments) -> tuple[Requirement, Expectation] | None:
+def _is_in_most_calendars(schedule: str, label: str, **_: object) -> bool:
     """The text does not say that there is a year 0, or a year 10000 for the last window to end in."""
-    extreme = arguments["schedule"] != EXPLICIT and arguments["label"].startswith((_FIRST_YEAR, _LAST_YEAR))
-    return (must.WINDOW_BOUNDS, Survival()) if extreme else None
+    return schedule == EXPLICIT or not label.startswith((_FIRST_YEAR, _LAST_YEAR))
 
 
 def _generate_time(rng: Random) -> Arguments:
@@ -78,7 +76,7 @@ WINDOW_BOUNDS = Operation(
     oracle=_bounds,
     generate=_generate_label,
     needs=_needs,
-    classify=_outside_most_calendars,
+    classify=within(_is_in_most_calendars, must.WINDOW_BOUNDS),
 )
 WINDOW_AT = Operation(
     "hive_window_at",

@@ -41,6 +41,6 @@ def test_it_works_outside_the_checkout(tmp_path, source):
     assert conformance("run", "--target", "fast", "--only", "word_order") == 0
     assert conformance("init") == 0
     assert conformance("vectors", "export", "out") == 0
-    assert conformance("validate", "out/datasets/stt/valid/points") == 0
+    assert conformance("validate", "out/datasets/stt/atlas") == 0
     if source is wheel:
         assert read_folder(tmp_path / "out") == read_folder(ROOT / "vectors")

@@ -9,7 +9,7 @@ from conformance.suite.stt.reader.drafts import or_refusal
 from conformance.suite.stt.reader.operations import QUERY
 from conformance.suite.stt.shapes import address_form
 from conformance.suite.stt.specimens import tiers
-from conformance.suite.stt.specimens.scenes import HOME, at
+from conformance.suite.stt.specimens.scenes import HOME, PARIS, RIO, SYDNEY, at
 from conformance.suite.stt.specimens.tiers import BRIEF, LASTING, LATE
 from reference.stt.exact.grid import Box
 from reference.stt.features import Position
@@ -38,9 +38,9 @@ def _around(place: Position) -> Box:
 
 _BOXES = {
     "north-west": _around(HOME),
-    "north-east": _around(tiers.PARIS),
-    "south-west": _around(tiers.RIO),
-    "south-east": _around(tiers.SYDNEY),
+    "north-east": _around(PARIS),
+    "south-west": _around(RIO),
+    "south-east": _around(SYDNEY),
     "mirrored-latitude": _around((HOME[0], -HOME[1])),
     "southern-half": Box(-179, -80, 179, -1),
     "tile-but-not-its-feature": _around((-100, 10)),

@@ -196,7 +196,13 @@ COLUMNS = [
         "time-forms",
         "Durations counted from t0 or read as signed, `st` and `et` taken to go together, or a t0 of 0 "
         "taken for none.",
-        [payloads.DURATIONS, payloads.INSTANTS, payloads.TIME_FORMS, payloads.AT_THE_EPOCH],
+        [
+            payloads.DURATIONS,
+            payloads.INSTANTS,
+            payloads.TIME_FORMS,
+            payloads.AT_THE_EPOCH,
+            tiers.WIDE_BUCKET,
+        ],
     ),
     sound(
         frame.VERTEX_TIME_FORMS,

@@ -8,6 +8,9 @@ from conformance.suite.stt.forge.specimen import HOUR, Piece, Specimen
 from conformance.suite.stt.specimens.scenes import (
     DAY,
     NAN,
+    PARIS,
+    RIO,
+    SYDNEY,
     at,
     having,
     instants,
@@ -22,8 +25,6 @@ from conformance.suite.stt.specimens.scenes import (
 )
 from reference.stt.constants import U32_MAX, U64_MAX
 from reference.stt.features import NUMBER, TEXT, Layer
-
-_RIO, _SYDNEY = (-43.2, -22.9), (151.2, -33.9)
 
 
 def _levels(hour: int, values: list[float | None], affine: Affine | None) -> Piece:
@@ -75,7 +76,7 @@ NUMBERS = Specimen(
 )
 LINES = Specimen("lines", [piece(lines())])
 POLYGONS = Specimen("polygons", [piece(polygons())])
-HEMISPHERES = Specimen("hemispheres", [piece(points(place=place)) for place in (_RIO, _SYDNEY, (2.3, 48.8))])
+HEMISPHERES = Specimen("hemispheres", [piece(points(place=place)) for place in (RIO, SYDNEY, PARIS)])
 PARTS = Specimen("multipart", [piece(polygons(0, parts=True)), piece(polygons(1))])
 TRIANGLES = Specimen(
     "triangles",
@@ -93,7 +94,7 @@ GRID = Specimen(
         for layer in (points(0, name="stops"), lines(1, "routes"), polygons(2, "plots"))
     ],
 )
-FINE_GRID = Specimen("fine-grid", [piece(snapped(points(place=_SYDNEY), 0.02), Forms(grid_metres=0.02))])
+FINE_GRID = Specimen("fine-grid", [piece(snapped(points(place=SYDNEY), 0.02), Forms(grid_metres=0.02))])
 GRID_ALTITUDES = Specimen(
     "grid-altitudes", [piece(snapped(lifted(points(), 1200.5, -30.5, 0), 0.5), Forms(grid_metres=0.5))]
 )
@@ -178,7 +179,13 @@ QUANTIZED_MATRIX = Specimen(
     "quantized-matrix",
     [
         piece(
-            _with_matrix(_valued(0, (1.5, 2.5, NAN), None, None), 2, 10, 0xFFFE / 4),
+            replace(
+                having(
+                    _valued(0, (1.5, 2.5, NAN), None, None),
+                    vertex_value_matrix=[(10.0, 11.0, 40_000.0, 10.0 + 0xFFFE, 12.0, NAN), None, None],
+                ),
+                value_buckets=2,
+            ),
             Forms(vq={"vertex_value_matrix": Affine(10.0, 1.0)}),
         )
     ],

@@ -17,6 +17,7 @@ EPOCH = 20_417 * DAY
 """A midnight in 2025, from which the datasets count their hours."""
 ZOOM = 5
 HOME = (-122.4, 37.7)
+PARIS, RIO, SYDNEY = (2.3, 48.8), (-43.2, -22.9), (151.2, -33.9)
 NAN = math.nan
 COLUMNS = {"speed": NUMBER, "kind": TEXT}
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from conformance.suite.stt.forge.columns import Forms
 from conformance.suite.stt.forge.edits import each_entry
 from conformance.suite.stt.forge.specimen import HOUR, Piece, Specimen
 from conformance.suite.stt.specimens.containers import PAGING
-from conformance.suite.stt.specimens.scenes import HOME, MINUTE, at, piece
+from conformance.suite.stt.specimens.scenes import DAY, HOME, MINUTE, PARIS, RIO, SYDNEY, ZOOM, at, piece
 from reference.stt.constants import GeometryKind
 from reference.stt.features import NUMBER, Feature, Layer, Position
 from reference.stt.requirements.time import LOD_CONTRACT
 
-PARIS, RIO, SYDNEY = (2.3, 48.8), (-43.2, -22.9), (151.2, -33.9)
 BRIEF = Feature(1, at(0, 10), at(0, 20), HOME)
 LASTING = Feature(2, at(1, 30), at(5, 15), HOME)
 LATE = Feature(3, at(3, 40), at(3, 45), HOME)
@@ -65,6 +65,17 @@ UNKNOWN_METHOD = LOD.but(
     "unknown-lod-method",
     LOD_CONTRACT,
     settings={"metadata.temporal_lod.1.contract": "reduced", "metadata.temporal_lod.1.method": "later"},
+)
+
+# Only a bucket this wide lets starts lie more than 2^31 ms apart.
+_FAR_APART = [Feature(day, day * DAY, day * DAY + 1, HOME) for day in (20_400, 20_439)]
+WIDE_BUCKET = Specimen(
+    "wide-bucket",
+    [
+        *(piece(_points(feature)) for feature in _FAR_APART),
+        piece(_points(*_FAR_APART), Forms(st=True, et="dur32"), bucket_ms=40 * DAY),
+    ],
+    {"metadata.temporal_lod": [{"bucket_ms": 40 * DAY, "max_zoom_level": ZOOM}]},
 )
 
 

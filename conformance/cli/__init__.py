@@ -3,9 +3,11 @@
 They import the machinery inside their functions, so that `--help` and `explain` answer at once.
 """
 
+import gc
 import io
 import signal
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -14,6 +16,19 @@ from conformance import __version__
 from conformance.errors import CannotRun
 from conformance.text import printable
 from reference.discovery import modules_of
+
+
+class _Output(io.TextIOWrapper):
+    """A reader that leaves early, as `head` does, must not change the exit status."""
+
+    def write(self, text: str) -> int:
+        with suppress(BrokenPipeError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(BrokenPipeError):
+            super().flush()
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,8 +67,13 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for name in ("stdout", "stderr"):
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            setattr(
+                sys, name, _Output(stream.buffer, stream.encoding, "backslashreplace", line_buffering=True)
+            )
+    # By default the collector walks the loaded cases again and again, and finds nothing.
+    gc.set_threshold(50_000)
     try:
         build_app()(prog_name="conformance")
     except (CannotRun, OSError) as error:

@@ -1,5 +1,6 @@
 """Reads `--limit NAME=N`."""
 
+import re
 from collections.abc import Sequence
 
 from conformance.errors import CannotRun
@@ -22,10 +23,7 @@ def parse_limits(flags: Sequence[str] | None) -> dict[str, int]:
         if name not in all_limits():
             hint = suggestion(name, all_limits()) or f" Choose from {', '.join(all_limits())}."
             raise CannotRun(f"--limit {flag} names no limit.{hint}")
-        try:
-            parsed[name] = int(number)
-        except ValueError:
-            raise CannotRun(
-                f"--limit {flag} needs a whole number: {name}={all_limits()[name].default}"
-            ) from None
+        if not re.fullmatch("[0-9]{1,400}", digits := number.replace("_", "")):
+            raise CannotRun(f"--limit {flag} needs a whole number: {name}={all_limits()[name].default}")
+        parsed[name] = int(digits)
     return parsed

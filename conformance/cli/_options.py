@@ -22,7 +22,8 @@ Only = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The seed of generated cases.")]
 Timeout = Annotated[
-    float | None, typer.Option(min=0.1, metavar="SECONDS", help="Time for one request (default 10).")
+    float | None,
+    typer.Option(min=0.1, max=86400, metavar="SECONDS", help="Time for one request (default 10)."),
 ]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Show every sample and note.")]

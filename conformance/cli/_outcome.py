@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import typer
 
+from conformance.cli._paths import check_reports, require_writable
 from conformance.errors import CannotRun
 from conformance.report import formats
 from conformance.report.document import Report, exit_status
@@ -21,8 +22,9 @@ class Outcome:
         baseline: Path | None = None,
         update_baseline: bool = False,
         verbose: bool = False,
+        inputs: Sequence[Path | str | None] = (),
     ) -> None:
-        formats.check_paths(reports)
+        check_reports(reports, [baseline, *inputs])
         self.reports = reports
         self.update_baseline = update_baseline
         self.verbose = verbose
@@ -30,14 +32,23 @@ class Outcome:
         if baseline:
             from conformance.report.baseline import Baseline
 
+            if update_baseline:
+                require_writable("--baseline", baseline, baseline.parent)
             absent = update_baseline and not baseline.exists()
             self.baseline = Baseline.parse(baseline, "") if absent else Baseline.read(baseline)
         elif update_baseline:
             raise CannotRun("--update-baseline needs the file to write: add --baseline FILE.")
 
-    def finish(self, report: Report, checked: Callable[[str], bool] = lambda place: False) -> NoReturn:
-        """`checked` tells which places a partial run is known to have visited."""
+    def finish(
+        self,
+        report: Report,
+        checked: Callable[[str], bool] = lambda place: False,
+        unjudged: Sequence[str] = (),
+    ) -> NoReturn:
+        """`checked` tells which places a partial run visited, and `unjudged` why some data has no verdict."""
         try:
+            if self.baseline and report["complete"] and unjudged:
+                raise CannotRun(f"A baseline cannot vouch for data that was not all judged: {unjudged[0]}")
             if self.baseline and report["complete"]:
                 if self.update_baseline:
                     from conformance.report.baseline_update import updated

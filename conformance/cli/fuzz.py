@@ -22,11 +22,13 @@ def command(
 ) -> None:
     """Fuzz an implementation's decoders, and judge their answers against the oracle. Needs atheris."""
     from conformance.cli._outcome import Outcome
+    from conformance.cli._paths import require_writable
     from conformance.fuzzing.targeted.campaign import Campaign
     from conformance.progress import progress_bar
     from conformance.runner.run import Settings
 
     outcome = Outcome(reports or [], verbose=verbose)
+    require_writable("--save", save, save)
     settings = Settings(target, python, only or [], seed=seed, strict=strict, timeout=timeout)
     with progress_bar() as progress:
         report = Campaign(settings, seconds, save, progress).perform()

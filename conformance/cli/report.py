@@ -19,17 +19,14 @@ def command(
     The exit status is 0 once the files are written, whatever the verdicts.
     """
     from conformance.cli._limits import parse_limits
-    from conformance.report.formats import check_paths, write_reports
+    from conformance.cli._paths import check_reports
+    from conformance.report.formats import write_reports
     from conformance.report.reading import read_report
     from reference.limits import overriding
 
     if not reports:
         raise CannotRun("There is nothing to write. Add --report FILE, such as --report report.html.")
-    check_paths(reports, len(results))
-    inputs = {path.resolve() for path in results}
-    for path in reports:
-        if path.resolve() in inputs:
-            raise CannotRun(f"--report {path} would overwrite the result that it is made from. Name another.")
+    check_reports(reports, results, len(results))
     with overriding(parse_limits(limits)):
         loaded = [read_report(path) for path in results]
     for path in reports:

@@ -35,9 +35,11 @@ def command(
     from conformance.runner.run import Run, Settings
     from reference.limits import overriding
 
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose)
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors])
     folder = str(vectors) if vectors else None
-    settings = Settings(target, python, only or [], case or [], seed, random, strict, timeout, folder)
+    settings = Settings(
+        target, python, only or [], case or [], seed, random, strict, timeout, folder, limits or []
+    )
     with overriding(parse_limits(limits)), progress_bar() as progress:
         run = Run(settings, progress)
         report = run.perform()

@@ -62,7 +62,7 @@ def command(
     from conformance.validate.supervisor import supervise
     from reference.address import Access, is_url
 
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose)
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[location, previous])
     if endpoint and not any(
         is_url(each) and not each.startswith("http") for each in (location, previous or "")
     ):
@@ -75,4 +75,4 @@ def command(
     )
     with progress_bar() as progress:
         result = supervise(request, progress)
-    outcome.finish(report_of(request, result, strict))
+    outcome.finish(report_of(request, result, strict), unjudged=result.unjudged)

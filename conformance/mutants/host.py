@@ -15,7 +15,7 @@ from types import CodeType
 from typing import Any
 
 from conformance.mutants.variant import Edit, Variant, variants
-from conformance.targets.host import Host, describe, take_streams
+from conformance.targets.host import Host, describe, send, take_streams
 
 _EXACT = "conformance.targets.adapters.exact"
 # Whatever may hold a name from an edited module is imported anew.
@@ -67,23 +67,18 @@ def main() -> None:
     known, editor = variants(), _Editor()
     sys.meta_path.insert(0, editor)
     signatures = json.loads(requests.readline())["operations"]
-
-    def send(reply: dict[str, Any]) -> None:
-        replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
-        replies.flush()
-
     first = editor.load(known[sys.argv[1]]) if sys.argv[1:] else vars(importlib.import_module(_EXACT))
     host = Host(first, signatures)
-    send(host.hello())
+    send(replies, host.hello())
     for request in map(json.loads, requests):
         if request["type"] != "become":
-            send(host.run(request))
+            send(replies, host.run(request))
             continue
         try:
             host = Host(editor.load(known[request["variant"]]), signatures)
-            send({"id": request["id"]})
+            send(replies, {"id": request["id"]})
         except Exception as error:
-            send({"id": request["id"], "error": describe(error)})
+            send(replies, {"id": request["id"], "error": describe(error)})
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ class Stage(Client):
 
     def examination_of(self, variant: Variant) -> Examination:
         # After a crash the process must come back as the same variant.
-        self.target, self.timeout = replace(self.target, command=_COMMAND), self.target.timeout
+        self.target = replace(self.target, command=_COMMAND)
+        self.hung.clear()
         reply = self.request({"type": "become", "variant": variant.name})
         if "error" in reply:
             raise FaultyVariant(reply["error"])

@@ -90,7 +90,7 @@ class Bulk:
         # A time-out may only mean that a block is too much for one request.
         explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
         if incident and not explained:
-            courier.unexplained.append((self.group.id, f"{incident}, on columns of {rows} cases of {entry}"))
+            courier.unexplained.append((self.group, f"{incident}, on columns of {rows} cases of {entry}"))
         return len(answers)
 
     def _judge_one(self) -> bool:

@@ -18,6 +18,7 @@ from conformance.targets.client import Client
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident
 from reference.limits import OverLimit
+from reference.requirement import Level
 from reference.storage import LocalStore, Missing, Unreachable
 
 _BATCH = 256
@@ -26,7 +27,6 @@ _HANG_COST = 3
 _GROUP_PATIENCE = 4
 _ENTRY_PATIENCE = 9
 _SILENT_PATIENCE = 12
-_LEAST_TIMEOUT = 2.0
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Answer:
 class Courier:
     def __init__(self, client: Client) -> None:
         self.client = client
-        self.unexplained: list[tuple[str, str]] = []
+        self.unexplained: list[tuple[Group, str]] = []
         """The group and the incident, for each batch that failed although its cases pass one by one."""
         self.answered = 0
         self._batch = _BATCH
@@ -93,7 +93,7 @@ class Courier:
             self._batch = max(1, len(batch) // 8)
             merely_slow = isinstance(cause, Hang) and time.monotonic() - started > self.client.timeout / 2
             if not merely_slow:
-                self.unexplained.append((group.id, f"{cause}, on a batch of {len(batch)} cases of {entry}"))
+                self.unexplained.append((group, f"{cause}, on a batch of {len(batch)} cases of {entry}"))
 
     def _alone(self, entry: str, group: Group, case: Case) -> Iterator[Answer]:
         operation = group.operation
@@ -105,7 +105,7 @@ class Courier:
             if operation.audit:
                 ((name, path),) = paths.items()
                 with serving(path) as (url, fetches):
-                    reply = self._ask(entry, group, case, {name: url})
+                    reply = _without(url, self._ask(entry, group, case, {name: url}))
                 yield Answer(reply, paths, fetches=fetches)
                 return
             reply = self._ask(entry, group, case, paths)
@@ -116,7 +116,7 @@ class Courier:
                         output |= _read_output(paths[name])
             except (Missing, Unreachable, OverLimit) as error:
                 reply = Reply("error", f"its output cannot be read: {error}")
-            yield Answer(reply, paths, output)
+            yield Answer(_without(scratch, reply), paths, output)
 
     def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
         try:
@@ -134,13 +134,20 @@ class Courier:
     def _note_incident(self, entry: str, group: Group, case: Case, incident: Incident) -> None:
         cost = _HANG_COST if isinstance(incident, Hang) else 1
         self._cost[entry, group.id] += cost
-        # Failing where the text is silent must not cost the cases on which it speaks.
-        if case.expect != Survival():
+        # What is only a warning must not cost the cases that could be errors.
+        if binds(group, case):
             self._cost[entry, ""] += cost
             self._cost_since_answer += cost
-        if isinstance(incident, Hang):
-            usual = max(_LEAST_TIMEOUT, 20 * self.client.slowest)
-            self.client.timeout = min(self.client.timeout, usual)
+
+
+def binds(group: Group, case: Case) -> bool:
+    """Whether it is an error to give no answer to this case."""
+    return group.requirement.level is Level.MUST and case.expect != Survival()
+
+
+def _without(place: str, reply: Reply) -> Reply:
+    """A message may quote where its input lay, which differs from run to run."""
+    return Reply(reply.status, reply.value.replace(place, "...")) if isinstance(reply.value, str) else reply
 
 
 def _read_output(folder: str) -> dict[str, bytes]:

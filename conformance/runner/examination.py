@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from conformance.catalogue import ANSWERS, ONLY_REPLIES
 from conformance.report.findings import Findings, Sample, Severity
 from conformance.runner.claims import Claims
-from conformance.runner.delivery import Answer, Courier
+from conformance.runner.delivery import Answer, Courier, binds
 from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge, judge_repeat
 from conformance.runner.selection import case_argument
@@ -39,7 +39,8 @@ class Examination:
         return len(self.applicable(group)) * len(self.claims.entries.get(group.operation.name, ()))
 
     def examine(self, group: Group, advance: Callable[[int], None] = lambda count: None) -> None:
-        cases = self.applicable(group)
+        # Crashes that are only warnings must not use up the group's patience first.
+        cases = sorted(self.applicable(group), key=lambda case: not binds(group, case))
         for entry in self.claims.entries[group.operation.name] if cases else ():
             judgements = self.judgements(entry, group, cases)
             self.findings.check(group.requirement, count=len(judgements))
@@ -113,9 +114,10 @@ class Examination:
             self.findings = Findings(skipped=self.findings.skipped)
             self.findings.add(ANSWERS, self._first_incident)
         for group, incident in courier.unexplained:
-            repeat = f"{self.command} --only {shlex.quote(group)}" if f"/{RANDOM}" not in group else ""
+            repeat = f"{self.command} --only {shlex.quote(group.id)}" if group.stored else ""
             message = f"The target {incident}, but on none of them alone."
-            self.findings.add(ANSWERS, Sample(group, message, repeat=repeat))
+            self.findings.add(ANSWERS, Sample(group.id, message, repeat=repeat))
+            self.scores[group.operation.profile].failed += 1
         if courier.client.stray:
             message = "The target wrote a line that answers no request."
             sample = Sample(

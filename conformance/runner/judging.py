@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from conformance import wire
 from conformance.report.findings import SEVERITY_OF, Severity, pinned, shown
-from conformance.runner.delivery import Answer
+from conformance.runner.delivery import Answer, binds
 from conformance.suite.case import Case, Group
 from conformance.suite.expectation import OneOf, Refusal, Survival, Value, permits_refusal, permitted_by
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.targets.messages import Reply
-from reference.requirement import Level
 
 _FAILURES = {
     "rejected": "refused a valid input",
@@ -58,10 +57,8 @@ def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
     if reply.status != "ok":
         cause = reply.value if reply.status == "incident" else _FAILURES[reply.status]
         # Where any answer is lawful, none at all still deserves a warning.
-        mild = expect == Survival() or group.requirement.level is Level.MAY
-        return _judgement(
-            group, case, reply, Miss(f"The target {cause}."), Severity.WARNING if mild else None
-        )
+        severity = Severity.ERROR if binds(group, case) else Severity.WARNING
+        return _judgement(group, case, reply, Miss(f"The target {cause}."), severity)
     miss = _miss(operation, case, replace(answer, reply=reply))
     return _judgement(group, case, reply, miss) if miss else None
 

@@ -39,10 +39,14 @@ class Settings:
     strict: bool = False
     timeout: float | None = None
     vectors: str | None = None
+    limits: Sequence[str] = ()
+    """As written after `--limit`. The caller puts them in force."""
 
     def command(self, whole: bool = False) -> list[str]:
-        """The command for this run if `whole`, else just enough of it to reach the same target and suite."""
+        """The command for this run if `whole`, else all of it that bears on how one case ends."""
         flags = [("target", self.target), ("python", self.python), ("vectors", self.vectors)]
+        flags += [("timeout", f"{self.timeout:g}")] if self.timeout else []
+        flags += [("limit", each) for each in self.limits]
         if whole:
             flags += [("only", pattern) for pattern in self.only] + [("case", case) for case in self.cases]
             flags += [("seed", str(self.seed)), ("random", str(self.random))] if self.random else []
@@ -50,6 +54,7 @@ class Settings:
             "conformance",
             "run",
             *(word for flag, value in flags if value for word in (f"--{flag}", value)),
+            *["--strict"] * self.strict,
         ]
 
 
@@ -62,6 +67,7 @@ class Run:
         self.target = target
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
         self.suite: list[Group] = []
+        self.digest = ""
         self.chosen: list[Group] = []
         self.examination: Examination | None = None
         self.finished: set[str] = set()
@@ -80,7 +86,7 @@ class Run:
         settings = self.settings
         target = self.target or resolve(settings.target, settings.python)
         self.target = target = replace(target, timeout=settings.timeout or target.timeout)
-        self.suite = vectors.load(self.folder)
+        self.suite, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
         chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
         self.chosen = chosen
@@ -99,9 +105,7 @@ class Run:
                 for operation in (each for each in operations if each.profile is profile and settings.random):
                     self._examine_generated(exam, operation)
                 self.finished.add(profile.name)
-        # A required profile that is not claimed is a verdict, with or without cases.
-        required = [profile for profile in profiles() if profile.name in target.required_profiles]
-        if not any(sizes) and not any(missing_from(each, exam.claims, self.suite) for each in required):
+        if not any(sizes):
             raise CannotRun(self._why_no_cases(exam, chosen))
 
     def case_filter(self) -> Callable[[str], bool]:
@@ -114,12 +118,16 @@ class Run:
         return (self.settings.random - blocks) * len(exam.claims.entries[operation.name]) + blocks
 
     def _examine_generated(self, exam: Examination, operation: Operation) -> None:
-        if operation.generate is None:
-            exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
         seed, count = self.settings.seed, self.settings.random
         blocks = in_bulk(operation, count)
-        for group in generated(operation, exam.claims.capabilities, seed, count - blocks):
+        unmade = count - blocks
+        for group in generated(operation, exam.claims.capabilities, seed, unmade):
             exam.examine(group, self.progress.advance)
+            unmade -= len(group.cases)
+        if operation.generate is None:
+            exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
+        elif unmade:
+            exam.findings.skip(f"Generated cases for {operation.name} that need other capabilities", unmade)
         Bulk(exam, operation).examine(seed, blocks, self.progress.advance)
 
     def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
@@ -156,11 +164,15 @@ class Run:
         subject = {"name": settings.target, "version": "", "location": settings.target}
         verdicts = []
         silent = exam and (exam.courier.gave_up or exam.courier.never_answered)
+        # Other vectors may hold any part of the suite, so they cannot show that a profile passes.
+        foreign = bool(settings.vectors and self.digest and self.digest != vectors.digest())
         if exam:
             exam.close()
+            if foreign:
+                exam.findings.skip("The cases of this release: --vectors gave others in their place")
             hello = exam.courier.client.hello
             subject |= {"name": shown(hello.name) or settings.target, "version": shown(hello.version)}
-            verdicts = list(self._verdicts(exam))
+            verdicts = list(self._verdicts(exam, whole=set() if foreign else self.finished))
             for slip in misspellings(hello):
                 exam.findings.skip(slip)
         report = build_report(
@@ -170,9 +182,9 @@ class Run:
             command=settings.command(whole=True),
             findings=exam.findings if exam else Findings(),
             profiles=verdicts,
-            suite=vectors.digest(self.folder) if self.suite else "",
+            suite=self.digest,
             strict=settings.strict,
-            partial=bool(settings.only or settings.cases or silent),
+            partial=bool(settings.only or settings.cases or silent or foreign),
             error=error,
         )
         # With these a reader can be told why a requirement had no case.
@@ -181,7 +193,8 @@ class Run:
             entry["operations"] = [name for requirement, name in tested if requirement == entry["id"]]
         return report
 
-    def _verdicts(self, exam: Examination) -> Iterator[dict[str, object]]:
+    def _verdicts(self, exam: Examination, whole: set[str]) -> Iterator[dict[str, object]]:
+        """Only the profiles in `whole` can pass."""
         assert self.target
         for profile in profiles():
             score, missing = exam.scores[profile], missing_from(profile, exam.claims, self.suite)
@@ -194,7 +207,7 @@ class Run:
                     exam.findings.add(REQUIRED_PROFILE, Sample(f"{profile.name}: {name}", message))
                     score.failed += 1
             verdict = verdict_of(profile, score, exam.claims, missing)
-            if verdict["verdict"] == "pass" and profile.name not in self.finished:
+            if verdict["verdict"] == "pass" and profile.name not in whole:
                 verdict["verdict"] = "partial"
             if verdict["verdict"] == "not claimed":
                 exam.findings.skip(f"The profile {profile.name}: the target claims none of it")

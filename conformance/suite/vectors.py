@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,15 @@ def _render_case(case: Case) -> str:
 
 def load(folder: Path = SHIPPED) -> list[Group]:
     """Read the groups in `folder`, in the order of the operations."""
+    return list(_shipped()) if folder == SHIPPED else _load_folder(folder)
+
+
+@cache
+def _shipped() -> list[Group]:
+    return _load_folder(SHIPPED)
+
+
+def _load_folder(folder: Path) -> list[Group]:
     paths = files_in(folder)
     if not paths:
         raise CannotRun(f"{folder} holds no vectors. Make some with: conformance vectors export DIR")

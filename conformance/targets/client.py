@@ -15,6 +15,7 @@ _MAX_STRAY_LINES = 10_000
 # A stray line is often a garbled reply, so waiting the whole time-out after one would be waste.
 _GRACE_SECONDS = 2.0
 _EXIT_SECONDS = 1.0
+_LEAST_TIMEOUT = 2.0
 
 
 class Client:
@@ -25,6 +26,8 @@ class Client:
         self.timeout = target.timeout
         self.slowest = 0.0
         """The longest that an answer has taken, in seconds."""
+        self.hung: set[str] = set()
+        """The entry points that hung on a single case. They get less time from then on."""
         self.stray: str | None = None
         """The first line that was not the awaited reply, in a request that did get its reply."""
         self._process: Process | None = None
@@ -39,10 +42,12 @@ class Client:
 
     def ask(self, entry: str, items: Sequence[Mapping[str, Any]]) -> list[Reply]:
         """Return one reply for each item, or raise `Incident`."""
-        answer = self.request({"type": "run", "operation": entry, "items": items})
         try:
+            answer = self.request({"type": "run", "operation": entry, "items": items})
             return messages.read_results(answer, len(items))
-        except Incident:
+        except Incident as incident:
+            if isinstance(incident, Hang) and len(items) == 1:
+                self.hung.add(entry)
             self._stop()
             raise
 
@@ -56,11 +61,13 @@ class Client:
         self._send({**message, "id": self._last_id})
         while self._process and not self._process.has_line() and meanwhile():
             pass
-        started = time.monotonic()
+        started, timeout = time.monotonic(), self.timeout
+        if message.get("operation") in self.hung:
+            timeout = min(timeout, max(_LEAST_TIMEOUT, 20 * self.slowest))
         try:
             answer = self._await(
                 lambda reply: reply.get("id") == self._last_id and "type" not in reply,
-                self.timeout,
+                timeout,
                 max(_GRACE_SECONDS, 10 * self.slowest),
             )
         except Incident:

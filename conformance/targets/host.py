@@ -68,7 +68,12 @@ class Host:
         self.wire = load_file("conformance_wire", HERE.parent / "wire.py")
         self.names = names
         self.signatures = signatures
-        self.rejects = names.get("REJECTS", (ValueError, OverflowError))
+        rejects = names.get("REJECTS", (ValueError, OverflowError))
+        self.rejects = tuple(rejects) if isinstance(rejects, (list, set, tuple)) else (rejects,)
+        if not all(isinstance(each, type) and issubclass(each, BaseException) for each in self.rejects):
+            raise TypeError("REJECTS must be a tuple of exception classes")
+        if isinstance(names.get("CAPABILITIES"), str):
+            raise TypeError("CAPABILITIES must be a list of names")
 
     def hello(self) -> Reply:
         functions = {name: value for name, value in self.names.items() if callable(value)}
@@ -170,24 +175,24 @@ def take_streams() -> tuple[IO[bytes], IO[bytes]]:
     return requests, replies
 
 
+def send(stream: IO[bytes], reply: Reply) -> None:
+    stream.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+    stream.flush()
+
+
 def main() -> None:
     requests, replies = take_streams()
-
-    def send(reply: Reply) -> None:
-        replies.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
-        replies.flush()
-
     # This folder's modules must not shadow the target's.
     sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != HERE]
     signatures = json.loads(requests.readline())["operations"]
     try:
         host = Host(load_target(sys.argv[1:]), signatures)
-        send(host.hello())
+        send(replies, host.hello())
     except BaseException as error:
-        send({"error": describe(error)})
+        send(replies, {"error": describe(error)})
         return
     for line in requests:
-        send(host.run(json.loads(line)))
+        send(replies, host.run(json.loads(line)))
 
 
 if __name__ == "__main__":

@@ -66,7 +66,7 @@ def resolve(label: str, python: str | None = None) -> Target:
 
 
 def _script(label: str, path: Path, python: str | None) -> Target:
-    advice = "Fix the file, or pass --python with an interpreter that has what it imports."
+    advice = "Fix the file, or pass --python with Python 3.9 or later that has what it imports."
     return Target(label, _hosted(python, str(path)), advice=advice)
 
 

@@ -1,6 +1,7 @@
 """`conformance run` and `explain`, as a user meets them."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import sys
 import pytest
 
 from conformance.runner.run import Run, Settings
+from conformance.suite.shipped import SHIPPED
 from tests.adapters import OPERATION, PREFIX, SOUND, errors, write, wrong_for
 
 
@@ -48,6 +50,10 @@ def test_generated_cases_find_a_bug_that_stored_ones_miss_and_shrink_it(cli, tmp
         (["--target", "exact", "--case", f"{OPERATION} {{}}"], "{word: u64}"),
         (["--target", "exact", "--limit", "json-dept=9"], "Did you mean json-depth?"),
         (["--target", "exact", "--update-baseline"], "--baseline FILE"),
+        (["--target", "exact", "--limit", "json-depth=-1"], "whole number"),
+        (["--target", "exact", "--timeout", "inf"], "--timeout"),
+        (["--target", "exact", "--report", "adapter.py/r.json"], "no writable folder"),
+        (["--target", "exact", "--baseline", "b.json", "--report", "./b.json"], "overwrite an input"),
     ],
 )
 def test_a_job_that_cannot_be_done_exits_2(cli, tmp_path, flags, words):
@@ -56,6 +62,38 @@ def test_a_job_that_cannot_be_done_exits_2(cli, tmp_path, flags, words):
     assert result.returncode == 2
     assert words in result.stderr and "Traceback" not in result.stderr
     assert "PASS" not in result.stdout
+
+
+def test_a_repeat_keeps_the_flags_that_decide_a_case(tmp_path):
+    settings = Settings(write(tmp_path, wrong_for(9)), strict=True, timeout=30, limits=["reply-bytes=99999"])
+    repeat = errors(Run(settings).perform())[PREFIX]["samples"][0]["repeat"]
+    assert "--timeout 30 --limit reply-bytes=99999 --strict --only" in repeat
+
+
+def test_other_vectors_cannot_pass_a_profile(tmp_path):
+    for path in (SHIPPED / "stt").glob("stt_hilbert.json"):
+        (tmp_path / "stt").mkdir()
+        (tmp_path / "stt" / path.name).write_bytes(path.read_bytes())
+    report = Run(Settings("exact", vectors=str(tmp_path))).perform()
+    assert report["verdict"] == "pass" and report["partial"]
+    assert {each["verdict"] for each in report["profiles"]} == {"partial"}
+
+
+@pytest.mark.parametrize(("target", "status"), [("adapter.py", 0), ("absent", 2)])
+def test_a_closed_pipe_leaves_the_exit_status(tmp_path, target, status):
+    write(tmp_path, SOUND)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "conformance", "run", "--target", target]
+    with os.fdopen(writing, "wb") as pipe:
+        assert subprocess.call(command, cwd=tmp_path, stdout=pipe, stderr=pipe) == status
+
+
+def test_a_run_imports_no_array_library(tmp_path):
+    flags = ["-X", "importtime", "-m", "conformance", "run", "--target", write(tmp_path, wrong_for(9))]
+    result = subprocess.run([sys.executable, *flags], capture_output=True, text=True, check=False)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == 1 and not imported & {"numpy", "pyarrow", "zarr"}
 
 
 def test_explain(cli):

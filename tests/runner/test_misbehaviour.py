@@ -5,14 +5,22 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
+from conformance.catalogue import requirements
+from conformance.runner.delivery import Courier
+from conformance.runner.examination import Examination
 from conformance.runner.run import Run, Settings
 from conformance.suite import vectors
-from tests.adapters import OPERATION, PREFIX, errors
+from conformance.suite.expectation import Survival
+from conformance.targets.client import Client
+from conformance.targets.target import resolve
+from reference.requirement import Level
+from tests.adapters import OPERATION, PREFIX, SOUND, errors, write
 
 GROUPS = [group for group in vectors.load() if group.operation.name == OPERATION]
 GROUP = next(group for group in GROUPS if group.name.startswith("last-words"))
@@ -83,8 +91,32 @@ def test_the_one_case_is_blamed_and_the_rest_still_run(target, how, words):
     ],
 )
 def test_a_fault_of_the_conversation_is_one_finding(target, how, requirement):
-    found = errors(Run(Settings(target(how))).perform())
-    assert {name: each["count"] for name, each in found.items()} == {requirement: 1}
+    report = Run(Settings(target(how))).perform()
+    assert {name: each["count"] for name, each in errors(report).items()} == {requirement: 1}
+    assert (report["profiles"][0]["verdict"] == "fail") == ("crashes" in how)
+
+
+def test_crashes_that_are_only_warnings_hide_no_error(tmp_path):
+    source = "import os\n" + SOUND.replace("return prefix - 1", "return os._exit(1) if word % 2 else -1")
+    fatal = replace(TRIGGER, input={"word": str(2**60 + 1)})
+    binding = replace(TRIGGER, input={"word": str(2**60)})
+    advice = next(each for each in requirements().values() if each.level is Level.SHOULD)
+    with Client(resolve(write(tmp_path, source))) as client:
+        exam = Examination(client, [])
+        for name in "abc":
+            exam.examine(replace(GROUP, name=name, requirement=advice, cases=[fatal] * 3))
+        exam.examine(replace(GROUP, cases=[replace(fatal, expect=Survival())] * 4 + [binding]))
+    assert exam.findings.broken() == {PREFIX}
+
+
+def test_a_hang_leaves_other_entry_points_their_time(tmp_path):
+    source = f"from time import sleep\n{OPERATION} = lambda word: sleep(99)\n"
+    source += "word_order = lambda word: sleep(2.2) or 0"
+    with Client(replace(resolve(write(tmp_path, source)), timeout=0.5)) as client:
+        (answer,) = Courier(client).deliver(OPERATION, GROUP, [TRIGGER])
+        assert answer.reply.status == "incident"
+        client.timeout = 60
+        assert client.ask("word_order", [TRIGGER.input]) == [("ok", 0)]
 
 
 def test_a_talkative_log_does_no_harm(target):

@@ -70,6 +70,8 @@ def test_each_entry_point_is_judged(tmp_path):
     [
         ("def broken(:", "SyntaxError"),
         ("import no_such_library", "no_such_library"),
+        (SOUND + "REJECTS = ValueError()", "REJECTS must be"),
+        (SOUND + "CAPABILITIES = 'authalic'", "CAPABILITIES must be"),
         ("", "Start with word_order"),
         (SOUND.replace(OPERATION, "word_basecell"), f"Did you mean {OPERATION}?"),
     ],
@@ -105,6 +107,14 @@ def test_a_required_profile_must_be_claimed_in_full(tmp_path):
     report = run(tmp_path)
     assert list(errors(report)) == ["protocol/config/required-profile"]
     assert report["profiles"][0]["verdict"] == "fail"
+    # Were this a failure like any other, a baseline could make a run of no cases green.
+    assert run(tmp_path, only=["toc"])["verdict"] == "error"
+
+
+def test_a_message_that_quotes_its_scratch_folder_gives_equal_reports(tmp_path):
+    target = write(tmp_path, "def hive_products(store):\n    raise ValueError(f'cannot open {store}')")
+    report = run(target)
+    assert "cannot open ..." in json.dumps(report) and run(target) == report
 
 
 def test_both_sides_follow_the_published_schema(tmp_path):

@@ -105,7 +105,9 @@ class Campaign:
                 if judgement and judgement.severity is not Severity.NOTE:
                     fault = Fault(entry, group, judgement)
                     self.faults.setdefault(fault.signature, fault)
-            exam.courier.unexplained += [] if exam.courier.unexplained else courier.unexplained[:1]
+            if courier.unexplained and not exam.courier.unexplained:
+                # No saved case repeats it.
+                exam.courier.unexplained.append((replace(batch[0], stored=False), courier.unexplained[0][1]))
         self.progress.advance(len(batch))
 
     def _report(self, error: str | None) -> Report:

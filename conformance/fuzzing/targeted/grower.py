@@ -5,14 +5,13 @@ Usage: `python -m conformance.fuzzing.targeted.grower SEEDS SEED`.
 """
 
 import base64
-import json
 import sys
 import time
 from collections import defaultdict
 
 import atheris
 
-from conformance.targets.host import take_streams
+from conformance.targets.host import send, take_streams
 
 _MAX_BYTES = 1 << 18
 _LEAD_SECONDS = 0.5
@@ -44,8 +43,7 @@ def main() -> None:
             except Exception as error:
                 line["fault"] = f"{type(error).__name__} in {name}"
             spent[name] += time.process_time() - started
-            output.write(json.dumps(line).encode() + b"\n")
-            output.flush()
+            send(output, line)
 
         def mutate(data: bytes, max_size: int, seed: int) -> bytes:
             mutator = Mutator(seed, lambda part: atheris.Mutate(part, len(part) + 64))

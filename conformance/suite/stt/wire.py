@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from conformance.suite.operation import Arguments, Fetch, Miss, Operation, Trial
 from conformance.suite.profiles import STT_HTTP
@@ -11,18 +11,20 @@ from reference.jsontext import parse_json
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected
 from reference.storage import LocalStore
-from reference.stt import reader
 from reference.stt.constants import MANIFEST_KEY, WHOLE_LOAD_BYTES
-from reference.stt.exact import pages
 from reference.stt.exact.grid import Box
 from reference.stt.exact.root import Page
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_PRUNING
 from reference.stt.requirements.manifest import KEY_PATTERN
 from reference.stt.requirements.objects import COALESCE_PER_PACK
 
+if TYPE_CHECKING:
+    from reference.stt.reader import Dataset
+
 
 def _feature_ids(dataset: str, zoom: int, box: dict[str, float], start: int, end: int) -> list[int]:
     from reference.remote import open_store
+    from reference.stt import reader
 
     opened = reader.Dataset(open_store(dataset))
     tiles = opened.read_many(opened.query(zoom, Box(**box), (start, end)))
@@ -36,6 +38,8 @@ def _same_ids(trial: Trial) -> Miss | None:
 
 
 def _audit(arguments: Arguments, fetches: Sequence[Fetch]) -> Miss | None:
+    from reference.stt import reader
+
     store = LocalStore(arguments["dataset"])
     try:
         dataset = reader.Dataset(store)
@@ -72,7 +76,7 @@ def _was_fetched(fetches: Sequence[Fetch], key: str, start: int, length: int) ->
     return reached >= start + length
 
 
-def _unfetched_blobs(dataset: reader.Dataset, query: Arguments, fetches: Sequence[Fetch]) -> Iterator[Miss]:
+def _unfetched_blobs(dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]) -> Iterator[Miss]:
     """Reading ahead is lawful. A bridge shows as a blob's offsets being asked of another pack instead."""
     keys = [pack.key for pack in dataset.manifest.packs]
     for entry in dataset.query(query["zoom"], Box(**query["box"]), (query["start"], query["end"])):
@@ -102,9 +106,11 @@ def _why_needless(page: Page, query: Arguments) -> str | None:
 
 
 def _needless_leaves(
-    store: LocalStore, dataset: reader.Dataset, query: Arguments, fetches: Sequence[Fetch]
+    store: LocalStore, dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]
 ) -> Iterator[Miss]:
     """Leaves between two needed ones may come along, since ranges are joined across gaps."""
+    from reference.stt.exact import pages
+
     pointer, paging = dataset.manifest.directory, dataset.manifest.directory.paging
     if paging is None or pointer.length <= WHOLE_LOAD_BYTES:
         return

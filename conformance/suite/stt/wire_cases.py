@@ -11,7 +11,6 @@ from conformance.suite.stt.forge.edits import each_file, renaming
 from conformance.suite.stt.forge.specimen import HOUR, PLAIN_FORMS, Piece, Specimen
 from conformance.suite.stt.wire import HTTP_READ
 from reference.storage import MemoryStore
-from reference.stt import reader
 from reference.stt.constants import MAGIC_BYTES, GeometryKind
 from reference.stt.exact import pages
 from reference.stt.exact.directory import Entry, directory_order
@@ -112,6 +111,8 @@ def _tampered(name: str, offset: int) -> Dataset:
 
 @family(PAGE_HASH, HTTP_READ, hunts="A page that is trusted without its hash once it comes by range.")
 def tampered_page() -> Iterator[Draft]:
+    from reference.stt import reader
+
     store = MemoryStore(large().files)
     pointer = reader.Dataset(store).manifest.directory
     assert pointer.paging

@@ -90,6 +90,9 @@ BUILDS = [
     _stored("plots", "plots", "--no-clip"),
     _stored("plots-tessellated", "plots", "--no-clip --pre-tessellate --quantize-coords 1"),
     _stored("provinces-clipped", "provinces", "--min-zoom 6 --max-zoom 6"),
+    _stored("archipelago", "archipelago", "--no-clip --min-zoom 3 --max-zoom 3"),
+    _stored("outliers", "outliers", "--single-pass --quantize-attrs-auto"),
+    _stored("points-packs", "points", "--pack-size 0"),
     _stored("mixed", "mixed", "--exclude-all"),
     _stored("seam", "seam"),
     *(
@@ -123,7 +126,6 @@ BUILDS = [
     Build("roads-clipped", "roads", f"{_ENDS} --min-zoom 12 --max-zoom 13"),
     Build("plots-complete-triangles", "plots", "--no-clip --no-partial-triangles"),
     Build("provinces-simplified", "provinces", "--simplify --min-zoom 4 --max-zoom 7 --quantize-coords 10"),
-    Build("archipelago", "archipelago", "--no-clip --min-zoom 3 --max-zoom 3"),
     Build("mixed-named", "mixed", f"{_DEEP} --content-fingerprint"),
 ]
 STORED = [build for build in BUILDS if build.stored]

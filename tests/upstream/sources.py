@@ -122,9 +122,17 @@ def plots(side: float = 0.125) -> list[Row]:
 
 
 def archipelago() -> list[Row]:
-    """One feature of 66,000 vertices, which needs 32-bit triangle indices."""
-    islands = [[_square(4 + i % 120 / 256, 52 + i // 120 / 256, 1 / 512)] for i in range(13_200)]
-    return _shapes("i", [("multipolygon", islands)])
+    """One feature that needs 32-bit triangle indices. Its vertices repeat, so it compresses well."""
+    first, *rest = _square(4.0, 52.0, 0.125)
+    return _shapes("i", [("multipolygon", [[[first] * 65_536 + rest], [_square(4.25, 52.0, 0.125)]])])
+
+
+def outliers() -> list[Row]:
+    """A property that fits 16 bits in one tile and is too large to quantize in the next."""
+    return [
+        {"name": f"o{hour}", "geometry": ("point", (4, 52)), "timestamp": EPOCH + hour * HOUR, "mass": mass}
+        for hour, mass in enumerate((7, 3_000_000_000))
+    ]
 
 
 def mixed() -> list[Row]:
@@ -150,7 +158,7 @@ def seam() -> list[Row]:
 
 SOURCES: dict[str, Callable[[], list[Row]]] = {
     **{source.__name__: source for source in (points, crowd, worldwide, trips, roads)},
-    **{source.__name__: source for source in (plots, archipelago, mixed, seam)},
+    **{source.__name__: source for source in (plots, archipelago, outliers, mixed, seam)},
     "commutes": lambda: trips(every=3 * DAY),
     "voyages": lambda: trips(every=DAY, lasting=4 * DAY),
     "drifts": lambda: trips(every=DAY, lasting=60 * DAY),

@@ -1,5 +1,7 @@
 """Upstream's programs take what we make."""
 
+import json
+
 import pytest
 
 from reference.files import read_folder, write_folder
@@ -7,6 +9,7 @@ from reference.storage import LocalStore
 from reference.stt.bundle import pack_bundle, unpack_bundle
 from reference.stt.writer import write_dataset
 from tests.stt import samples
+from tests.upstream import census
 from tests.upstream.builds import DATA, STORED, run
 
 pytestmark = pytest.mark.upstream
@@ -36,3 +39,7 @@ def test_bundles_pass_both_ways(written, tmp_path):
 @pytest.mark.parametrize("build", STORED, ids=lambda build: build.name)
 def test_the_stored_data_is_what_the_script_makes(build, fresh):
     assert read_folder(fresh(build)) == read_folder(DATA / build.name)
+
+
+def test_the_census_is_current():
+    assert census.take() == json.loads(census.RECORD.read_bytes()), "run: python -m tests.upstream.census"

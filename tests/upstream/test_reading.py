@@ -1,6 +1,7 @@
 """We read from upstream's bytes the features that went into its builder."""
 
 import json
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from reference.stt.bundle import pack_bundle, unpack_bundle
 from reference.stt.constants import Capability, Tag
 from reference.stt.exact.compression import open_blob
 from reference.stt.exact.frame import decode_frame
+from reference.stt.exact.streams import read_template
 from reference.stt.fast.features import decode_payloads
 from reference.stt.reader import Dataset
 from reference.stt.stac import stac_item
@@ -74,6 +76,26 @@ def test_the_stored_builds_use_every_capability_and_tile_meta_key():
     assert capabilities == set(Capability)
     assert set().union(*metas) == {"et", "qa", "sorted", "st", "t0", "vb", "vq", "vt", "vtf"}
     assert {meta.get("et") for meta in metas} == {None, "zero", "dur32"}
+
+
+def test_the_stored_builds_use_every_column_type():
+    manifests = [open_folder(DATA / name).manifest for name in READABLE]
+    templates = [read_template(data) for manifest in manifests for data in manifest.templates.values()]
+    leaves = defaultdict(set)
+    for field in (field for template in templates for field in template.schema):
+        kind = field.type
+        while kind.num_fields:
+            kind = kind.value_type
+        leaves[field.name].add(str(kind).partition("<")[0])
+    assert leaves["geometry"] == {"double", "int32"}
+    assert leaves["vertex_time"] == {"uint16", "uint32", "int64"}
+    assert leaves["vertex_value"] == leaves["vertex_value_matrix"] == {"float", "uint16"}
+    assert leaves["triangles"] == {"uint16", "uint32"}
+    assert leaves["speed"] == {"double", "uint16", "int32"}
+    assert leaves["colour"] | leaves["load"] | leaves["part_offsets"] == {"uint8", "float", "uint32"}
+    assert leaves["name"] | leaves["vessel"] == {"string", "dictionary"}
+    assert {template.dictionaries_in_tail for template in templates if template.dictionaries} == {0, 1}
+    assert max(len(manifest.packs) for manifest in manifests) > 1
 
 
 def test_our_stac_item_is_upstreams():

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from conformance.fuzzing.harness import Harness, Refused, outcome, require_equal
 from conformance.fuzzing.hive import mutate_compressed
 from conformance.fuzzing.mutation import Mutator
+from conformance.fuzzing.seeds import arguments_of
 from reference.limits import overriding
-from reference.mortie.hive.bitmap import bitmap_of_cells, bitmap_of_ranks, decode_bitmap, encode_bitmap
+from reference.mortie.hive.bitmap import bitmap_of_cells, decode_bitmap, encode_bitmap
 from reference.mortie.hive.box import box_of_bitmap, canonical_box, parse_box
+from reference.mortie.hive.ids import order_of_id
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.limits import BITMAP_BYTES
 
@@ -32,9 +34,9 @@ def check(data: bytes) -> None:
 
 
 def seeds() -> Iterator[bytes]:
-    for depth in range(5):
-        for step in (1, 3, 100):
-            yield bytes([depth]) + encode_bitmap(bitmap_of_ranks(range(0, 4**depth, step), depth))
+    columns = (arguments_of("mortie/moc_decode_bitmap", name) for name in ("shard", "cell_order", "payload"))
+    for shard, cell_order, payload in zip(*columns, strict=True):
+        yield bytes([(cell_order - order_of_id(shard)) % 256]) + payload
 
 
 def mutate(data: bytes, mutator: Mutator) -> bytes:

@@ -11,12 +11,13 @@ from conformance.fuzzing.container import join_files, split_files
 from conformance.fuzzing.harness import Harness, Refused, outcome, require_agreement, require_equal
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.seeds import datasets_of
-from conformance.fuzzing.stt.datasets import open_dataset
+from conformance.fuzzing.stt.datasets import DAMAGED, templates_of
 from conformance.fuzzing.stt.frames import mutate_payload, self_contained
-from reference.limits import OverLimit, overriding
+from conformance.suite.stt.forge.sealing import unseal
+from reference.limits import overriding
 from reference.requirement import Rejected
 from reference.stt import limits
-from reference.stt.constants import I64_MAX
+from reference.stt.constants import CORE_COLUMNS, I64_MAX
 from reference.stt.exact.frame import decode_frame, encode_frame
 from reference.stt.exact.layer import decode_payload
 from reference.stt.fast.features import decode_payloads
@@ -52,7 +53,8 @@ def _check_frame(payload: bytes) -> None:
 
 def _check_rewritten(layer: Layer) -> None:
     tiles = [Tile(0, 0, 0, 0, (layer,))]
-    if not isinstance(outcome(require_writable, tiles, _LOSSLESS), Refused):
+    reserved = layer.columns.keys() & set(CORE_COLUMNS)
+    if not reserved and not isinstance(outcome(require_writable, tiles, _LOSSLESS), Refused):
         (staged,) = stage_tiles(tiles, _LOSSLESS)
         (again,) = decode_payload(encode_frame(frame_tile(staged, _LOSSLESS).frame), {})
         require_equal(_meaning(again), _meaning(layer), "a layer re-encodes to the same features")
@@ -65,11 +67,10 @@ def _meaning(layer: Layer) -> str:
 
 def seeds() -> Iterator[bytes]:
     for files in datasets_of("stt/stt_read", "dataset"):
-        with suppress(Rejected, OverLimit):
-            opened = open_dataset(files)
-            payloads = dict.fromkeys(payload for _, payload in opened.tiles)
+        with suppress(*DAMAGED):
+            payloads = dict.fromkeys(payload for _, payload in unseal(files).tiles)
             for payload in list(payloads)[:_TOGETHER]:
-                yield _joined([self_contained(payload, opened.manifest.templates)])
+                yield _joined([self_contained(payload, templates_of(files))])
 
 
 def mutate(data: bytes, mutator: Mutator) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from conformance.fuzzing.harness import Harness, Refused, outcome, require_equal
 from conformance.fuzzing.mutation import bytes_of, text_of
+from conformance.fuzzing.seeds import arguments_of
 from reference.mortie.hive import names, nodes, paths, windows
 from reference.mortie.hive.manifest import Manifest
 from reference.storage import Child, require_inside
@@ -40,22 +41,15 @@ def check(data: bytes) -> None:
 
 
 def seeds() -> Iterator[bytes]:
-    labels = {
-        "yearly": "2024",
-        "quarterly": "2024Q4",
-        "monthly": "202412",
-        "daily": "20240229",
-        "explicit": "melt-1",
-    }
-    for manifest in _STORES:
-        label = labels.get(manifest.schedule)
-        texts = (
-            names.leaf_path(manifest, "-43312", label),
-            names.sidecar_name(manifest, label),
-            label or "41",
-        )
-        yield from map(bytes_of, texts)
-    yield b"2024-02-29T23:59:59+01:00"
+    yield from map(bytes_of, arguments_of("mortie/hive_parse_leaf_path", "path"))
+    yield from map(bytes_of, arguments_of("mortie/hive_window_bounds", "label"))
+    yield from map(bytes_of, arguments_of("mortie/hive_is_product_name", "name"))
+    yield from (
+        b"stats_2024.json",
+        b"melt-1.stats.json",
+        b"all.pyramid.stats.json",
+        b"2024-02-29T23:59:59+01:00",
+    )
 
 
 HARNESS = Harness(

@@ -7,6 +7,7 @@ from typing import Any
 from conformance.fuzzing.container import join_files, split_files
 from conformance.fuzzing.harness import Harness, Refused, outcome, require
 from conformance.fuzzing.hive import Files, mutate_store
+from conformance.fuzzing.seeds import datasets_of
 from conformance.fuzzing.validation import is_valid
 from conformance.validate.hive import validate
 from reference.limits import MIB, overriding
@@ -18,7 +19,7 @@ from reference.mortie.hive.writer import Draft, under, write_products, write_sto
 from reference.storage import MemoryStore, NotAnObject, require_inside
 
 # Work within a limit is lawful, but would starve the fuzzer.
-_SMALL = {limit.name: MIB for limit in (limits.BITMAP_BYTES, limits.CHUNK_BYTES, limits.HASHED_BYTES)}
+_SMALL = {limit.name: MIB for limit in (limits.BITMAP_BYTES, limits.CHUNK_BYTES, limits.DECODED_BYTES)}
 
 
 def check(data: bytes) -> None:
@@ -51,6 +52,7 @@ def seeds() -> Iterator[bytes]:
     plain = write_store(Manifest(1, 1, 2), [Draft("41", [0, 2])])
     seasons = {"melt": Window(0, 1000), "freeze": Window(1000, 2000)}
     stores = [
+        *datasets_of("mortie/hive_cells", "store"),
         plain,
         write_products({"a": plain}),
         write_store(

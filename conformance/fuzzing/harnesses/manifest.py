@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from conformance.fuzzing.harness import Harness, Refused, outcome, require, require_equal
-from conformance.fuzzing.mutation import Mutator
+from conformance.fuzzing.mutation import Mutator, compact
 from conformance.fuzzing.seeds import datasets_of
 from conformance.fuzzing.stt.datasets import MANIFEST_MEMBERS
-from reference.requirement import Rejected
 from reference.storage import require_inside
 from reference.stt.constants import MANIFEST_KEY
 from reference.stt.exact.manifest import encode_manifest, parse_manifest
@@ -15,8 +14,7 @@ from reference.stt.stac import stac_item
 
 
 def check(data: bytes) -> None:
-    faults: list[Rejected] = []
-    manifest = outcome(parse_manifest, data, faults.append)
+    manifest = outcome(parse_manifest, data)
     if isinstance(manifest, Refused):
         return
     for key, length, *_ in (manifest.directory, *manifest.packs):
@@ -24,10 +22,10 @@ def check(data: bytes) -> None:
         require(key.isprintable() and type(length) is int and length >= 0, "an object has a key and a length")
     coarsest_level(manifest.metadata, 0)
     outcome(stac_item, manifest)
-    if not faults:
-        again = outcome(encode_manifest, manifest.document)
-        if not isinstance(again, Refused):
-            require_equal(parse_manifest(again), manifest, "a manifest re-encodes to the same meaning")
+    # A number such as 1e999 is read as infinity, which JSON cannot write.
+    if b"Infinity" not in compact(manifest.document):
+        again = parse_manifest(encode_manifest(manifest.document))
+        require_equal(again, manifest, "a manifest re-encodes to the same meaning")
 
 
 def seeds() -> Iterator[bytes]:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from conformance.fuzzing.harness import Harness, Refused, outcome, require, require_equal
 from conformance.fuzzing.mutation import compact
+from conformance.fuzzing.seeds import arguments_of
 from reference.mortie.hive.documents import parse_object
 from reference.mortie.hive.ranges import parse_ranges, ranges_document, ranges_of
 from reference.mortie.requirements.coverage import ROOT_KEYS
@@ -24,9 +25,7 @@ def check(data: bytes) -> None:
 
 
 def seeds() -> Iterator[bytes]:
-    for order in (0, 2, 29):
-        shards = [base + digit * order for base in ("1", "6", "-1") for digit in "14"]
-        yield compact(ranges_document(ranges_of(shards, order)))
+    return map(compact, arguments_of("mortie/moc_decode_ranges", "envelope"))
 
 
 HARNESS = Harness(

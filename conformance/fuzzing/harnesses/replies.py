@@ -19,7 +19,7 @@ from conformance.runner.delivery import Answer
 from conformance.runner.judging import judge
 from conformance.suite import vectors
 from conformance.suite.case import Case, Group
-from conformance.suite.expectation import Refusal, permitted_by
+from conformance.suite.expectation import Refusal, permits_refusal, permitted_by
 from conformance.targets import messages
 from conformance.targets.process import Incident
 
@@ -68,7 +68,7 @@ def check(data: bytes) -> None:
             require(
                 (judgement is None) == (reply.status == "rejected"), "only a refusal passes an invalid case"
             )
-        elif permitted_by(case.expect):
+        elif permitted_by(case.expect) and not permits_refusal(case.expect):
             require(judgement is not None or reply.status == "ok", "only a result passes a valid case")
         if judgement:
             miss, findings = judgement.miss, Findings()

@@ -14,7 +14,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
-    if session.config.getoption("conformance_target"):
+    if session.config.getoption("conformance_target") is not None:
         from conformance.pytest_items import Requirements
 
         items += session.genitems(Requirements.from_parent(session, name="conformance", nodeid="conformance"))

@@ -1,6 +1,7 @@
 """What broke and what was fixed between two results."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from conformance.errors import CannotRun
@@ -29,12 +30,18 @@ def differences(old: Report, new: Report, strict: bool) -> Iterator[Difference]:
     # A dataset may shrink, but a target that is given fewer cases has dropped something.
     least = {each["id"]: each["checked"] for each in old["requirements"] if old["kind"] == "run"}
     checked = {each["id"] for each in new["requirements"] if each["checked"] >= (least.get(each["id"]) or 1)}
+    errors = [each for key, each in after.items() if key[1] == "error" and new["kind"] == "run"]
+    failing = {place for each in errors for place in each.cases}
     for key in sorted(before.keys() | after.keys()):
         name, severity = key
         if severity == "note":
             continue
         subject = name if severity == "error" else f"{name} ({severity})"
-        for kind, message in changes(before.get(key, Failures()), after.get(key, Failures())):
+        was, now = before.get(key, Failures()), after.get(key, Failures())
+        # A case that now fails under another requirement is listed there, and is not fixed.
+        moved = (failing - now.cases.keys()) & was.cases.keys()
+        was = replace(was, cases={place: how for place, how in was.cases.items() if place not in moved})
+        for kind, message in changes(was, now):
             if kind != "fixed":
                 yield Difference(_LABELS[kind], subject, message, severity in failing_severities(strict))
             elif name in checked and not new["partial"]:

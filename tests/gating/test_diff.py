@@ -2,8 +2,10 @@ import json
 
 import pytest
 
+from conformance.report.difference import differences
 from conformance.runner.run import Run, Settings
 from tests.adapters import INVALID_PREFIX, LENIENT, PREFIX, SOUND, VALID, write, wrong_for
+from tests.gating.test_baseline import result as report_of
 
 SOURCES = {
     "sound": SOUND + VALID,
@@ -38,3 +40,8 @@ def test_diff(cli, reports, old, new, status, lines):
     assert result.returncode == status
     assert all(line in result.stdout + result.stderr for line in lines)
     assert new != "less" or "fixed" not in result.stdout
+
+
+def test_a_case_that_fails_under_another_requirement_is_not_fixed():
+    old, new = report_of({PREFIX: {"a": "1"}}), report_of({INVALID_PREFIX: {"a": "2"}})
+    assert [each.label for each in differences(old, new, strict=False)] == ["broke"]

@@ -1,15 +1,19 @@
 import subprocess
 import sys
+from importlib.metadata import entry_points
 
 import pytest
 
 from tests.adapters import INVALID_PREFIX, LENIENT, PREFIX, write
 
+OTHERS = [each.name for each in entry_points(group="pytest11") if not each.value.startswith("conformance.")]
+
 
 @pytest.fixture
 def run_pytest(tmp_path):
     def run(*flags):
-        command = [sys.executable, "-m", "pytest", "-rA", *flags]
+        # Other installed plugins would take longer to load than the run does.
+        command = [sys.executable, "-m", "pytest", "-rA", *(f"-pno:{name}" for name in OTHERS), *flags]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
 
     return run
@@ -34,5 +38,6 @@ def test_each_requirement_is_a_test(run_pytest, cli, tmp_path):
 
 
 def test_a_target_that_does_not_start_is_no_pass(run_pytest):
-    result = run_pytest("--conformance-target", "absent")
-    assert result.returncode == 2 and "neither a file" in result.stdout
+    # As an unset variable in a CI script would give.
+    result = run_pytest("--conformance-target", "")
+    assert result.returncode == 2 and "no conformance.toml" in result.stdout

@@ -12,7 +12,6 @@ from conformance.suite.stt.forge.specimen import HOUR, PLAIN_FORMS, Piece, Speci
 from conformance.suite.stt.wire import HTTP_READ
 from reference.storage import MemoryStore
 from reference.stt.constants import MAGIC_BYTES, GeometryKind
-from reference.stt.exact import pages
 from reference.stt.exact.directory import Entry, directory_order
 from reference.stt.features import Feature, Layer, Tile
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH, PAGE_PRUNING
@@ -112,6 +111,7 @@ def _tampered(name: str, offset: int) -> Dataset:
 @family(PAGE_HASH, HTTP_READ, hunts="A page that is trusted without its hash once it comes by range.")
 def tampered_page() -> Iterator[Draft]:
     from reference.stt import reader
+    from reference.stt.exact import pages
 
     store = MemoryStore(large().files)
     pointer = reader.Dataset(store).manifest.directory

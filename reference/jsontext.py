@@ -16,13 +16,13 @@ class NotJson(ValueError):
     """The bytes are not UTF-8 JSON. The message says where they stop being so."""
 
 
-def parse_json(data: bytes) -> Any:
+def parse_json(data: bytes, allow_nan: bool = False) -> Any:
     """Return the document in `data`; raise `NotJson` or `OverLimit`."""
     JSON_BYTES.check(len(data))
     if data.count(b"[") + data.count(b"{") > JSON_DEPTH.value:
         JSON_DEPTH.check(_depth(data))
     try:
-        return _DECODER.decode(data.decode("utf-8"))
+        return (_NAN_DECODER if allow_nan else _DECODER).decode(data.decode("utf-8"))
     except UnicodeDecodeError as error:
         raise NotJson(f"byte {error.start} is not UTF-8; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
@@ -52,3 +52,4 @@ def _constant(name: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(parse_int=_integer, parse_constant=_constant)
+_NAN_DECODER = json.JSONDecoder(parse_int=_integer)

@@ -128,6 +128,10 @@ class LocalStore:
             path = os.path.realpath(self._prefix + key, strict=True)
         except UnicodeError:
             raise NotAnObject(f"{key!r} cannot be a file name") from None
+        except FileNotFoundError:
+            if os.path.lexists(self._prefix + key):
+                raise NotAnObject(f"{key} is a link to nothing") from None
+            raise
         if not (path + os.sep).startswith(self._prefix):
             raise NotAnObject(f"{key} is a link that leads outside the dataset")
         return path

@@ -1,10 +1,12 @@
 """Works out what a path or URL holds."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate, islice
 from pathlib import Path
 
 from conformance.errors import CannotRun
@@ -17,6 +19,8 @@ _BUNDLE_TAG = b"STTB"
 _STT_OBJECTS = {"packs": ".sttp", "index": ".sttd"}
 _INSIDE = (".sttp", ".sttd", ".moc", "zarr.json")
 _FOLDERS_TRIED = 200
+_KEYS_TRIED = 1000
+_IN_LEAF = re.compile(r"(^|/)-?[1-6][1-4]*(_[^/]*)?\.zarr/")
 
 
 class Format(StrEnum):
@@ -108,7 +112,27 @@ def detect(location: str, access: Access) -> Dataset:
             f"{shown} has neither {MANIFEST_KEY} nor {HIVE_MANIFEST}. Check the URL. "
             "Plain HTTP cannot list a multi-product root, so name one product."
         )
+    if top := _root_by_leaf_name(place):
+        raise CannotRun(
+            f"{shown} is inside the {Format.HIVE} at {top.store.location}, which has lost its "
+            f"{HIVE_MANIFEST}. Validate that instead."
+        )
     return Dataset(_unmarked(store, shown), store)
+
+
+def _root_by_leaf_name(place: Place) -> Place | None:
+    """Return the ancestor from which the digit folders spell the id of a leaf at, above or below `place`."""
+    above = [place, *place.ancestors()]
+    keys = islice(place.store.keys(""), _KEYS_TRIED) if place.name.removeprefix("-").isdigit() else ()
+    below = next((key for key in keys if _IN_LEAF.search(key)), "")
+    names = [*reversed(below.split("/")[:-1]), *(each.name for each in above)]
+    for start, name in enumerate(names):
+        shard = name.removesuffix(".zarr").partition("_")[0] if name.endswith(".zarr") else None
+        spelled = accumulate(names[start + 1 : -1], lambda tail, head: head + tail)
+        for levels, text in enumerate(spelled, start + 2 - below.count("/")):
+            if text == shard:
+                return above[levels] if levels > 0 else None
+    return None
 
 
 def _has(store: Store, key: str) -> bool:
@@ -158,6 +182,7 @@ def _belongs(place: Place, root: Place, found: Format) -> bool:
 def _unmarked(store: Store, shown: str) -> Format:
     """Recognise a multi-product root, or a dataset that has lost its manifest."""
     from reference.mortie.hive.roots import recognise
+    from reference.mortie.hive.stamps import METADATA_NAME, STAMP_KEY
 
     children = store.children("")
     folders = [child.name for child in children if child.is_folder]
@@ -166,6 +191,9 @@ def _unmarked(store: Store, shown: str) -> Format:
             return Format.STT
     if recognise(store):
         return Format.HIVE
+    with suppress(Missing):
+        if STAMP_KEY.encode() in store.read_range(METADATA_NAME, 0, 1 << 20):
+            raise CannotRun(f"{shown} is one leaf, outside its {Format.HIVE}. Validate the store's root.")
     inner = [child.name for child in children if child.name.endswith(".sttb")]
     inner += [name for name in folders[:_FOLDERS_TRIED] if _has(store, f"{name}/{MANIFEST_KEY}")]
     hint = f"Did you mean {shown.rstrip('/')}/{inner[0]}?" if inner else "Check the location."

@@ -51,6 +51,16 @@ def box_only():
     return v1().envelope(encoding=DROP).remove("{leaf}/coverage.moc")
 
 
+def ragged(rows=(2, 0, 1), words=(2, 0, 1), row_bytes=8):
+    """A payload and its locations, chunked differently, with so many rows and words in their first cells."""
+    store = v1()
+    payload = {"element": {"dtype": "float32", "shape": [-1, 2]}, "locations": "places"}
+    cells = [bytes(row_bytes) * count for count in rows]
+    store.ragged("digest", cells, payload, chunks=(2,))
+    cells = [from_decimal("411").to_bytes(8, "little") * count for count in words]
+    return store.ragged("places", cells, {"element": {"dtype": "uint64", "shape": [-1]}}, chunks=(16,))
+
+
 def ranges(*pairs):
     return v1().moc(ranges=[*pairs, ["-534", "-534"]])
 
@@ -101,6 +111,7 @@ FAULTS = {
         "file": lambda: v1().put("{node}/notes.txt"),
         "folder": lambda: v1().put("4/5/notes.txt"),
         "group": lambda: v1().put("4/zarr.json"),
+        "leaf-set-aside": lambda: v1().move("{leaf}", "{leaf}.bak"),
         "file-as-zarr": lambda: v1().put("{node}/old.zarr"),
     },
     "6.1/undeclared-sidecar": {
@@ -108,7 +119,35 @@ FAULTS = {
         "overview-stats": lambda: v1().put("4/1/all.stats.json"),
         "roll-up": lambda: v3().put("4/moc.rollup.json"),
     },
-    "6.1/system-file": {"mac": lambda: v1().put("4/.DS_Store"), "windows": lambda: v1().put("4/1/Thumbs.db")},
+    "6.1/system-file": {
+        "mac": lambda: v1().put("4/.DS_Store"),
+        "windows": lambda: v1().put("4/1/Thumbs.db"),
+        "folder": lambda: v1().put("4/__MACOSX/._1"),
+    },
+    "6.1/stray-data": {
+        "base-renamed": lambda: v1().move("4", "4_old").remove("coverage.moc"),
+        "manifest-over-products": lambda: products(a=v1()) | write_store(Manifest(1, 2, 4), []),
+        "nested-product": lambda: products(**{"a": v1(), "b/c": v1()}),
+    },
+    "6.1/finite-json": {
+        "array": lambda: v1().edit("{leaf}/4/count/zarr.json", "attributes", missing_value=float("nan")),
+        "leaf": lambda: v1().edit("{leaf}/zarr.json", "attributes", limit=float("inf")),
+    },
+    "6.1/consolidated-metadata": {
+        "other-type": lambda: (
+            v1()
+            .consolidated()
+            .edit("{leaf}/zarr.json", "consolidated_metadata", "metadata", "4/seen", data_type="float64")
+        ),
+        "array-added": lambda: v1().consolidated().move("{leaf}/4/seen", "{leaf}/4/new", keep=True),
+        "array-lost": lambda: v1().consolidated().unhashed().remove("{leaf}/4/seen"),
+    },
+    "6.1/ragged-rows": {
+        "part-of-a-row": lambda: ragged(row_bytes=7),
+        "word-lost": lambda: ragged(words=(1, 0, 1)),
+        "word-in-another-cell": lambda: ragged(words=(2, 1, 0)),
+        "chunk-lost": lambda: ragged().remove("{leaf}/4/digest/c/1"),
+    },
     "6.1/root-extra": {"recipe": lambda: v1().put("aggregation.yaml")},
     "6.1/mixed-orders": {
         "coarser": lambda: plus(v1(), "2/1/21.zarr", Draft("21", [63])),
@@ -127,6 +166,7 @@ FAULTS = {
     },
     "6.1/current-version": {
         "missing": lambda: v1().stamp(of="versioned", current="run-b-1"),
+        "dropped": lambda: v1().stamp(of="versioned", current=DROP),
         "escapes": lambda: v1().stamp(of="versioned", current="run-a-1/../.."),
         "unstamped": lambda: v1().edit("{versioned}/run-a-1/zarr.json", attributes={}),
     },
@@ -134,6 +174,7 @@ FAULTS = {
     "6.1/overview-role": {
         "absent": lambda: v1().edit("{overview}/zarr.json", "attributes", role=DROP),
         "absent-in-v3": lambda: v3().edit("{overview}/zarr.json", "attributes", role=DROP),
+        "column-as-source": lambda: v1().remove("{leaf}").move("{column}", "{leaf}"),
         "on-a-source": lambda: v1().edit("{leaf}/zarr.json", "attributes", role="overview"),
     },
     "6.1/ancestor-column": {
@@ -150,17 +191,28 @@ FAULTS = {
         "array-lost": lambda: v1().remove("{leaf}/4/count/zarr.json"),
         "array-cut-short": lambda: v1().put("{leaf}/4/morton/zarr.json", b"{"),
         "no-such-type": lambda: v1().edit("{leaf}/4/count/zarr.json", data_type="int33"),
+        "array-v2": lambda: v1().put("{leaf}/4/old/.zarray"),
         "no-codecs": lambda: v1().edit("{leaf}/4/count/zarr.json", codecs=[]),
     },
     "6.1/chunks-readable": {
         "cut-short": lambda: v1().put("{leaf}/4/count/c/0", bytes(60)),
+        "other-keys": lambda: v1().move("{leaf}/4/seen/c/0", "{leaf}/4/seen/c.0"),
         "in-column": lambda: v1().put("{column}/4/morton/c/0", b""),
     },
     "6.1/cell-group": {
+        "renamed": lambda: v1().move("{leaf}/4", "{leaf}/5"),
         "no-arrays": lambda: v1().remove("{leaf}/4"),
         "overview": lambda: v1().remove("{overview}/3"),
     },
-    "6.1/cell-axis": {"shorter": lambda: v1().resized(15, "seen")},
+    "6.1/cell-axis": {
+        "shorter": lambda: v1().resized(15, "seen"),
+        "other-dimension": lambda: (
+            v1()
+            .resized(15, "seen")
+            .edit("{leaf}/4/seen/zarr.json", dimension_names=["time"])
+            .edit("{leaf}/4/where/zarr.json", dimension_names=["time"])
+        ),
+    },
     "6.1/dense-axis": {"compact": lambda: v1().resized(6, "morton", "count", "seen", "where")},
     "6.1/words-in-shard": {
         "neighbour": lambda: v1().word(1, from_decimal("41212")),
@@ -188,6 +240,7 @@ FAULTS = {
     "6.1/content-hashes": {
         "value": lambda: v1().put("{leaf}/4/seen/c/0", bytes(128)),
         "array-lost": lambda: v1().remove("{leaf}/4/seen"),
+        "morton-lost": lambda: v1().remove("{leaf}/4/morton"),
         "combined": lambda: v1().stamp("content_hashes", combined="0" * 64),
     },
     "6.2/leaf-name": {
@@ -265,6 +318,7 @@ FAULTS = {
     "7.1/envelope": {"absent": lambda: v1().stamp(coverage=DROP), "spec": lambda: v1().envelope(spec="moc")},
     "7.1/cell-order": {
         "other": lambda: v1().envelope(cell_order=5),
+        "in-manifest": lambda: v1().head(cell_order=5),
         "absurd": lambda: v1().envelope(cell_order=2**60),
     },
     "7.1/box-slots": {
@@ -289,7 +343,10 @@ FAULTS = {
         "by-arrays": lambda: box_only().envelope(encoding="full", box=["411", None, None, None]),
         "by-stamp": lambda: v1().stamp(of="full", cells_with_data=15),
     },
-    "7.1/full-has-no-bitmap": {"both": lambda: v1().put("{full}/coverage.moc", stored_frame(b"\xff\xff"))},
+    "7.1/full-has-no-bitmap": {
+        "both": lambda: v1().put("{full}/coverage.moc", stored_frame(b"\xff\xff")),
+        "relabelled": lambda: v1().envelope(encoding="full"),
+    },
     "7.2/cell-count": {
         "stamp": lambda: v1().stamp(cells_with_data=5),
         "inverted": lambda: v1().uncounted().bitmap(b"\x5b\xfe"),
@@ -369,6 +426,8 @@ CLEAN = {
         stored=stored_frame(RAW[:1]) + zstandard.compress(RAW[1:], 19)
     ),
     "zero-where-empty": lambda: v1().word(1, 0),
+    "ragged": ragged,
+    "consolidated": lambda: v1().consolidated(),
     "no-count-array": lambda: v1().uncounted(),
     "unknown-keys": lambda: v1().head(new=1).stamp(new=1).envelope(new=1).dggs(new=1).moc(new=1),
     "declared-sidecars": lambda: yearly().put("{node}/stats_2019.json").put("{node}/shardmap_2019.json"),

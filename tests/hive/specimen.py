@@ -2,9 +2,14 @@
 
 import hashlib
 import json
+import warnings
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+import zarr
+from zarr.core.buffer import default_buffer_prototype
+from zarr.dtype import VariableLengthBytes
 
 from conformance.report.findings import Severity
 from conformance.validate.hive import validate
@@ -128,6 +133,28 @@ class Specimen(dict):
         stamp = json.loads(self[self.key("{leaf}/zarr.json")])["attributes"][STAMP_KEY]
         digests = stamp["content_hashes"]["arrays"] | {f"4/{array}": hashlib.sha256(words).hexdigest()}
         return self.stamp("content_hashes", arrays=digests, combined=combined_hash(digests.values()))
+
+    @contextmanager
+    def in_zarr(self, folder):
+        """Let the zarr library work on a folder."""
+        prefix, buffer = self.key(folder), default_buffer_prototype().buffer
+        inside = (key for key in self if key.startswith(f"{prefix}/"))
+        objects = {key[len(prefix) + 1 :]: buffer.from_bytes(self[key]) for key in inside}
+        with warnings.catch_warnings(action="ignore"):
+            yield objects
+        self.update({f"{prefix}/{key}": value.to_bytes() for key, value in objects.items()})
+
+    def consolidated(self):
+        with self.in_zarr("{leaf}") as leaf:
+            zarr.consolidate_metadata(leaf)
+        return self
+
+    def ragged(self, name, cells, declared, **options):
+        values = np.array([*cells, *[b""] * (16 - len(cells))], object)
+        with self.in_zarr(f"{{leaf}}/4/{name}") as array:
+            options |= {"dtype": VariableLengthBytes(), "attributes": {"ragged": declared}}
+            zarr.create_array(array, shape=values.shape, **options)[...] = values
+        return self
 
     def resized(self, length, *arrays):
         for array in arrays:

@@ -32,6 +32,13 @@ LINE = np.arange(1, 17, dtype="int16") * (np.arange(16) // 4 != 2)
 CUBE = np.arange(5 * 16 * 3, dtype="float32").reshape(5, 16, 3) * (np.arange(5) // 2 != 1)[:, None, None]
 RAGGED = np.array([b"", b"abc", b"\0\0", b"d"] * 2 + [b""] * 4 + [b"ef"] * 4, object)
 INNER = ShardingCodec(chunk_shape=(2,), index_location="start")
+EXTENSIONS = ("lz4", "zlib", "bz2", "lzma", "zstd", "gzip", "blosc", "crc32", "fletcher32")
+
+
+def extension(name, **configuration):
+    return [{"name": f"numcodecs.{name}", "configuration": configuration}]
+
+
 FORMS = {
     "plain": (LINE, {"chunks": (4,), "compressors": None}),
     "edge-chunk": (LINE, {"chunks": (5,)}),
@@ -58,7 +65,9 @@ FORMS = {
     "cube-in-shards": (CUBE, {"chunks": (1, 4, 1), "shards": (2, 8, 2)}),
     "transposed": (CUBE, {"chunks": (2, 5, 3), "filters": [TransposeCodec(order=(1, 2, 0))]}),
     "scalar": (np.array(3, "int16"), {}),
-    "extension": (LINE, {"chunks": (4,), "compressors": [{"name": "numcodecs.lz4", "configuration": {}}]}),
+    "filter": (LINE, {"chunks": (4,), "filters": extension("delta", dtype="<i2")}),
+    **{f"numcodecs-{name}": (LINE, {"chunks": (4,), "compressors": extension(name)}) for name in EXTENSIONS},
+    "ragged-lz4": (RAGGED, {"chunks": (4,), "dtype": VariableLengthBytes(), "compressors": extension("lz4")}),
     "ragged": (RAGGED, {"chunks": (4,), "dtype": VariableLengthBytes()}),
     "ragged-in-shards": (RAGGED, {"chunks": (4,), "shards": (16,), "dtype": VariableLengthBytes()}),
     "text": (np.array(["é", ""] * 4 + [""] * 8, object), {"chunks": (4,), "dtype": str}),
@@ -102,7 +111,12 @@ def test_a_chunk_cut_short_is_unreadable(form):
 
 @pytest.mark.parametrize(
     ("form", "compress"),
-    [("edge-chunk", stored_frame), ("gzip", gzip.compress), ("blosc", numcodecs.Blosc().encode)],
+    [
+        ("edge-chunk", stored_frame),
+        ("gzip", gzip.compress),
+        ("blosc", numcodecs.Blosc().encode),
+        *((f"numcodecs-{name}", numcodecs.get_codec({"id": name}).encode) for name in EXTENSIONS[:7]),
+    ],
 )
 def test_a_chunk_that_inflates_past_its_size_is_a_finding(form, compress):
     store, chunk = store_with(form)

@@ -92,6 +92,8 @@ def test_a_later_version_is_not_judged_but_its_neighbours_are():
         ("{leaf}/loop", ".", "6.1/zarr-metadata"),
         ("{leaf}/4/x", "x", "6.1/zarr-metadata"),
         ("{leaf}/4/count/c/0", "../../../../../../../../outside", "6.1/chunks-readable"),
+        ("{leaf}/zarr.json", "nowhere", "6.1/zarr-metadata"),
+        ("coverage.moc", "nowhere", "7.3/required-keys"),
         ("{leaf}/coverage.moc", None, "7.2/bitmap-present"),
         ("{leaf}/zarr.json", None, "6.1/zarr-metadata"),
         ("coverage.moc", None, "7.3/required-keys"),

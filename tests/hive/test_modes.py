@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from conformance.errors import CannotRun
 from conformance.report.findings import Findings
+from conformance.validate.detection import Format, detect
 from conformance.validate.hive import product, survey
 from conformance.validate.hive.batch import Batch
 from conformance.validate.hive.site import Scope
+from reference.address import Access
 from reference.files import write_folder
 from reference.mortie.hive.ids import descendant
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.writer import Draft, write_store
 from reference.storage import MemoryStore
 from tests.hive.faults import CLEAN, FAULTS, v1, yearly
-from tests.hive.specimen import DROP, Unlisted, found, validated
+from tests.hive.specimen import DROP, Specimen, Unlisted, found, validated
 
 MANIFEST = Manifest(1, 4, 5)
 MANY = write_store(MANIFEST, [Draft(descendant("-2", rank, 4), [1]) for rank in range(64)])
@@ -123,3 +126,16 @@ def test_the_command_fails_a_warning_only_when_strict(cli, tmp_path):
     assert cli("validate", "store").returncode == 0
     strict = cli("validate", "store", "--strict")
     assert (strict.returncode, "4/.DS_Store" in strict.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("grouping", [1, 2])
+def test_a_place_inside_a_store_that_lost_its_manifest_names_the_root(tmp_path, grouping):
+    store, root = Specimen(2, "yearly", "2019", grouping).remove("morton_hive.json"), tmp_path / "2"
+    write_folder(root, store)
+    assert detect(str(root), Access()).format is Format.HIVE
+    for inner in ("4", "-5", "{node}", "{leaf}", "{leaf}/4", "{leaf}/4/count"):
+        with pytest.raises(CannotRun, match=f"at {root}, which has lost"):
+            detect(str(root / store.key(inner)), Access())
+    (root / store.key("{leaf}")).rename(tmp_path / "411_2019.zarr")
+    with pytest.raises(CannotRun, match="is one leaf"):
+        detect(str(tmp_path / "411_2019.zarr"), Access())

@@ -32,9 +32,14 @@ def checked_in_clean_stores():
 
 
 @pytest.mark.parametrize("name", CLEAN)
-def test_a_clean_store_has_no_finding_and_nothing_skipped(name):
+def test_a_clean_store_has_no_finding_and_skips_only_what_it_cannot_show(name):
     job = validated(CLEAN[name]())
-    assert (found(job), dict(job.findings.skipped), job.unjudged) == ({}, {}, [])
+    assert (found(job), job.unjudged) == ({}, [])
+    skipped = sorted(reason.partition(",")[0] for reason in job.findings.skipped)
+    assert skipped == {
+        "no-count-array": ["Lost or altered values", "Which cells hold data"],
+        "ragged": ["Lost or altered values"],
+    }.get(name, [])
 
 
 @pytest.mark.parametrize(("rule", "name"), CASES)

@@ -1,5 +1,6 @@
 """Reads the stored chunks of an array once, and feeds them to every check of its values."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -15,6 +16,7 @@ from reference.requirement import Rejected
 from reference.storage import Missing, NotAnObject
 
 _BLOCKED = "The values of an array"
+_ANY_CHUNK_KEY = re.compile(r"(c[./])?[0-9]+([./][0-9]+)*")
 
 
 class ArrayCheck(Protocol):
@@ -41,7 +43,7 @@ def read_array(
             sound &= _read_chunk(site.at(layout.key_of(index)), layout, index, checks if sound else ())
         for check in checks if sound else ():
             if not check.finish() and check is not checks[-1]:
-                site.findings.skip("The content hash of an array whose values are at fault")
+                site.findings.skip("Further checks of an array whose values are at fault")
                 return
 
 
@@ -50,14 +52,19 @@ def _stored_indices(layout: Layout, contents: Contents) -> Iterator[Index]:
     if contents.keys is None:
         LEAF_OBJECTS.check(prod(grid))
         return product(*map(range, grid)) if prod(grid) else iter(())
-    indices = []
+    indices, foreign = [], None
     for key in contents.keys:
         index = layout.index_of(key)
         if index is not None and len(index) < len(grid) and layout.separator == "/":
             raise Rejected(CHUNKS, f"{key} is a file or a link, where there should be a folder of chunks")
+        if index is None or len(index) != len(grid):
+            foreign = foreign or _ANY_CHUNK_KEY.fullmatch(key)
         # A chunk outside the grid is what resizing an array leaves behind.
-        if index is not None and len(index) == len(grid) and all(map(int.__lt__, index, grid)):
+        elif all(map(int.__lt__, index, grid)):
             indices.append(index)
+    if foreign and not indices:
+        message = "its chunks do not have the keys that its metadata gives, so none is read"
+        raise Rejected(CHUNKS, message, layout.key_of((0,) * len(grid)), foreign[0])
     return iter(sorted(indices))
 
 

@@ -1,33 +1,30 @@
-"""Decodes a stored chunk with the core zarr codecs, in bounded memory. Other codecs go to zarr.
+"""Decodes a stored chunk in bounded memory. Filters and serializers outside zarr's core go to zarr.
 
 zarr itself inflates without a bound, fills every unwritten chunk, and takes a millisecond to read anything.
 """
 
 import json
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
 
-import google_crc32c
 import numcodecs
 import numpy as np
+from numcodecs.errors import UnknownCodecError
 from numpy.typing import NDArray
 
+from conformance.validate.hive.compression import BYTE_CODECS, undo
 from conformance.validate.hive.layout import Index, Layout, is_shape, named, open_with_zarr
 from reference.limits import OverLimit
 from reference.mortie.hive.documents import Document
 from reference.mortie.hive.stamps import METADATA_NAME
-from reference.mortie.hive.zstd import inflate
 from reference.mortie.limits import CHUNK_BYTES, DECODED_BYTES, RAGGED_CELLS
 from reference.mortie.requirements.leaf_data import CHUNKS
 from reference.requirement import Rejected, Unsupported
 
 _ABSENT = np.uint64(2**64 - 1)
-_FRAMING_BYTES = 1 << 16
-_BYTE_CODECS = ("zstd", "gzip", "blosc", "crc32c")
-_FIXED_SIZE_CODECS = ("transpose", "bytes", *_BYTE_CODECS)
+_FIXED_SIZE_CODECS = ("transpose", "bytes", *BYTE_CODECS)
 _INDEX = np.dtype("<u8")
 
 
@@ -46,16 +43,10 @@ def decode(layout: Layout, data: bytes, origin: Index) -> Iterator[Block]:
         )
     except (OverLimit, Rejected):
         raise
+    except UnknownCodecError as error:
+        raise Unsupported(CHUNKS, f"{error}; install the package that has it") from None
     # The libraries, and a shard's inner codecs, which zarr does not check on opening, fail in all these ways.
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        RuntimeError,
-        SystemError,
-        zlib.error,
-    ) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, SystemError) as error:
         raise Rejected(CHUNKS, f"it cannot be decoded: {error}") from None
 
 
@@ -68,9 +59,9 @@ class _Decoder:
         self, codecs: Sequence[Any], data: bytes, origin: Index, shape: Index, dtype: np.dtype[Any]
     ) -> Iterator[Block]:
         name, options = named(codecs[-1])
-        if name in _BYTE_CODECS:
+        if name in BYTE_CODECS:
             is_fixed = all(named(codec)[0] in _FIXED_SIZE_CODECS for codec in codecs)
-            data = _undo(name, data, prod(shape) * dtype.itemsize if is_fixed else None)
+            data = undo(name, options, data, prod(shape) * dtype.itemsize if is_fixed else None)
             yield from self.blocks(codecs[:-1], data, origin, shape, dtype)
         elif named(codecs[0])[0] == "transpose":
             order = named(codecs[0])[1]["order"]
@@ -131,46 +122,6 @@ class _Decoder:
 
 def _permuted(values: Index, order: Sequence[int]) -> Index:
     return tuple(values[axis] for axis in order)
-
-
-def _undo(codec: str, data: bytes, size: int | None) -> bytes:
-    """Undo one codec from bytes to bytes. `size` is that of the values, where their type fixes it."""
-    if codec == "crc32c":
-        if len(data) < 4 or google_crc32c.value(data[:-4]) != int.from_bytes(data[-4:], "little"):
-            raise Rejected(CHUNKS, "it fails its CRC-32C")
-        return data[:-4]
-    # Another codec may lie between this one and the values, and make them a little larger.
-    room = CHUNK_BYTES.value if size is None else size + size // 8 + _FRAMING_BYTES
-    most = min(room, CHUNK_BYTES.value)
-    if codec == "blosc":
-        length = _blosc_length(data)
-        content = bytes(numcodecs.Blosc().decode(data)) if 0 < length <= most else b""
-    else:
-        content = inflate(data, most + 1) if codec == "zstd" else _gunzip(data, most + 1)
-        length = len(content)
-    if size is not None and length > room:
-        raise Rejected(CHUNKS, "it inflates past the size of a chunk", size, "more")
-    if length > most:
-        CHUNK_BYTES.check(max(length, size or 0))
-    return content
-
-
-def _blosc_length(data: bytes) -> int:
-    """The library trusts the header, and would read past the end of a chunk that is cut short."""
-    if len(data) < 16 or int.from_bytes(data[12:16], "little") != len(data):
-        raise Rejected(CHUNKS, "its length is not the one in its blosc header")
-    return int.from_bytes(data[4:8], "little")
-
-
-def _gunzip(data: bytes, most: int) -> bytes:
-    content = bytearray()
-    while data and len(content) < most:
-        inflater = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
-        content += inflater.decompress(data, most - len(content))
-        if not inflater.eof and len(content) < most:
-            raise Rejected(CHUNKS, "its gzip stream is cut short")
-        data = inflater.unused_data
-    return bytes(content)
 
 
 def _ragged(data: bytes, cells: int, is_text: bool) -> NDArray[np.object_]:

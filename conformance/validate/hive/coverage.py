@@ -15,7 +15,10 @@ from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.reader import read_bitmap
 from reference.mortie.hive.stamps import BITMAP, FULL, parse_envelope
 from reference.mortie.requirements import coverage as rules
+from reference.requirement import Rejected
 from reference.storage import Missing
+
+_BLOCKED = "A leaf's coverage against its stamp and arrays"
 
 
 @dataclass(frozen=True)
@@ -52,11 +55,15 @@ class Coverage:
 def read_coverage(
     site: Site, contents: Contents, manifest: Manifest, shard: str, stamp: Document
 ) -> Coverage | None:
-    envelope = None
-    with site.guard("A leaf's coverage against its stamp and arrays"):
-        site.check(rules.ENVELOPE)
+    site.check(rules.ENVELOPE)
+    try:
         envelope = parse_envelope(stamp, manifest, shard)
-    if envelope is None:
+    except Rejected as refusal:
+        # With the cell order in doubt, the arrays cannot be judged either.
+        if refusal.requirement is rules.ENVELOPE_ORDER:
+            raise
+        site.refuse(refusal)
+        site.findings.skip(f"{_BLOCKED}, after a fault there")
         return None
     site.check(rules.ENCODING, rules.BOX_ONLY, rules.ENVELOPE_ORDER, rules.BOX_SLOTS, rules.BOX_MEMBERS)
     boxed = [ranks_under(shard, member, envelope.depth) for member in envelope.members]
@@ -68,13 +75,15 @@ def read_coverage(
         site.check(rules.FULL_HAS_NO_BITMAP)
         if _exists(sidecar, contents):
             sidecar.fault(rules.FULL_HAS_NO_BITMAP, "the encoding is full, but the leaf has a bitmap")
+            site.findings.skip(f"{_BLOCKED}, after a fault there")
+            return None
     else:
         site.fault(rules.BOX_ONLY, "the envelope has a box but no encoding", [BITMAP, FULL])
     return Coverage(shard, envelope.depth, envelope.encoding, boxed, bitmap)
 
 
 def _read_sidecar(sidecar: Site, depth: int, envelope: Document) -> Bitmap | None:
-    with sidecar.guard("A leaf's coverage against its stamp and arrays"):
+    with sidecar.guard(_BLOCKED):
         sidecar.check(rules.BITMAP_PRESENT)
         bitmap, stored = read_bitmap(sidecar.store, sidecar.folder.rpartition("/")[0], depth)
         sidecar.check(rules.BITMAP_STREAM, rules.BITMAP_SIZE, rules.SPARE_BITS, rules.SIDECAR_FIELDS)
@@ -108,10 +117,12 @@ def check_coverage(site: Site, coverage: Coverage, stamp: Document) -> None:
         rule = rules.FULL if coverage.encoding == FULL else rules.CELL_COUNT
         site.check(rule)
         if stated != count:
-            message = f"cells_with_data is {stated:,}, but the encoding {coverage.encoding} marks {count:,}"
+            message = f"cells_with_data is {stated:,}, but its coverage ({coverage.encoding}) marks {count:,}"
             site.fault(rule, message, count, stated)
             site.findings.skip("A leaf's box, where its coverage and its stamp disagree")
             return
+    else:
+        site.findings.skip("A leaf's coverage against cells_with_data, where the stamp has none")
     site.summary.counts["occupied_cells"] += count
     _check_box(site, coverage, count, box)
 

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from conformance.validate.hive.axes import check_axes
 from conformance.validate.hive.chunks import ArrayCheck, read_array
 from conformance.validate.hive.contents import Contents
 from conformance.validate.hive.coverage import Coverage
 from conformance.validate.hive.hashes import HashCheck, stated_hashes
 from conformance.validate.hive.hierarchy import (
     Nodes,
+    check_consolidated,
     companions,
     is_array,
     listed_nodes,
@@ -17,6 +19,7 @@ from conformance.validate.hive.hierarchy import (
 )
 from conformance.validate.hive.layout import Layout, layout_of
 from conformance.validate.hive.occupancy import COUNT, OccupancyCheck
+from conformance.validate.hive.ragged import RowsCheck, row_bytes
 from conformance.validate.hive.site import Site
 from conformance.validate.hive.words import CoordinateCheck, DeclaredWordsCheck
 from reference.mortie.hive.dggs import MORTON, dggs_faults, latitude_of
@@ -41,6 +44,8 @@ class Expected:
 
     shard: str
     stamp: Document
+    root: Document
+    """The zarr.json above its groups."""
     shallow: bool
     cell_order: int | None = None
     """Of a source leaf. Overviews and columns have groups of any orders."""
@@ -59,11 +64,14 @@ def check_hierarchy(site: Site, contents: Contents, expected: Expected) -> bool:
     for path in sorted(nodes):
         if is_array(nodes[path]):
             members[parent_of(path)].append(path)
-    if _has_cell_group(site, contents, nodes, set(members), expected.cell_order):
-        for path in sorted(hashes.keys() - nodes.keys()):
-            site.at(path).fault(
-                rules.CONTENT_HASHES, "the stamp has a hash for this array, which does not exist"
-            )
+    if not _has_cell_group(site, contents, nodes, set(members), expected.cell_order):
+        site.findings.skip("The arrays of a leaf that lacks its group of cells")
+        return True
+    for path in sorted(hashes.keys() - nodes.keys()):
+        site.at(path).fault(rules.CONTENT_HASHES, "the stamp has a hash for this array, which does not exist")
+    if not expected.shallow and any(path not in hashes for paths in members.values() for path in paths):
+        site.findings.skip("Lost or altered values, in zarrs whose stamps lack content_hashes for an array")
+    check_consolidated(site, expected.root, nodes)
     groups = [_Group(site, contents, expected, nodes, hashes, name, paths) for name, paths in members.items()]
     agreements = [group.check() for group in groups]
     return all(agreements)
@@ -108,16 +116,24 @@ class _Group:
         if depth is not None and depth < 0:
             site.fault(rules.CELL_GROUP, f"its cells are coarser than its node, {shard}")
             depth = None
-        dense = depth is not None and self._check_axis(site, layouts, depth)
+        dense = depth is not None and check_axes(site, layouts, depth)
+        if not dense and (depth is not None or MORTON in layouts):
+            site.findings.skip(
+                "The places of words, and coverage against arrays, where the axis is not dense"
+            )
         coverage = self.expected.coverage if dense and order == self.expected.cell_order else None
         checks: dict[str, list[ArrayCheck]] = {name: [] for name in layouts}
         occupancy = None
         if coverage and COUNT in layouts and OccupancyCheck.suits(layouts[COUNT], coverage):
             checks[COUNT].append(occupancy := OccupancyCheck(site.at(COUNT), coverage))
+        elif coverage and not self.expected.shallow:
+            site.findings.skip("Which cells hold data, in leaves without a count array to show it")
         for name, rule in self._word_arrays(site, layouts):
             checks[name].append(
                 DeclaredWordsCheck(site.at(name), layouts[name], rule, self._attributes(name))
             )
+        sizes = {name: row_bytes(layout, self._attributes(name)) for name, layout in layouts.items()}
+        rows = {name: RowsCheck(site.at(name), size) for name, size in sizes.items() if size}
         # morton goes last: a wrong bitmap would otherwise be blamed on it too.
         for name in sorted(layouts, key=lambda name: name == MORTON):
             here, path = site.at(name), join(self.path, name)
@@ -128,7 +144,13 @@ class _Group:
                 )
             if path in self.hashes:
                 checks[name].append(HashCheck(here, layouts[name], self.hashes[path]))
+            if name in rows:
+                checks[name].append(rows[name])
             read_array(here, layouts[name], self.contents.under(path), checks[name], self.expected.shallow)
+        for name, payload in rows.items():
+            for sibling in companions(self.nodes[join(self.path, name)] or {}):
+                if isinstance(sibling, str) and sibling in rows:
+                    rows[sibling].compare(payload, name)
         return occupancy is None or occupancy.agrees
 
     def _layouts(self) -> dict[str, Layout]:
@@ -157,29 +179,11 @@ class _Group:
         site.check(*_BLOCK_RULES, dggs.COORDINATE_ARRAY)
         if latitude := latitude_of(attributes):
             site.summary.add_latitude(latitude, site.folder)
-        if join(self.path, MORTON) not in self.nodes:
+        else:
+            site.findings.skip("One latitude convention throughout, for groups that record none")
+        # The loss of an array that has a hash is an error of its own.
+        if join(self.path, MORTON) not in self.nodes.keys() | self.hashes.keys():
             site.fault(dggs.COORDINATE_ARRAY, "the group has no morton array")
-
-    def _check_axis(self, site: Site, layouts: dict[str, Layout], depth: int) -> bool:
-        """Return whether positions on the cells axis are ranks in the shard."""
-        dense = length = 1 << 2 * depth
-        axis = "cells"
-        if (morton := layouts.get(MORTON)) and len(morton.shape) == 1:
-            site.check(rules.DENSE_AXIS)
-            length, axis = morton.shape[0], morton.dimensions[0] or axis
-        site.check(rules.CELL_AXIS)
-        lengths = {
-            name: size for name, each in layouts.items() if (size := each.length_along(axis)) is not None
-        }
-        if odd := {name: size for name, size in lengths.items() if size != length}:
-            site.fault(rules.CELL_AXIS, f"not every array has {length:,} entries along {axis}", length, odd)
-        elif length != dense:
-            site.at(MORTON).fault(rules.DENSE_AXIS, f"it does not have 4^{depth} entries", dense, length)
-        if length != dense:
-            site.findings.skip(
-                "The places of words, and coverage against arrays, where the axis is not dense"
-            )
-        return length == dense
 
     def _word_arrays(self, site: Site, layouts: dict[str, Layout]) -> list[tuple[str, Requirement]]:
         declared = []

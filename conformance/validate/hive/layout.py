@@ -53,9 +53,6 @@ class Layout:
     def grid(self) -> Index:
         return tuple(-(-length // chunk) for length, chunk in zip(self.shape, self.chunk_shape, strict=True))
 
-    def length_along(self, dimension: str) -> int | None:
-        return self.shape[self.dimensions.index(dimension)] if dimension in self.dimensions else None
-
     def key_of(self, index: Index) -> str:
         return self.separator.join([*self.prefix, *map(str, index)]) or "0"
 

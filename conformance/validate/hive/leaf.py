@@ -1,11 +1,12 @@
 """One *.zarr: whether it is debris, a source leaf or a summary, and whether its name fits its place."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from conformance.validate.hive.contents import Contents
 from conformance.validate.hive.coverage import check_coverage, read_coverage
 from conformance.validate.hive.groups import Expected, check_hierarchy
-from conformance.validate.hive.hierarchy import check_group_document
+from conformance.validate.hive.hierarchy import check_group_document, metadata_at
 from conformance.validate.hive.site import Site
 from conformance.validate.hive.stamp import check_shard_key, check_stamp, enter_version
 from conformance.validate.hive.survey import Found
@@ -36,7 +37,7 @@ def check_zarr(product: Site, manifest: Manifest, found: Found, shallow: bool) -
         contents = Contents.of(site.store, site.folder, found.keys)
         if contents.keys == ():
             return
-        metadata = read_metadata(site.store, site.folder)
+        metadata = metadata_at(site)
         if metadata is None and not site.store.can_list:
             return
         site.check(ZARR_METADATA, rules.COMMIT_STAMP, rules.DEBRIS)
@@ -49,23 +50,25 @@ def check_zarr(product: Site, manifest: Manifest, found: Found, shallow: bool) -
         _check_role(site, manifest, found, metadata, stamp)
         if role := role_of(metadata):
             window = _check_summary_place(site, manifest, found, metadata, role)
-            check_stamp(site, manifest, stamp, window)
-            check_hierarchy(*enter_version(site, contents, stamp), Expected(found.shard, stamp, shallow))
         else:
             window = _check_leaf_place(product, manifest, found, stamp)
-            check_stamp(site, manifest, stamp, window)
-            _check_source(*enter_version(site, contents, stamp), manifest, found.shard, stamp, shallow)
+        check_stamp(site, manifest, stamp, window)
+        data, contents, metadata = enter_version(site, contents, metadata, stamp)
+        expected = Expected(found.shard, stamp, metadata, shallow)
+        if role:
+            check_hierarchy(data, contents, expected)
+        else:
+            _check_source(data, contents, manifest, expected)
         return
     site.summary.excused.add(found.shard)
 
 
-def _check_source(
-    site: Site, contents: Contents, manifest: Manifest, shard: str, stamp: Document, shallow: bool
-) -> None:
-    coverage = read_coverage(site, contents, manifest, shard, stamp)
-    cell_order = order_of_id(shard) + coverage.depth if coverage else manifest.cell_order
-    if check_hierarchy(site, contents, Expected(shard, stamp, shallow, cell_order, coverage)) and coverage:
-        check_coverage(site, coverage, stamp)
+def _check_source(site: Site, contents: Contents, manifest: Manifest, expected: Expected) -> None:
+    coverage = read_coverage(site, contents, manifest, expected.shard, expected.stamp)
+    cell_order = order_of_id(expected.shard) + coverage.depth if coverage else manifest.cell_order
+    agrees = check_hierarchy(site, contents, replace(expected, cell_order=cell_order, coverage=coverage))
+    if coverage and agrees:
+        check_coverage(site, coverage, expected.stamp)
     elif coverage:
         site.findings.skip("A leaf's coverage against its stamp, where it disagrees with the arrays")
 
@@ -74,8 +77,8 @@ def _check_role(site: Site, manifest: Manifest, found: Found, metadata: Document
     site.check(rules.OVERVIEW_ROLE)
     role, attributes = role_of(metadata), object_at(metadata, "attributes")
     above_shards = order_of_id(found.shard) < manifest.shard_order
+    label = found.path.rpartition("/")[2].removesuffix(ZARR_SUFFIX)
     if role is None:
-        label = found.path.rpartition("/")[2].removesuffix(ZARR_SUFFIX)
         by_provenance = any(key in attributes for key in _PROVENANCE.values())
         by_place = above_shards and "coverage" not in stamp and is_summary_label(manifest, label)
         if by_provenance or by_place or found.path.endswith(COLUMN_SUFFIX):
@@ -83,6 +86,12 @@ def _check_role(site: Site, manifest: Manifest, found: Found, metadata: Document
             raise Rejected(rules.OVERVIEW_ROLE, message, [OVERVIEW, COLUMN], attributes.get("role"))
     elif not above_shards and "coverage" in stamp and not found.path.endswith(COLUMN_SUFFIX):
         raise Rejected(rules.OVERVIEW_ROLE, "it is a source leaf, with coverage, but has a role", actual=role)
+    elif (
+        not above_shards and label.partition("_")[0] == found.shard and not is_summary_label(manifest, label)
+    ):
+        raise Rejected(
+            rules.OVERVIEW_ROLE, "it has a source leaf's name and place, but has a role", actual=role
+        )
 
 
 def _check_summary_place(

@@ -16,6 +16,7 @@ from reference.mortie.requirements import coverage as rules
 COUNT = "count"
 
 _RULES = {BITMAP: rules.OCCUPANCY, FULL: rules.FULL, None: rules.BOX_COVERS}
+_NAMES = {BITMAP: "bitmap", FULL: "encoding full", None: "box"}
 
 
 @dataclass
@@ -28,7 +29,9 @@ class OccupancyCheck:
 
     @staticmethod
     def suits(layout: Layout, coverage: Coverage) -> bool:
-        return layout.shape == (1 << 2 * coverage.depth,) and layout.dtype.kind in "iu" and layout.fill <= 0
+        return (
+            layout.shape == (1 << 2 * coverage.depth,) and layout.dtype.kind in "iuf" and not layout.fill > 0
+        )
 
     def start(self) -> None:
         pass
@@ -37,7 +40,7 @@ class OccupancyCheck:
         (start,), counts = block
         occupied, marked = counts > 0, self.coverage.mask(start, len(counts))
         self._confirmed += int(np.count_nonzero(occupied & marked))
-        self._hidden.add(occupied & ~marked, counts, start)
+        self._hidden.add(occupied & ~marked, occupied, start)
 
     def finish(self) -> bool:
         coverage, hidden = self.coverage, self._hidden
@@ -47,11 +50,11 @@ class OccupancyCheck:
         faults = []
         if hidden.count:
             first = descendant(coverage.shard, hidden.position, coverage.depth)
-            faults.append(f"leaves out {hidden.count:,} with data, first {first}")
+            faults.append(f"leaves out cells that have data ({hidden.count:,}, first {first})")
         if empty:
-            faults.append(f"marks {empty:,} with none")
+            faults.append(f"marks cells that have none ({empty:,})")
         if faults:
-            message = f"of the cells that this array counts, the leaf's coverage {', and '.join(faults)}"
+            message = f"going by this array, the leaf's {_NAMES[coverage.encoding]} {', and '.join(faults)}"
             self.site.fault(rule, message, actual={"left out": hidden.count, "marked but empty": empty})
         self.agrees = not faults
         return self.agrees

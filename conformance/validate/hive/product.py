@@ -64,7 +64,7 @@ def validate_product(job: Job, site: Site) -> Outcome | None:
 
 def _check_manifest(site: Site) -> Manifest | None:
     here = site.at(MANIFEST_NAME)
-    with here.guard("Everything else in a product, since its manifest says how to read it"):
+    with here.guard("Everything that depends on a product's manifest"):
         site.check(rules.MANIFEST)
         document = read_manifest(site.store, site.folder)
         site.check(rules.VERSION)

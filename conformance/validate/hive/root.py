@@ -5,7 +5,7 @@ from collections import Counter
 from conformance.validate.hive.pictures import MAX_BOXES, boxes_of, coverage_words
 from conformance.validate.hive.product import Outcome, validate_product
 from conformance.validate.hive.site import Site, Summary
-from conformance.validate.hive.survey import holds_objects
+from conformance.validate.hive.strays import hidden_data, holds_objects
 from conformance.validate.plan import Job
 from reference.mortie.hive.manifest import SPECS
 from reference.mortie.hive.names import check_product_name
@@ -44,14 +44,23 @@ def _product_roots(site: Site) -> list[str]:
     products = [folder for folder in folders if folder in declared or has_digit_tree(store, folder)]
     if not products:
         return [""]
-    site.check(rules.NOT_A_PRODUCT)
+    site.check(rules.NOT_A_PRODUCT, rules.STRAY_DATA)
     for child in children:
         if child.name in products:
             _check_name(site.at(child.name))
         elif holds_objects(store, child.name, child.is_folder):
-            site.at(child.name).fault(rules.NOT_A_PRODUCT, "it has no manifest, so it is not a product")
+            _check_other(site.at(child.name), child.is_folder)
             site.findings.skip("What lies beside the products and is not one")
     return products
+
+
+def _check_other(site: Site, is_folder: bool) -> None:
+    if not is_folder:
+        site.fault(rules.NOT_A_PRODUCT, "it is a file or a link, so it is not a product")
+    elif hidden := hidden_data(site):
+        site.fault(rules.STRAY_DATA, "it holds hive data, but is not a product's root", actual=hidden)
+    else:
+        site.fault(rules.NOT_A_PRODUCT, "it has no manifest, so it is not a product")
 
 
 def _check_name(site: Site) -> None:

@@ -81,12 +81,20 @@ def compare(site: Site, listed: Listed, stamped: NDArray[np.uint64]) -> None:
     if site.store.can_list:
         site.findings.check(rules.ROOT_LISTS_ALL, count=len(stamped))
         for first, last in _without(_runs_of(stamped), ranges.runs):
-            _report(here, rules.ROOT_LISTS_ALL, "it omits what has a stamped leaf", first, last, ranges.order)
+            _report(
+                here,
+                rules.ROOT_LISTS_ALL,
+                "it omits {}, where there is a stamped leaf",
+                first,
+                last,
+                ranges.order,
+            )
     site.findings.check(rules.ROOT_STALE, count=len(ranges.runs))
     seen = _runs_of(np.union1d(stamped, np.frombuffer(summary.unread, np.uint64)))
     doubtful = sorted(_span_of(node, ranges.order) for node in summary.excused)
     for first, last in _without(ranges.runs, heapq.merge(seen, doubtful)):
-        _report(here, rules.ROOT_STALE, "it lists what has no stamped leaf", first, last, ranges.order)
+        text = "it lists {}, where there is no stamped leaf; if there was one, its data is lost"
+        _report(here, rules.ROOT_STALE, text, first, last, ranges.order)
     if (
         listed.span
         and summary.times
@@ -99,7 +107,7 @@ def compare(site: Site, listed: Listed, stamped: NDArray[np.uint64]) -> None:
 def _report(site: Site, rule: Requirement, text: str, first: int, last: int, order: int) -> None:
     start, end = id_of_nested(first, order), id_of_nested(last, order)
     shards = f"the shard {start}" if first == last else f"the shards {start} to {end}"
-    replace(site, shard=start).fault(rule, f"{text}: {shards}", actual=[start, end], count=last - first + 1)
+    replace(site, shard=start).fault(rule, text.format(shards), actual=[start, end], count=last - first + 1)
 
 
 def _runs_of(ascending: NDArray[np.uint64]) -> list[Run]:

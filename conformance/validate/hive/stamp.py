@@ -3,15 +3,14 @@
 from contextlib import suppress
 
 from conformance.validate.hive.contents import Contents
-from conformance.validate.hive.hierarchy import check_group_document
+from conformance.validate.hive.hierarchy import check_group_document, metadata_at
 from conformance.validate.hive.site import Site
 from reference.mortie.exact.strings import to_decimal
 from reference.mortie.hive.documents import Document, is_integer, parse_object
 from reference.mortie.hive.ids import is_id
 from reference.mortie.hive.manifest import SPECS, Manifest
 from reference.mortie.hive.names import sidecar_name
-from reference.mortie.hive.reader import read_metadata
-from reference.mortie.hive.stamps import stamp_of, version_of
+from reference.mortie.hive.stamps import METADATA_NAME, VERSION_PREFIX, stamp_of, version_of
 from reference.mortie.hive.windows import ALL, parse_time, parse_time_range, render_time
 from reference.mortie.limits import METADATA_BYTES
 from reference.mortie.requirements import hive as rules
@@ -28,8 +27,9 @@ def check_stamp(site: Site, manifest: Manifest, stamp: Document, label: str | No
     if stamp.get("complete") is False:
         site.fault(rules.STAMP_COMPLETE, "the stamp says that the leaf is incomplete", True, False)
     if unfit := _unfit_fields(manifest, stamp):
-        site.fault(rules.STAMP_FIELDS, f"the stamp has no fitting {', '.join(unfit)}", actual=unfit)
+        site.fault(rules.STAMP_FIELDS, f"missing or wrong in the stamp: {', '.join(unfit)}", actual=unfit)
     if label is None:
+        site.findings.skip("The window and time_range of a misnamed overview or column")
         return
     site.check(rules.STAMP_WINDOW)
     if stamp.get("window") not in (label, None):
@@ -90,13 +90,20 @@ def check_shard_key(site: Site, manifest: Manifest, shard: str, window: str | No
     raise Rejected(rules.SHARD_KEY, "shard_key is neither a decimal id nor an area word", shard, key)
 
 
-def enter_version(site: Site, contents: Contents, stamp: Document) -> tuple[Site, Contents]:
-    """Return the folder that holds the data: the leaf itself, or its current version."""
+def enter_version(
+    site: Site, contents: Contents, metadata: Document, stamp: Document
+) -> tuple[Site, Contents, Document]:
+    """Return the folder that holds the data, the leaf itself or its current version, and its zarr.json."""
     if not (version := version_of(stamp)):
-        return site, contents
+        inner_nodes = [key for key in contents.keys or () if key.endswith(f"/{METADATA_NAME}")]
+        if inner_nodes and all(key.startswith(VERSION_PREFIX) for key in inner_nodes):
+            raise Rejected(
+                rules.CURRENT_VERSION, "its data is in run-* folders, but its stamp has no current"
+            )
+        return site, contents, metadata
     site.check(rules.CURRENT_VERSION)
     inner = site.at(version)
-    metadata = read_metadata(site.store, inner.folder) or {}
+    metadata = metadata_at(inner) or {}
     if (own := stamp_of(metadata)) is None:
         raise Rejected(
             rules.CURRENT_VERSION, "the current version is missing or has no stamp", actual=version
@@ -107,4 +114,4 @@ def enter_version(site: Site, contents: Contents, stamp: Document) -> tuple[Site
         key for key in (stamp.keys() | own.keys()) - {"current"} if stamp.get(key) != own.get(key)
     ):
         inner.fault(rules.VERSION_STAMP, "its stamp differs from the leaf's", actual=differing)
-    return inner, contents.under(version)
+    return inner, contents.under(version), metadata

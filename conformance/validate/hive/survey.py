@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from conformance.report.findings import Findings
 from conformance.validate.hive.site import Scope, Site, Summary
+from conformance.validate.hive.strays import hidden_data, holds_objects
 from conformance.validate.plan import Job
 from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.documents import join
@@ -21,8 +22,6 @@ from reference.mortie.hive.manifest import MANIFEST_NAME
 from reference.mortie.hive.names import ZARR_SUFFIX
 from reference.mortie.hive.nodes import Kind, classify
 from reference.mortie.hive.paths import node_id
-from reference.mortie.hive.reader import read_metadata
-from reference.mortie.hive.stamps import METADATA_NAME, stamp_of
 from reference.mortie.layout import BASE_COMPONENTS
 from reference.mortie.requirements import hive as rules
 from reference.requirement import Rejected
@@ -32,7 +31,6 @@ BRANCHES = 256
 KEYS_IN_A_BRANCH = 50_000
 ORDERS_IN_A_SMALL_BRANCH = 2
 
-_KEYS_IN_A_PAGE = 1000
 _NUMBER = re.compile(r"-?[0-9]+")
 _SIDECAR_RULES = {1: rules.SIDECAR_NAME, 2: rules.SIDECAR_NAME, 3: rules.WINDOW_ONLY_SIDECAR_NAME}
 
@@ -75,14 +73,9 @@ def _is_small(scope: Scope, node: str) -> bool:
     return scope.manifest.shard_order - order_of_id(node.replace("/", "")) <= ORDERS_IN_A_SMALL_BRANCH
 
 
-def holds_objects(store: Store, key: str, is_folder: bool) -> bool:
-    """An empty folder does not exist in an object store, so on a disk it is passed over too."""
-    return not is_folder or next(store.keys(key), None) is not None
-
-
 def _check_root(site: Site) -> list[str]:
     """Return the base nodes."""
-    site.check(rules.ROOT_EXTRA)
+    site.check(rules.ROOT_EXTRA, rules.STRAY_DATA)
     bases = []
     for name, is_folder in site.store.children(site.folder):
         here = site.at(name)
@@ -93,25 +86,14 @@ def _check_root(site: Site) -> list[str]:
                 rules.DIGIT_PATH, "it has a base cell's name, but is a file or a link and not a folder"
             )
             site.summary.excused.add(name)
-        elif is_folder and _hides_leaves(here, name):
-            here.fault(rules.DIGIT_PATH, "it holds stamped data outside the folders of the twelve base cells")
+        elif is_folder and (hidden := hidden_data(here)):
+            # A folder with a node's or a leaf's name was meant to be read; another may be a spare copy.
+            rule = rules.DIGIT_PATH if _is_named_as_folder(name) else rules.STRAY_DATA
+            here.fault(rule, "it holds hive data, but is not the folder of a base cell", actual=hidden)
+            site.findings.skip("Hive data in folders that no reader opens")
         elif name not in (MANIFEST_NAME, COVERAGE_NAME) and holds_objects(site.store, here.folder, is_folder):
             here.fault(rules.ROOT_EXTRA, "the layout does not name it, and it was not read")
     return bases
-
-
-def _hides_leaves(site: Site, name: str) -> bool:
-    if not (_NUMBER.fullmatch(name) or name.endswith(ZARR_SUFFIX)):
-        return False
-    keys = islice(site.store.keys(site.folder), _KEYS_IN_A_PAGE)
-    first = min((key for key in keys if key.endswith(f"{ZARR_SUFFIX}/{METADATA_NAME}")), default=None)
-    try:
-        return (
-            first is not None
-            and stamp_of(read_metadata(site.store, first.rpartition("/")[0]) or {}) is not None
-        )
-    except Rejected:
-        return False
 
 
 @dataclass(frozen=True)
@@ -133,7 +115,9 @@ class Branch:
             return listing
         for child in store.children(folder):
             kind = classify(self.scope.manifest, child)
-            if kind is Kind.UNKNOWN and not holds_objects(store, f"{folder}/{child.name}", child.is_folder):
+            if kind in (Kind.UNKNOWN, Kind.SYSTEM_FILE) and not holds_objects(
+                store, f"{folder}/{child.name}", child.is_folder
+            ):
                 continue
             if self._admits(site, self.node, child, kind, False):
                 path = f"{self.node}/{child.name}"
@@ -198,6 +182,9 @@ class Branch:
             here.fault(_SIDECAR_RULES[manifest.version], message)
         elif kind is Kind.UNKNOWN:
             here.fault(rules.NODE_INVARIANT, _describe_unknown(child))
+            if child.is_folder or _is_named_as_folder(child.name):
+                site.findings.skip("Everything below a folder that is not a node")
+                site.summary.excused.add(shard)
         return False
 
     def split(self) -> Sequence["Branch"]:
@@ -210,9 +197,13 @@ class Branch:
         return listing
 
 
+def _is_named_as_folder(name: str) -> bool:
+    return name.endswith(ZARR_SUFFIX) or _NUMBER.fullmatch(name) is not None
+
+
 def _describe_unknown(child: Child) -> str:
     if child.is_folder:
         return "the folder's name is neither digits from 1 to 4 nor *.zarr"
-    if child.name.endswith(ZARR_SUFFIX) or _NUMBER.fullmatch(child.name):
+    if _is_named_as_folder(child.name):
         return "it has a folder's name, but is a file or a link"
     return "it is a file or a link whose name is not that of a declared sidecar"

@@ -9,9 +9,9 @@ from reference.requirement import Rejected, Requirement
 Document = dict[str, Any]
 
 
-def parse_object(data: bytes, requirement: Requirement) -> Document:
+def parse_object(data: bytes, requirement: Requirement, allow_nan: bool = False) -> Document:
     try:
-        document = parse_json(data)
+        document = parse_json(data, allow_nan)
     except NotJson as error:
         raise Rejected(requirement, f"it is not JSON: {error}") from None
     if not isinstance(document, dict):

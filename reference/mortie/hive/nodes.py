@@ -30,7 +30,11 @@ _SIDECAR_FORMS = (
 )
 _SUMMARY_STATS = re.compile(r"([^.]+)(\.pyramid)?\.stats\.json")
 _IN_ANY_NODE = re.compile(r"((stats|moc|submap|overview)\.rollup|icechunk_refs)\.json")
-_SYSTEM_FILES = re.compile(r"\.DS_Store|\._.+|\.directory|Icon\r|(?i:(eh)?thumbs\.db|desktop\.ini)")
+_SYSTEM_FILES = re.compile(
+    r"\.DS_Store|\._.+|\.localized|\.directory|Icon\r|.+:Zone\.Identifier|\.(nfs|fuse_hidden)[0-9a-f]+"
+    r"|(?i:(eh)?thumbs\.db|desktop\.ini)"
+)
+_SYSTEM_FOLDERS = ("__MACOSX", ".AppleDouble", "@eaDir")
 
 
 def classify(manifest: Manifest, child: Child) -> Kind:
@@ -38,6 +42,8 @@ def classify(manifest: Manifest, child: Child) -> Kind:
     if child.is_folder:
         if is_digit_component(child.name):
             return Kind.DIGITS
+        if child.name in _SYSTEM_FOLDERS:
+            return Kind.SYSTEM_FILE
         return Kind.ZARR if child.name.endswith(ZARR_SUFFIX) else Kind.UNKNOWN
     if is_system_file(child.name):
         return Kind.SYSTEM_FILE

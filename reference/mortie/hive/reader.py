@@ -161,7 +161,7 @@ def read_metadata_bytes(store: Store, folder: str) -> bytes | None:
 def read_metadata(store: Store, folder: str) -> Document | None:
     """Return the zarr.json of a group or an array, or None if it has none."""
     data = read_metadata_bytes(store, folder)
-    return None if data is None else parse_object(data, ZARR_METADATA)
+    return None if data is None else parse_object(data, ZARR_METADATA, allow_nan=True)
 
 
 def read_bitmap(store: Store, folder: str, depth: int) -> tuple[Bitmap, int]:

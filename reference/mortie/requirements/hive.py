@@ -62,6 +62,13 @@ ROOT_EXTRA = Requirement(
     level=Level.MAY,
     basis=Basis.READING,
 )
+STRAY_DATA = Requirement(
+    "mortie/6.1/stray-data",
+    "A root's other folders hold no manifest and no stamped leaf.",
+    why="No reader looks there, so unless that data is a spare copy it is missing from every query.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 TERMINATION = Requirement(
     "mortie/6.1/termination",
     "A walk descends wherever a node has digit children, past any leaf, and ends where it has none.",

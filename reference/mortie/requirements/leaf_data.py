@@ -7,10 +7,22 @@ ZARR_METADATA = Requirement(
     "A leaf is plain zarr v3: its root, its groups and its arrays each have a well-formed zarr.json.",
     why="A zarr library cannot open the leaf, or does not see the array.",
 )
+FINITE_JSON = Requirement(
+    "mortie/6.1/finite-json",
+    "A zarr.json has no bare NaN or Infinity. They are not JSON, though zarr-python writes them.",
+    why="Python reads them; zarr libraries in most other languages cannot open the group or array.",
+    level=Level.SHOULD,
+)
+CONSOLIDATED = Requirement(
+    "mortie/6.1/consolidated-metadata",
+    "Consolidated metadata, if a leaf has it, gives each array the form that its own zarr.json does.",
+    why="zarr-python prefers the copy, and then misreads the array or does not see it.",
+    basis=Basis.READING,
+)
 CHUNKS = Requirement(
     "mortie/6.1/chunks-readable",
-    "Every stored chunk decodes to the shape and type that its array declares.",
-    why="Reading the array fails.",
+    "Every stored chunk has the key, and decodes to the shape and type, that its array declares.",
+    why="Reading the array fails, or gives the fill value in place of the data.",
 )
 CELL_GROUP = Requirement(
     "mortie/6.1/cell-group",
@@ -20,8 +32,8 @@ CELL_GROUP = Requirement(
 )
 CELL_AXIS = Requirement(
     "mortie/6.1/cell-axis",
-    "All arrays of a group have the same length along the cells dimension: that of morton, or 4^depth.",
-    why="Values cannot be matched to their cells.",
+    "A group's arrays agree on the length of each dimension. Along cells it is that of morton, or 4^depth.",
+    why="Values cannot be matched to their cells or times.",
     basis=Basis.CONVENTION,
 )
 DENSE_AXIS = Requirement(
@@ -63,6 +75,12 @@ TOC_WORDS = Requirement(
     "mortie/6.1/toc-words",
     "What is declared to hold toc words exists, and holds valid ones. Per cell, 0 means not observed.",
     why="Queries by time give meaningless answers for those values.",
+    basis=Basis.CONVENTION,
+)
+RAGGED_ROWS = Requirement(
+    "mortie/6.1/ragged-rows",
+    "Each cell of a ragged array holds whole rows, and its location and toc arrays one word for each.",
+    why="Reading the cell fails, or its values get the places and times of others.",
     basis=Basis.CONVENTION,
 )
 CONTENT_HASHES = Requirement(

@@ -127,6 +127,7 @@ SOUND = [
     (with_summary("quadbin", QUADBIN_2), {}),
     ("points", fingerprint()),
     ("points", fingerprint() | {"quantize_attributes": True, "coordinate_precision_m": 100}),
+    ("points", fingerprint() | {"dictionaries": "tail"}),
     (SHARED, {}),
 ]
 ERRORS = [
@@ -141,21 +142,7 @@ ERRORS = [
     (
         "3/workload-mirror",
         "points",
-        {
-            "manifest": top(
-                orderingWorkload=dict.fromkeys(
-                    [
-                        "scrub",
-                        "pan",
-                        "playback",
-                        "playback_window_buckets",
-                        "runway_multiplier",
-                        "coalesce_gap_bytes",
-                    ],
-                    1,
-                )
-            )
-        },
+        {"manifest": top(orderingWorkload=dict.fromkeys(WORKLOAD_KEYS, 1))},
     ),
     ("4/hilbert-key", "points", {"entry": lambda e: replace(e, hilbert=e.hilbert + 1)}),
     ("4/tile-in-grid", "paged", {"entry": lambda e: replace(e, x=e.x + 8)}),

@@ -1,16 +1,15 @@
 """Checks a few megabytes of tiles together: their blobs, their frames, and their entries' claims."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 from blake3 import blake3
 
 from conformance.report.findings import Findings, Sample, Severity
+from conformance.validate.stt.claims import check_claims
 from conformance.validate.stt.geometry import check_geometry
 from conformance.validate.stt.layers import LayerRules, Traits
-from conformance.validate.stt.places import EntryRules, bytes_picture, tile_edges
+from conformance.validate.stt.places import bytes_picture
 from conformance.validate.stt.schemas import SCHEMA_RULES, layout_of, schema_faults
 from conformance.validate.stt.statistics import digest_features, measure, summary_resolutions
 from conformance.validate.stt.summary import Context, Recurring, Summary, keep_first
@@ -18,17 +17,15 @@ from conformance.validate.stt.tiles import Tiles
 from conformance.validate.stt.values import check_lists, check_times
 from reference.limits import OverLimit
 from reference.requirement import Rejected
-from reference.stt.constants import RAW_VARIANT, Capability, GeometryKind
+from reference.stt.constants import Capability, GeometryKind
 from reference.stt.exact.compression import open_blob
 from reference.stt.exact.streams import Overpadded
 from reference.stt.fast.blobs import open_blobs
 from reference.stt.fast.columns import Columns, decode_tiles
 from reference.stt.fast.grouping import Outcome
-from reference.stt.fast.hilbert import in_grid
 from reference.stt.fast.screen import Mask
-from reference.stt.faults import brief
 from reference.stt.features import NUMBER
-from reference.stt.requirements import frame, objects, payload, time
+from reference.stt.requirements import frame, objects, payload
 from reference.stt.requirements.manifest import UNKNOWN_EXTENSION
 
 _BLOB_RULES = objects.CRC, objects.ZSTD_FRAME, objects.BLOB_BOUNDED, objects.BLOB_SIZE
@@ -36,17 +33,11 @@ _DECODER_RULES = (
     *(frame.ESCAPE, frame.VERSION, frame.FLAGS, frame.LAYOUT, frame.LAYER_NAMES, frame.PADS, frame.TAG_ORDER),
     *(frame.SECTIONS, frame.IPC_ALIGNMENT, frame.TEMPLATE_RESOLVES, frame.CONTINUATION, frame.SPLICE),
     *(frame.META_JSON, frame.META_CANONICAL, frame.TIME_FORM_KNOWN, frame.ST_NEEDS_T0, frame.TIME_COLUMNS),
-    *(
-        frame.VERTEX_TIME_FORMS,
-        frame.VT_VTF_EXCLUSIVE,
-        frame.VQ_COLUMNS,
-        payload.ARROW_STREAM,
-        payload.ONE_BATCH,
-    ),
+    *(frame.VERTEX_TIME_FORMS, frame.VT_VTF_EXCLUSIVE, frame.VQ_COLUMNS),
+    *(payload.ARROW_STREAM, payload.ONE_BATCH),
     *(payload.ROW_COUNTS, payload.CORE_TYPES, payload.GEOMETRY, payload.COORD_QUANT, payload.PROPERTY_TYPES),
     *(payload.ATTR_QUANT, UNKNOWN_EXTENSION),
 )
-_TILE_BUFFER = 0.5
 
 
 def check_tiles(
@@ -69,13 +60,8 @@ class _Chunk:
     def __init__(
         self, tiles: Tiles, migrated: bool, context: Context, findings: Findings, summary: Summary
     ) -> None:
-        self.tiles, self.migrated, self.context, self.findings, self.summary = (
-            tiles,
-            migrated,
-            context,
-            findings,
-            summary,
-        )
+        self.tiles, self.migrated, self.context = tiles, migrated, context
+        self.findings, self.summary = findings, summary
         self.refused = np.zeros(len(tiles), np.bool_)
         self.traits = Traits(len(tiles))
 
@@ -115,7 +101,11 @@ class _Chunk:
         summary_blobs = np.logical_or.reduceat(is_summary, self.tiles.firsts)
         for columns in found:
             self._check_layers(columns, summary_blobs)
-        self._check_entries()
+        live = ~self.refused[self.tiles.owners]
+        self.summary.decoded += int(live.sum())
+        check_claims(self.tiles, self.traits, live, self.context, self.findings)
+        if self.context.digests_features:
+            self.summary.feature_digests.append((self.tiles.indices, self.traits.digest[self.tiles.owners]))
 
     def _check_layers(self, columns: Columns, summary_blobs: Mask) -> None:
         tier, live = self.context.summary_tier, ~self.refused[columns.tiles]
@@ -152,86 +142,6 @@ class _Chunk:
         for flag in (False, True):
             if (chosen := rule.live & (columns.counts > 0) & (is_summary == flag)).any():
                 keep_first(summary.layouts, {layout_of(columns.kind, flag): rule.first(chosen)})
-
-    def _check_entries(self) -> None:
-        tiles, traits, owners = self.tiles, self.traits, self.tiles.owners
-        entries, live = tiles.entries, ~self.refused[owners]
-        rule = EntryRules(self.findings, entries, lambda entry: str(tiles.entry_spot(entry)), None)
-        self.summary.decoded += int(live.sum())
-        rows = traits.rows[owners]
-        rule(
-            payload.FEATURE_COUNT,
-            live & (rows != entries.feature_count),
-            "the feature count is not the tile's",
-            rows,
-            entries.feature_count,
-        )
-        self._check_entry_times(rule, live & traits.times_sound[owners] & (entries.time_start >= 0))
-        inside = live & in_grid(entries.zoom, entries.x, entries.y)
-        edges, reach = tile_edges(entries, _TILE_BUFFER), traits.inner_box[:, owners]
-        edges[3, entries.y == 0], edges[1, entries.y + 1.0 == np.ldexp(1.0, entries.zoom)] = 90, -90
-        astray = (reach[:2] > edges[2:]).any(axis=0) | (reach[2:] < edges[:2]).any(axis=0)
-        rule(payload.IN_TILE, inside & astray, "a feature lies wholly outside its tile")
-        if tier := self.context.summary_tier:
-            self._check_summary_entries(rule, live, tier)
-        if self.context.digests_features:
-            self.summary.feature_digests.append((tiles.indices, traits.digest[owners]))
-
-    def _check_entry_times(self, rule: EntryRules, sound: Mask) -> None:
-        entries, widths, owners = self.tiles.entries, self.tiles.widths, self.tiles.owners
-        first, last, end = (
-            times[owners] for times in (self.traits.first_start, self.traits.last_start, self.traits.last_end)
-        )
-        filled, start = sound & (self.traits.rows[owners] > 0), entries.time_start
-        early = rule(
-            time.TIME_END,
-            filled & (entries.time_end != end),
-            "time_end is not the latest end",
-            end,
-            entries.time_end,
-        )
-        misfiled = rule(
-            time.BUCKET_ASSIGNMENT,
-            filled & (widths > 0) & ((first < start) | (last - start >= widths)),
-            "a feature does not start in the tile's bucket",
-            lambda i: f"starts from {start[i]} to {int(start[i]) + int(widths[i]) - 1}",
-            lambda i: f"{first[i]} to {last[i]}",
-        )
-        cover, bound = entries.earliest, np.where(filled, first, entries.time_end)
-        late = sound & (cover > bound) & (entries.has_cover | filled & ~misfiled) & (filled | ~early)
-        rule(
-            time.COVER,
-            late,
-            "the tile's lower time bound is too late",
-            lambda i: f"at most {bound[i]}",
-            cover,
-        )
-        rule(
-            time.COVER_TIGHT,
-            filled & entries.has_cover & (cover < first),
-            "cover_t_min is before every feature",
-            first,
-            cover,
-        )
-
-    def _check_summary_entries(self, rule: EntryRules, live: Mask, tier: Mapping[str, Any]) -> None:
-        entries, owners = self.tiles.entries, self.tiles.owners
-        table, zoom = tier["cell_resolution_per_zoom"], entries.zoom.astype(np.int64)
-        expected = np.take(table, zoom - tier["min_zoom"], mode="clip") if table else zoom
-        least, most = self.traits.resolutions[:, owners]
-        rule(
-            payload.SUMMARY_CELLS,
-            live & (least <= most) & ((least != expected) | (most != expected)),
-            f"an id is not a cell of {tier['scheme']} at the resolution for this zoom",
-            expected,
-            lambda i: "no cell" if least[i] < 0 else int(most[i] if least[i] == expected[i] else least[i]),
-        )
-        variant = tier.get("variant_id", RAW_VARIANT)
-        chosen = live & (entries.variant_id == variant) & (variant in self.context.summary_variants)
-        message = (
-            f"the tile has no point layer {brief(tier.get('layer_name', 'summary'))} with a numeric count"
-        )
-        rule(payload.SUMMARY_LAYER, chosen & ~self.traits.has_cells[owners], message)
 
     def _report(self, blob: int, fault: Rejected, data: bytes = b"", part: str = "payload") -> None:
         spot = self.tiles.spot(blob)

@@ -27,10 +27,8 @@ def fingerprint_of(manifest: Manifest) -> Mapping[str, Any]:
 
 def ids_are_keys(manifest: Manifest) -> bool:
     notes = manifest.metadata.get("properties", {})
-    return notes.get("feature_id_scope") == "global" and notes.get("feature_id_construction") in (
-        "source",
-        "anchor-hash",
-    )
+    implied = "global" if notes.get("feature_id_construction") in ("source", "anchor-hash") else "local"
+    return bool(notes.get("feature_id_scope", implied) == "global")
 
 
 def counts_ids(manifest: Manifest) -> bool:

@@ -1,5 +1,7 @@
 """What is gathered from the columns for the rules that span tiles."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,16 +25,14 @@ def measure(columns: Columns, layers: Mask, context: Context, summary: Summary) 
         summary.add_ids(columns.id[rows])
     for name in context.measured & columns.shape.properties.keys():
         kind = columns.shape.properties[name]
-        if kind == TEXT:
-            texts = columns.property_values(name)[0]
-            texts = texts if layers.all() else texts.filter(rows)
-            summary.add_categories(name, set(texts.unique().drop_null()[: MOST_CATEGORIES + 1].to_pylist()))
+        if kind == TEXT and len(summary.categories.get(name, ())) <= MOST_CATEGORIES:
+            summary.add_categories(name, set(columns.texts(name)[rows].tolist()) - {None})
         elif kind == NUMBER:
-            values, valid = columns.property_values(name)
-            if len(values := values[valid & rows & np.isfinite(values)]):
-                step = max(
-                    (abs(meta.qa[name].step) for meta in columns.metas if name in meta.qa), default=0.0
-                )
+            values, valid = columns.numbers(name)
+            counted = valid & rows & np.isfinite(values)
+            if len(values := values[counted]):
+                metas = compress(columns.metas, reduced(np.logical_or, counted, columns.layer_offsets, False))
+                step = max((abs(meta.qa[name].step) for meta in metas if name in meta.qa), default=0.0)
                 widen(summary.ranges, {name: Extent(float(values.min()), float(values.max()), step)})
 
 

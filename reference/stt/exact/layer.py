@@ -33,7 +33,7 @@ def decode_layer(layer: FrameLayer, templates: Mapping[str, bytes], report: Repo
     shape = shape_of(core.schema, None if props is None else props.schema, meta.form)
     core = core.select(shape.core)
     require_decodable(core, props)
-    columns = {name: props[name].to_pylist() for name in shape.properties} if props is not None else {}
+    columns = {name: _values(props[name]) for name in shape.properties} if props is not None else {}
     features = (
         _feature(
             row, {name: _property(name, values[i], meta) for name, values in columns.items()}, shape, meta
@@ -68,6 +68,17 @@ def _levels(array: pa.Array) -> Iterator[pa.Array]:
 def _read(splice: Splice, report: Report) -> pa.Table:
     check_tail(read_template(splice.template, report), splice.tail, report)
     return read_table(splice.template + splice.tail)
+
+
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    if not pa.types.is_dictionary(column.type):
+        return list(column.to_pylist())
+    # pyarrow would copy a category for each row, which a small tile can turn into terabytes.
+    values = []
+    for chunk in column.chunks:
+        categories = chunk.dictionary.to_pylist()
+        values += [None if key is None else categories[key] for key in chunk.indices.to_pylist()]
+    return values
 
 
 def _feature(row: Mapping[str, Any], properties: dict[str, Value], shape: Shape, meta: TileMeta) -> Feature:

@@ -119,14 +119,22 @@ class Columns:
                 values=np.where(stored.values == NO_VALUE, np.nan, values).astype(np.float32)
             )
 
-    def property_values(self, name: str) -> tuple[Any, Mask]:
-        """Return a property and where it is not null: floats, rows of components, or an Arrow text column."""
-        column, kind = self._props[name], self.shape.properties[name]
-        if kind == TEXT:
-            column = column.cast(pa.string())
-        array = column.combine_chunks()
-        if kind == TEXT:
-            return array, _valid(array)
+    def texts(self, name: str) -> NDArray[np.object_]:
+        """Return a text property, with None for a null. Rows of one category share one string."""
+        parts, source, words = [], None, np.empty(0, object)
+        for chunk in self._props[name].chunks:
+            if not pa.types.is_dictionary(chunk.type):
+                parts.append(np.array(chunk.to_pylist(), object))
+                continue
+            if source is None or not chunk.dictionary.equals(source):
+                source = chunk.dictionary
+                words = np.array([*source.to_pylist(), None], object)
+            parts.append(words[np.where(_valid(chunk), _numbers(chunk.indices), np.int64(-1))])
+        return np.concatenate(parts)
+
+    def numbers(self, name: str) -> tuple[NDArray[Any], Mask]:
+        """Return a numeric property, or a vector group as rows of components, and where it is not null."""
+        array, kind = self._props[name].combine_chunks(), self.shape.properties[name]
         if kind != NUMBER:
             width = array.type.list_size
             return _numbers(array.values.slice(array.offset * width, len(array) * width)).reshape(

@@ -55,8 +55,9 @@ def _tuples(lists: Lists | None, default: Any = None) -> Iterator[Any]:
 
 
 def _property(columns: Columns, name: str) -> list[Any]:
-    (values, valid), kind = columns.property_values(name), columns.shape.properties[name]
+    kind = columns.shape.properties[name]
     if kind == TEXT:
-        return list(values.to_pylist())
+        return list(columns.texts(name))
+    values, valid = columns.numbers(name)
     items = values.tolist() if kind == NUMBER else [tuple(map(float, row)) for row in values.tolist()]
     return [item if present else None for item, present in zip(items, valid, strict=True)]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from conformance.catalogue import requirements
@@ -20,6 +21,8 @@ from conformance.targets.process import Incident
 _PROBE = 3
 _MAX_CASES = 300
 """Of a long group, a mutant must match only this many cases, spread evenly."""
+_LIKENESS = 0.9
+"""The share of failures that must be alike. Not all, since the oracle rounds otherwise than a target."""
 
 Failures = dict[str, str]
 """How each case failed, by case id."""
@@ -47,7 +50,7 @@ def name_causes(report: Report, run: Run) -> None:
 
 
 def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group]) -> bool:
-    """Whether, for one of the target's entry points, the mutant agrees in every group where it failed."""
+    """Whether, for one of the target's entry points, the mutant agrees in the groups where it failed."""
     by_entry: defaultdict[str, Failures] = defaultdict(dict)
     for place, how in finding["listed"]:
         case_id, _, entry = place.partition(" via ")
@@ -62,15 +65,25 @@ def _agrees(
 ) -> bool:
     requirement = requirements()[finding["requirement"]]
 
-    def same(group: Group, cases: Sequence[Case]) -> bool:
-        judgements = exam.judgements(group.operation.name, group, cases)
-        return [
-            each.how if each and each.miss.requirement == requirement else None for each in judgements
-        ] == [failures.get(group.id_of(case)) for case in cases]
+    def likeness(chosen: Sequence[Sequence[Case]]) -> float:
+        """Of the cases that either fails, the share that both fail in the same way."""
+        alike = []
+        for group, cases in zip(groups, chosen, strict=True):
+            for case, found in zip_longest(cases, exam.judgements(group.operation.name, group, cases)):
+                mutant = found.how if found and found.miss.requirement == requirement else None
+                target = failures.get(group.id_of(case))
+                if mutant is not None or target is not None:
+                    alike.append(mutant == target)
+        return sum(alike) / max(len(alike), 1)
 
     touched = {case_id.rpartition("/")[0] for case_id in failures}
     groups = [group for group in sent if group.id in touched]
     known = [[case for case in each.cases if last is None or each.id_of(case) < last] for each in groups]
     probes = [[case for case in each.cases if each.id_of(case) in failures][:_PROBE] for each in groups]
-    wholes = [cases[:: 1 + len(cases) // _MAX_CASES] for cases in known]
-    return any(probes) and all(map(same, groups, probes)) and all(map(same, groups, wholes))
+    spread = [cases[:: 1 + len(cases) // _MAX_CASES] for cases in known]
+    wholes = [
+        cases + [case for case in probe if case not in cases]
+        for cases, probe in zip(spread, probes, strict=True)
+    ]
+    # A few failures rule out most mutants cheaply.
+    return likeness(probes) > 1 / 2 and likeness(wholes) >= _LIKENESS

@@ -20,6 +20,7 @@ _STYLES = {
     "not claimed": "dim",
 }
 _WIDTH = 240
+_NAMES = 2
 
 
 def print_summary(report: Report, verbose: bool = False) -> None:
@@ -94,11 +95,12 @@ def _profiles(profiles: list[dict[str, Any]]) -> Iterator[Text]:
             continue
         detail = counted(profile["cases"], "case")
         detail += f", {profile['failed']:,} failed" if profile["failed"] else ""
-        detail += f"; lacks {', '.join(profile['missing'])}" if profile["missing"] else ""
+        detail += f"; lacks {_few(profile['missing'])}" if profile["missing"] else ""
         verdict = profile["verdict"]
         yield _line(f"  {profile['name']:<15}", (f"{verdict:<9}", _STYLES[verdict]), _cut(detail))
     lacked = [name for each in profiles if each["verdict"] == "partial" for name in each["missing"]]
-    if upcoming := [name for name in lacked if " " not in name]:
+    upcoming = [name for name in lacked if " " not in name]
+    if upcoming and not any(each["verdict"] == "fail" for each in profiles):
         yield _line((f"  to implement next: conformance explain {upcoming[0]}", "dim"))
     if unclaimed := [profile["name"] for profile in profiles if profile["verdict"] == "not claimed"]:
         yield _line((f"  not claimed: {', '.join(unclaimed)}", "dim"))
@@ -126,6 +128,10 @@ def _baseline(baseline: Mapping[str, Any]) -> Iterator[Text]:
         yield _line(
             ("NOT AS KNOWN", _STYLES["fail"]), f"  the result differs from {baseline['file']}. {advice}"
         )
+
+
+def _few(names: list[str]) -> str:
+    return ", ".join(names[:_NAMES]) + (f" and {len(names) - _NAMES} more" if names[_NAMES:] else "")
 
 
 def _cut(text: str) -> str:

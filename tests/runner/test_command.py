@@ -110,3 +110,9 @@ def test_quick_commands_import_nothing_heavy(arguments):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "pyarrow", "zarr", "mpmath", "obstore"}
+
+
+def test_a_cause_is_named_although_rounding_differs(cli, tmp_path):
+    pytest.importorskip("mortie")
+    cli("run", "--target", "mortie", "--only", "mortie/9/cell-assignment", "--report", "r.json")
+    assert "square root of 6" in errors(tmp_path / "r.json")["mortie/9/cell-assignment"]["likely_cause"]

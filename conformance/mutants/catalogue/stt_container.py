@@ -23,6 +23,12 @@ def _unchecked(*keys: str) -> Edit:
 
 MANIFESTS = [
     Mutant(
+        "stt-manifest-repaired",
+        manifest.JSON,
+        "A manifest that is cut short is closed and used.",
+        _manifest("parse_json(data)", 'parse_json(data + b"}" * (data.count(b"{") - data.count(b"}")))'),
+    ),
+    Mutant(
         "stt-format-by-prefix",
         manifest.FORMAT,
         "`format` is matched by its prefix.",
@@ -334,12 +340,6 @@ LAWFUL = [
         "Every breach of the manifest's schemas is refused.",
         _manifest("if breach.fatal)", "if True)"),
         _manifest("report(breach.fault(rules.METADATA_KEYS))", "raise breach.fault(rules.METADATA_KEYS)"),
-    ),
-    Lawful(
-        "stt-reader-without-format-2",
-        [STT_READER],
-        "formatVersion 2 is refused.",
-        _manifest("(FORMAT_VERSION, LEGACY_FORMAT_VERSION)", "(FORMAT_VERSION,)"),
     ),
     Lawful(
         "stt-base-width-stated",

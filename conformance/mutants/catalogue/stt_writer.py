@@ -258,8 +258,8 @@ FRAMES = [
     ),
     Mutant(
         "stt-start-offset-wraps",
-        time.TIME_END,
-        "A start offset past 32 bits wraps, so its feature ends 49.7 days before its tile.",
+        frame.ROWS_SORTED,
+        "A start offset past 32 bits wraps, which puts its row 49.7 days early.",
         _core(" and max(starts) - min(starts) <= U32_MAX", ""),
         _core('[start - meta["t0"] for', '[start - meta["t0"] & U32_MAX for'),
     ),

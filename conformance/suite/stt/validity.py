@@ -27,7 +27,8 @@ def _misses(job: Job, validate: Callable[[Job], None]) -> Iterator[Miss]:
     except OverLimit as error:
         job.unjudged.append(str(error))
     for severity in (Severity.ERROR, Severity.WARNING):
-        for name in sorted(job.findings.broken(severity)):
+        # In the order in which they were found, which puts a cause before its effects.
+        for name in (name for name, found in job.findings.tallies if found is severity):
             sample = job.findings.tallies[name, severity].samples[0]
             yield Miss(
                 f"In the output, {sample['place']}: {sample['message']}.",

@@ -103,7 +103,7 @@ FULL_WIDTH = _both_ways(
     "full-width",
     "An unsigned 32-bit field held as a signed or a narrower one.",
     {
-        name.replace("_", "-"): [replace(entry(), **{name: U32_MAX})]  # type: ignore[arg-type]
+        name.replace("_", "-"): [replace(entry(), **{name: U32_MAX})]
         for name in ("feature_count", "variant_id", "pack_id", "length", "uncompressed_size")
     },
 )

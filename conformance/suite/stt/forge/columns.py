@@ -19,7 +19,7 @@ class Affine(NamedTuple):
     step: float
     type: str = U16
 
-    def index(self, value: float | None) -> int | None:
+    def quantized(self, value: float | None) -> int | None:
         return None if value is None else round((value - self.origin) / self.step)
 
 
@@ -97,7 +97,7 @@ def props_columns(layer: Layer, forms: Forms) -> Iterator[Column]:
     for name, kind in layer.columns.items():
         values: list[Any] = [row.properties.get(name) for row in layer.features]
         if affine := forms.qa.get(name):
-            yield Column(Field(name, affine.type, True), list(map(affine.index, values)))
+            yield Column(Field(name, affine.type, True), list(map(affine.quantized, values)))
         elif kind == NUMBER:
             yield Column(Field(name, F64, True), values)
         elif kind == TEXT:
@@ -136,7 +136,7 @@ def _geometry(layer: Layer, forms: Forms) -> Column:
 def _indices(shape: Sequence[Any], grid: Sequence[Affine]) -> list[Any]:
     if isinstance(shape[0], tuple):
         return [_indices(part, grid) for part in shape]
-    return list(map(Affine.index, grid, shape))
+    return list(map(Affine.quantized, grid, shape))
 
 
 def _vertex_time(layer: Layer, steps: Steps) -> Column:
@@ -150,6 +150,7 @@ def _vertex_time(layer: Layer, steps: Steps) -> Column:
 def _vertex_values(name: str, lists: Sequence[Any], affine: Affine | None) -> Column:
     if affine:
         lists = [
-            row and [NO_VALUE if math.isnan(each) else affine.index(each) for each in row] for row in lists
+            row and [NO_VALUE if math.isnan(each) else affine.quantized(each) for each in row]
+            for row in lists
         ]
     return list_column(name, U16 if affine else F32, lists, nullable=True)

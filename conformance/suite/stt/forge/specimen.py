@@ -67,7 +67,7 @@ class Specimen:
 
     @cached_property
     def contents(self) -> Contents:
-        tiles, templates, used = [], {}, set[str]()
+        tiles, templates, used = [], dict[str, bytes](), set[str]()
         for tile, forms, pack_id in self.pieces:
             layers = []
             for stored in map(self.layer, map(store, tile.layers, forms)):

@@ -33,7 +33,7 @@ def _levels(hour: int, values: list[float | None], affine: Affine | None) -> Pie
 
 
 def _kinds(hour: int, categories: tuple[str, ...] | None, in_template: bool = False) -> Piece:
-    columns = {
+    columns: dict[str, tuple[str, list[str | None]]] = {
         "kind": (TEXT, ["tram", None, "bus"]),
         "note": (TEXT, ["", "a\0b", ""]),
         "plain": (TEXT, ["x", "", None]),

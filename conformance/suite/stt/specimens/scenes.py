@@ -65,7 +65,10 @@ def polygons(hour: int = 0, name: str = "default", parts: bool = False, filled: 
     arrowhead = _ring([(0, 0), (2, 1), (4, 0), (2, 5)])
     square, hole = _ring([(5, 0), (9, 0), (9, 4), (5, 4)]), _ring([(6, 1), (6, 3), (8, 3), (8, 1)])
     around_hole = (0, 1, 8, 0, 8, 5, 1, 2, 7, 1, 7, 8, 2, 3, 6, 2, 6, 7, 3, 0, 5, 3, 5, 6)
-    shapes = [((arrowhead,), (0, 1, 3, 1, 2, 3), (0,)), ((square, hole), around_hole, (0,))]
+    shapes: list[tuple[Any, ...]] = [
+        ((arrowhead,), (0, 1, 3, 1, 2, 3), (0,)),
+        ((square, hole), around_hole, (0,)),
+    ]
     if parts:
         shapes.append(
             ((square, hole, _ring([(11, 0), (13, 0), (12, 2)])), (*around_hole, 10, 11, 12), (0, 2))

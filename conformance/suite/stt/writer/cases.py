@@ -39,7 +39,11 @@ _LOSSLESS = {
     "quantize_vertex_values": False,
     "vertex_time_precision_ms": 1,
 }
-_LOSSY = {"coordinate_metres": 1.0, "quantize_attributes": True, "quantize_vertex_values": True}
+_LOSSY: dict[str, Any] = {
+    "coordinate_metres": 1.0,
+    "quantize_attributes": True,
+    "quantize_vertex_values": True,
+}
 _YEAR = 365 * DAY
 
 
@@ -80,7 +84,7 @@ def lossy() -> Iterator[Draft]:
     yield _write("metre-grid", shapes, coordinate_metres=1.0)
     yield _write("finest-grid", payloads.HEMISPHERES, coordinate_metres=0.02)
     yield _write("altitudes-on-grid", [tile(lifted(points(), 1200.8, -30.8, 0))], coordinate_metres=1.0)
-    columns = {
+    columns: dict[str, list[float | None]] = {
         "level": [0.1, 0.40002, 0.9],
         "count": [-5.0, 2e6, 77.0],
         "same": [2.5, 2.5, None],
@@ -161,6 +165,14 @@ def vertex_values() -> Iterator[Draft]:
     yield _write("matrix", payloads.QUANTIZED_MATRIX, quantize_vertex_values=True)
     layer = having(lines(), vertex_value=[(0.0, 1.0, 0.875), (NAN, 0.375), None])
     yield _write("between-steps", [tile(layer)], quantize_vertex_values=True)
+
+
+@family(
+    payload.PROPERTIES_STABLE, WRITE, hunts="A column dropped or retyped by what one tile happens to hold."
+)
+def columns_by_tile() -> Iterator[Draft]:
+    yield _write("exact", payloads.WIDTHS)
+    yield _write("quantized", payloads.WIDTHS, quantize_attributes=True)
 
 
 @family(frame.PART_OFFSETS_PRESENCE, WRITE, hunts="`part_offsets` written for holes, always, or never.")

@@ -48,13 +48,15 @@ def _misses(trial: Trial) -> Iterator[Miss]:
 
 
 def _changes(arguments: Arguments, written: Sequence[Form]) -> Iterator[Miss]:
-    """Compare three times, each more strictly, so that the right requirement is blamed."""
+    """Compare again and again, each time more strictly, so that the right requirement is blamed."""
     given, strict = arguments["tiles"], _leeway(arguments["tiles"], arguments["options"])
-    loose = replace(strict, vertex_time=I64_MAX)
+    any_time = replace(strict, vertex_time=I64_MAX)
+    loose = replace(any_time, vertex_value_steps=strict.vertex_value_steps and 1)
     in_order = _sorted_by(given, lambda row: row["start_time"])
     for requirement, expected, actual, leeway in (
         (objects.ROUND_TRIP, _sorted_by(given, _identity), _sorted_by(written, _identity), loose),
         (frame.SORTED_DECLARED, in_order, written, loose),
+        (frame.VQ_AFFINE, in_order, written, any_time),
         (frame.VERTEX_TIME_PRECISION, in_order, written, strict),
     ):
         for miss in tile_misses(expected, actual, arguments["bucket_ms"], leeway):

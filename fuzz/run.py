@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from lines import lines_in, lines_reached
+from more_seeds import more_seeds
 
 from conformance.fuzzing.harness import load, names
 
@@ -37,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
 def run(name: str, corpus: Path, seconds: int, seed: int) -> bool:
     """Fuzz until the time is up or a fault is found, and return whether none was."""
     harness, regressions = load(name), HERE / "regressions" / name
-    seeds = [data for data in harness.seeds() if len(data) <= harness.max_length]
+    seeds = [data for data in (*harness.seeds(), *more_seeds(name)) if len(data) <= harness.max_length]
     for folder in (corpus, regressions):
         folder.mkdir(parents=True, exist_ok=True)
     for data in seeds:

@@ -1,11 +1,13 @@
-"""The `.sttb` bundle."""
+"""The `.sttb` bundle, unpacked and validated."""
 
 from collections.abc import Iterator
 
 from conformance.fuzzing.harness import Harness, Refused, outcome, require, require_equal
 from conformance.fuzzing.seeds import arguments_of
 from conformance.fuzzing.stt.bundles import mutate_bundle
+from conformance.fuzzing.validation import is_valid
 from conformance.suite.shipped import SHIPPED
+from conformance.validate.stt import validate_bundle
 from reference.storage import MemoryStore, require_inside
 from reference.stt.bundle import object_keys, pack_bundle, unpack_bundle
 from reference.stt.constants import MANIFEST_KEY
@@ -13,6 +15,8 @@ from reference.stt.constants import MANIFEST_KEY
 
 def check(data: bytes) -> None:
     files = outcome(unpack_bundle, data)
+    valid = is_valid(lambda job: validate_bundle(job, "bundle"), {"bundle": data})
+    require(not (valid and isinstance(files, Refused)), "a valid bundle unpacks")
     if isinstance(files, Refused):
         return
     for key in files:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from conformance.fuzzing.container import join_files, split_files
 from conformance.fuzzing.harness import Harness, Refused, outcome, require
@@ -10,25 +9,40 @@ from conformance.fuzzing.hive import Files, mutate_store
 from conformance.fuzzing.seeds import datasets_of
 from conformance.fuzzing.validation import is_valid
 from conformance.validate.hive import validate
+from conformance.validate.plan import Job
 from reference.limits import MIB, overriding
 from reference.mortie import limits
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.reader import open_product, product_names
 from reference.mortie.hive.windows import Window
-from reference.mortie.hive.writer import Draft, under, write_products, write_store
+from reference.mortie.hive.writer import Draft, write_products, write_store
 from reference.storage import MemoryStore, NotAnObject, require_inside
 
 # Work within a limit is lawful, but would starve the fuzzer.
 _SMALL = {limit.name: MIB for limit in (limits.BITMAP_BYTES, limits.CHUNK_BYTES, limits.DECODED_BYTES)}
+_SMALL |= {limit.name: 200 for limit in (limits.PROBED_LEAVES, limits.LEAF_OBJECTS)}
 
 
 def check(data: bytes) -> None:
     files = {key: content for key, content in split_files(data).items() if _can_exist(key)}
     with overriding(_SMALL):
         valid, read = is_valid(validate, files), outcome(_read, files)
+        if len(data) % 4 == 0:
+            is_valid(_validate_unlisted, files)
     require(
         not (valid and isinstance(read, Refused)), f"the reader reads a valid store, but it gave {read!r}"
     )
+
+
+class _Unlisted(MemoryStore):
+    can_list = False
+
+
+def _validate_unlisted(job: Job) -> None:
+    """As over plain HTTP."""
+    assert isinstance(job.store, MemoryStore)
+    job.store = _Unlisted(job.store.objects)
+    validate(job)
 
 
 def _can_exist(key: str) -> bool:
@@ -65,30 +79,8 @@ def seeds() -> Iterator[bytes]:
             Manifest(3, 1, 2, 1, "daily"), [Draft("41", [1], "20240229"), Draft("4", [0], role="overview")]
         ),
         write_store(Manifest(3, 28, 29), [Draft("4" * 29, [1]), Draft("4" * 29, [1], role="column")]),
-        *(plain | under("4/1/41.zarr/2/x", array) for array in _arrays()),
     ]
     return map(join_files, stores)
-
-
-def _arrays() -> Iterator[dict[str, bytes]]:
-    """Arrays in the forms that the zarr library writes and our writer does not."""
-    import numpy as np
-    import zarr
-    from zarr.codecs import BloscCodec, Crc32cCodec, GzipCodec, TransposeCodec
-
-    forms: list[dict[str, Any]] = [
-        {"chunks": (3,)},
-        {"chunks": (4,), "compressors": [GzipCodec(), Crc32cCodec()]},
-        {"chunks": (4,), "compressors": BloscCodec(), "chunk_key_encoding": {"name": "v2"}},
-        {"chunks": (1,), "shards": (4,), "compressors": None},
-        {"chunks": (2, 2), "filters": [TransposeCodec(order=(1, 0))], "shape": (4, 2)},
-        {"chunks": (4,), "dtype": str},
-    ]
-    for form in forms:
-        written: dict[str, Any] = {}
-        options = {"shape": (4,), "dtype": "uint64", **form}
-        zarr.create_array(written, **options)[...] = np.ones(options["shape"], options["dtype"])
-        yield {key: value.to_bytes() for key, value in written.items()}
 
 
 HARNESS = Harness(
@@ -96,5 +88,5 @@ HARNESS = Harness(
     seeds=seeds,
     mutate=lambda data, mutator: join_files(mutate_store(split_files(data), mutator)),
     covers=("conformance.validate.hive", "reference.mortie.hive.reader"),
-    max_length=16_384,
+    max_length=32_768,
 )

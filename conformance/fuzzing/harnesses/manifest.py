@@ -17,7 +17,7 @@ def check(data: bytes) -> None:
     manifest = outcome(parse_manifest, data)
     if isinstance(manifest, Refused):
         return
-    for key, length, *_ in (manifest.directory, *manifest.packs):
+    for key, length in (manifest.directory[:2], *manifest.packs):
         require_inside(key)
         require(key.isprintable() and type(length) is int and length >= 0, "an object has a key and a length")
     coarsest_level(manifest.metadata, 0)

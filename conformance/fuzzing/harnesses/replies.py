@@ -72,10 +72,15 @@ def check(data: bytes) -> None:
             require(judgement is not None or reply.status == "ok", "only a result passes a valid case")
         if judgement:
             miss, findings = judgement.miss, Findings()
-            shown = {"expected": miss.expected, "actual": miss.actual}
-            findings.add(
-                group.requirement, Sample("", miss.message, size=miss.size, picture=miss.picture, **shown)
+            sample = Sample(
+                "",
+                miss.message,
+                expected=miss.expected,
+                actual=miss.actual,
+                size=miss.size,
+                picture=miss.picture,
             )
+            findings.add(group.requirement, sample)
             json.dumps([tally.samples for tally in findings.tallies.values()], allow_nan=False)
 
 

@@ -40,5 +40,5 @@ HARNESS = Harness(
     seeds=seeds,
     mutate=lambda data, mutator: join_files(mutate_dataset(split_files(data), mutator)),
     covers=("conformance.validate.stt", "reference.stt.reader", "reference.stt.exact.pages"),
-    max_length=12_288,
+    max_length=16_384,
 )

@@ -127,6 +127,7 @@ FAULTS = {
     "6.1/stray-data": {
         "base-renamed": lambda: v1().move("4", "4_old").remove("coverage.moc"),
         "manifest-over-products": lambda: products(a=v1()) | write_store(Manifest(1, 2, 4), []),
+        "copy-named-as-a-year": lambda: v1() | products(**{"2024": v1()}),
         "nested-product": lambda: products(**{"a": v1(), "b/c": v1()}),
     },
     "6.1/finite-json": {

@@ -32,7 +32,9 @@ def metadata_at(site: Site) -> Document | None:
         try:
             metadata = parse_object(data, ZARR_METADATA, allow_nan=True)
         except Rejected as refusal:
-            raise Rejected(ZARR_METADATA, f"{METADATA_NAME} is unreadable: {refusal.message}") from None
+            raise Rejected(
+                ZARR_METADATA, f"its {METADATA_NAME} {refusal.message.removeprefix('it ')}"
+            ) from None
         site.at(METADATA_NAME).refuse(strict)
         return metadata
 

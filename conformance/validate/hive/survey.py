@@ -22,6 +22,7 @@ from reference.mortie.hive.manifest import MANIFEST_NAME
 from reference.mortie.hive.names import ZARR_SUFFIX
 from reference.mortie.hive.nodes import Kind, classify
 from reference.mortie.hive.paths import node_id
+from reference.mortie.hive.roots import has_manifest
 from reference.mortie.layout import BASE_COMPONENTS
 from reference.mortie.requirements import hive as rules
 from reference.requirement import Rejected
@@ -88,7 +89,8 @@ def _check_root(site: Site) -> list[str]:
             site.summary.excused.add(name)
         elif is_folder and (hidden := hidden_data(here)):
             # A folder with a node's or a leaf's name was meant to be read; another may be a spare copy.
-            rule = rules.DIGIT_PATH if _is_named_as_folder(name) else rules.STRAY_DATA
+            is_node = _is_named_as_folder(name) and not has_manifest(site.store, here.folder)
+            rule = rules.DIGIT_PATH if is_node else rules.STRAY_DATA
             here.fault(rule, "it holds hive data, but is not the folder of a base cell", actual=hidden)
             site.findings.skip("Hive data in folders that no reader opens")
         elif name not in (MANIFEST_NAME, COVERAGE_NAME) and holds_objects(site.store, here.folder, is_folder):

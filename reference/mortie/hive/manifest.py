@@ -72,7 +72,9 @@ def parse_manifest(document: Document) -> Manifest:
     ):
         found = {"shard_order": shard_order, "cell_order": cell_order}
         raise Rejected(
-            rules.ORDERS, f"the orders are not two ascending integers up to {MAX_ORDER}", actual=found
+            rules.ORDERS,
+            f"shard_order and cell_order are not integers, in order, from 0 to {MAX_ORDER}",
+            actual=found,
         )
     grouping = check_grouping(document.get("path_grouping", 1))
     schedule = _schedule(version, document.get("temporal"))

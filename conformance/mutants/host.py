@@ -16,10 +16,18 @@ from typing import Any
 
 from conformance.mutants.variant import Edit, Variant, variants
 from conformance.targets.host import Host, describe, send, take_streams
+from reference.catalogue import SPECIFICATIONS
 
 _EXACT = "conformance.targets.adapters.exact"
-# Whatever may hold a name from an edited module is imported anew.
-_EDITABLE = ("reference.mortie", "reference.stt", "conformance.suite", _EXACT)
+_REGISTRY = "conformance.suite.registry"
+
+
+def _neighbourhood(module: str) -> tuple[str, ...]:
+    """The packages that may hold a name from this module, and so are imported anew with it."""
+    for spec in SPECIFICATIONS:
+        if module.startswith(packages := (f"reference.{spec}", f"conformance.suite.{spec}")):
+            return (*packages, _REGISTRY, _EXACT)
+    raise ImportError(f"{module} belongs to neither specification's reference or suite")
 
 
 class _EditedLoader(SourceFileLoader):
@@ -47,12 +55,12 @@ class _Editor(MetaPathFinder):
 
     def load(self, variant: Variant) -> dict[str, Any]:
         """Return the names of the target `exact`, as the variant changes them."""
+        touched = {*self.edits, *(edit.module_name for edit in variant.edits)}
+        stale = tuple(package for module in touched for package in _neighbourhood(module))
         self.edits.clear()
         for edit in variant.edits:
-            if not edit.module_name.startswith(_EDITABLE):
-                raise ImportError(f"{edit.module_name} is not below one of {_EDITABLE}")
             self.edits[edit.module_name].append(edit)
-        for name in [name for name in sys.modules if name.startswith(_EDITABLE)]:
+        for name in [name for name in sys.modules if name.startswith(stale)]:
             del sys.modules[name]
         for name in self.edits:
             importlib.import_module(name)

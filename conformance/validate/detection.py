@@ -97,7 +97,9 @@ class Place:
 def detect(location: str, access: Access) -> Dataset:
     place, shown = Place.of(location, access), public(location)
     if dataset := (_file(place) if (is_file := place.is_file()) else _marked(place.store)):
-        return dataset
+        return (
+            dataset if is_file or not _only_looks_like_stt(dataset) else Dataset(Format.HIVE, dataset.store)
+        )
     for ancestor in place.ancestors():
         with suppress(Unreachable):
             if (root := _marked(ancestor.store)) and _belongs(place, ancestor, root.format):
@@ -118,6 +120,18 @@ def detect(location: str, access: Access) -> Dataset:
             f"{HIVE_MANIFEST}. Validate that instead."
         )
     return Dataset(_unmarked(store, shown), store)
+
+
+def _only_looks_like_stt(dataset: Dataset) -> bool:
+    """A root of hive stores may hold somebody's own manifest.json."""
+    store = dataset.store
+    if dataset.format is not Format.STT or not store.can_list:
+        return False
+    with suppress(Refused):
+        folders = [child.name for child in store.children("") if child.is_folder]
+        stt = any(name in _STT_OBJECTS for name in folders)
+        return not stt and any(_has(store, f"{name}/{HIVE_MANIFEST}") for name in folders[:_FOLDERS_TRIED])
+    return False
 
 
 def _root_by_leaf_name(place: Place) -> Place | None:

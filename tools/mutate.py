@@ -197,6 +197,9 @@ def _serve(pipe: Connection, module: ModuleType, source: str, traced: bool) -> N
         result = action(*arguments)
         lines.append(frozenset(executed))
         executed.clear()
+        # A cached result would hide the lines that the next case depends on.
+        for cached in [each for each in vars(module).values() if traced and hasattr(each, "cache_clear")]:
+            cached.cache_clear()
         return result
 
     sys.settrace(trace if traced else None)

@@ -68,6 +68,10 @@ LAYOUT = _both_ways(
         "bucket-widths": [entry(0), entry(1, bucket_ms=HOUR), entry(2), entry(24, bucket_ms=24 * HOUR)],
         "variants": [entry(0, variant_id=1), entry(1, variant_id=1), entry(2), entry(3, variant_id=300)],
         "checksum-top-bit": [entry(0, crc32c=0x8000_0001), entry(1, crc32c=U32_MAX), entry(2, crc32c=0)],
+        "shortest-rows": [
+            Entry(zoom=0, hilbert=0, x=0, y=0, time_start=ms, time_end=ms, offset=ms, length=1)
+            for ms in range(9)
+        ],
         "two-byte-counts": [entry(hour) for hour in range(128)],
     },
 )

@@ -62,7 +62,7 @@ def _query(
     }
 
 
-def _by_place(specimen: Specimen) -> Iterator[Draft]:
+def by_place(specimen: Specimen) -> Iterator[Draft]:
     yield from (accepts(name, **_query(specimen, box=box)) for name, box in _BOXES.items())
     yield from (accepts(f"zoom-{zoom}", **_query(specimen, zoom=zoom)) for zoom in (2, 4))
 
@@ -89,7 +89,7 @@ def other_bounds() -> Iterator[Draft]:
 
 @family(manifest.ADDRESS, QUERY, hunts="Rows counted from the south, or tiles of another zoom or place.")
 def places() -> Iterator[Draft]:
-    return _by_place(tiers.ATLAS)
+    return by_place(tiers.ATLAS)
 
 
 @family(
@@ -107,7 +107,7 @@ def variants() -> Iterator[Draft]:
     hunts="A leaf skipped at the very edge of its zoom range, box or time span.",
 )
 def pruned_leaves() -> Iterator[Draft]:
-    yield from _by_place(tiers.PAGED_ATLAS)
+    yield from by_place(tiers.PAGED_ATLAS)
     yield from _by_time(tiers.PAGED_ATLAS)
 
 

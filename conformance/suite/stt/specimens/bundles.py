@@ -111,5 +111,6 @@ KEYS = [
     _in_folder("key-climbs-out", "../output/packs/"),
     _in_folder("key-climbs-inside", "index/../packs/"),
     _in_folder("key-with-empty-segment", "packs//"),
+    _in_folder("key-with-dot-segment", "./packs/"),
 ]
 ALTERED = Bundle("pack-altered", CONTENT_ADDRESS, ALTERED_PACK)

@@ -15,6 +15,11 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 class NotJson(ValueError):
     """The bytes are not UTF-8 JSON. The message says where they stop being so."""
 
+    @property
+    def cause(self) -> str:
+        """The message without its advice, for JSON that is not a file of its own."""
+        return str(self).partition("; ")[0]
+
 
 def parse_json(data: bytes, allow_nan: bool = False) -> Any:
     """Return the document in `data`; raise `NotJson` or `OverLimit`."""
@@ -28,7 +33,9 @@ def parse_json(data: bytes, allow_nan: bool = False) -> Any:
     except json.JSONDecodeError as error:
         if error.doc.startswith("\ufeff"):
             raise NotJson("it starts with a byte order mark; save the file as UTF-8 without one") from None
-        raise NotJson(f"{error.msg} at line {error.lineno}, column {error.colno}") from None
+        raise NotJson(
+            f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        ) from None
     except RecursionError:
         raise OverLimit("the JSON is nested more deeply than Python can parse") from None
 

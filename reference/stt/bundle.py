@@ -138,7 +138,7 @@ def _read_header(store: Store, key: str, size: int) -> Header:
     try:
         document = parse_json(text)
     except NotJson as error:
-        raise Rejected(rules.BUNDLE_HEADER, f"the bundle's header is not JSON: {error}") from None
+        raise Rejected(rules.BUNDLE_HEADER, f"the bundle's header is not JSON: {error.cause}") from None
     parts = document if isinstance(document, dict) else {}
     if not isinstance(parts.get("manifest"), dict) or not isinstance(parts.get("objects"), list):
         raise Rejected(rules.BUNDLE_HEADER, "the bundle's header lacks the manifest or the list of objects")

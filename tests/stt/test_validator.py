@@ -87,8 +87,8 @@ def test_a_sample_fetches_only_its_tiles_and_says_what_it_left():
 def test_a_shallow_run_finds_damage_and_decodes_nothing():
     objects = written("points", payload=lambda data: b"\0" + data[1:])
     validate(job := Job(MemoryStore(flipped(objects, list(objects)[2], 30)), Options(shallow=True)))
-    assert job.findings.broken() == {"stt/4/blob-crc"}
-    assert "stt/5.2/escape" not in job.findings.checked
+    assert job.findings.broken() == {"stt/4/blob-crc", "stt/5.2/escape"}
+    assert "stt/payload/arrow-stream" not in job.findings.checked
     assert any("shallow" in reason for reason in job.findings.skipped)
 
 

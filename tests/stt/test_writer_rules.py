@@ -289,9 +289,15 @@ def test_warnings(rule, sample, edits):
 
 
 def test_what_migrated_packs_do_only_warns():
-    objects = written("points", NO_CRS, ipc_alignment=64, magic_version=2, metadata={"bounds": BOX})
+    metadata = {"bounds": BOX, "properties": {}}
+    objects = written("points", NO_CRS, ipc_alignment=64, magic_version=2, metadata=metadata)
     warned = {"stt/9.2/magic-current", "stt/5.2/ipc-alignment", "stt/payload/crs", "stt/metadata/bounds"}
     assert found(objects) == (set(), warned)
+
+
+def test_migrated_bounds_bind_if_they_are_said_to_be_of_the_vertices():
+    metadata = {"bounds": BOX, "properties": {"bounds_mode": "vertex"}}
+    assert found(written("points", magic_version=2, metadata=metadata))[0] == {"stt/metadata/bounds"}
 
 
 def test_a_misnamed_pack_is_an_error():

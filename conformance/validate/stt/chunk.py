@@ -1,5 +1,6 @@
 """Checks a few megabytes of tiles together: their blobs, their frames, and their entries' claims."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,25 +14,28 @@ from conformance.validate.stt.places import bytes_picture
 from conformance.validate.stt.schemas import SCHEMA_RULES, layout_of, schema_faults
 from conformance.validate.stt.statistics import digest_features, measure, summary_resolutions
 from conformance.validate.stt.summary import Context, Recurring, Summary, keep_first
-from conformance.validate.stt.tiles import Tiles
+from conformance.validate.stt.tiles import Head, Tiles
 from conformance.validate.stt.values import check_lists, check_times
 from reference.limits import OverLimit
-from reference.requirement import Rejected
+from reference.requirement import Rejected, Requirement
 from reference.stt.constants import Capability, GeometryKind
 from reference.stt.exact.compression import open_blob
 from reference.stt.exact.streams import Overpadded
 from reference.stt.fast.blobs import open_blobs
 from reference.stt.fast.columns import Columns, decode_tiles
-from reference.stt.fast.grouping import Outcome
+from reference.stt.fast.grouping import Outcome, frame_faults
 from reference.stt.fast.screen import Mask
 from reference.stt.features import NUMBER
 from reference.stt.requirements import frame, objects, payload
 from reference.stt.requirements.manifest import UNKNOWN_EXTENSION
 
 _BLOB_RULES = objects.CRC, objects.ZSTD_FRAME, objects.BLOB_BOUNDED, objects.BLOB_SIZE
-_DECODER_RULES = (
+_FRAME_RULES = (
     *(frame.ESCAPE, frame.VERSION, frame.FLAGS, frame.LAYOUT, frame.LAYER_NAMES, frame.PADS, frame.TAG_ORDER),
-    *(frame.SECTIONS, frame.IPC_ALIGNMENT, frame.TEMPLATE_RESOLVES, frame.CONTINUATION, frame.SPLICE),
+    *(frame.SECTIONS, frame.TEMPLATE_RESOLVES),
+)
+_DECODER_RULES = (
+    *(frame.IPC_ALIGNMENT, frame.CONTINUATION, frame.SPLICE),
     *(frame.META_JSON, frame.META_CANONICAL, frame.TIME_FORM_KNOWN, frame.ST_NEEDS_T0, frame.TIME_COLUMNS),
     *(frame.VERTEX_TIME_FORMS, frame.VT_VTF_EXCLUSIVE, frame.VQ_COLUMNS),
     *(payload.ARROW_STREAM, payload.ONE_BATCH),
@@ -44,23 +48,26 @@ def check_tiles(
     tiles: Tiles,
     data: bytes,
     start: int,
-    migrated: bool,
+    head: Head,
     context: Context,
     findings: Findings,
     summary: Summary,
 ) -> None:
     """`data` holds the pack from byte `start`."""
-    chunk = _Chunk(tiles, migrated or context.legacy, context, findings, summary)
+    chunk = _Chunk(tiles, head, context, findings, summary)
     payloads = chunk.open(data, start)
-    if not context.shallow:
+    if context.shallow:
+        chunk.check_frames(payloads)
+    else:
         chunk.check(payloads)
 
 
 class _Chunk:
     def __init__(
-        self, tiles: Tiles, migrated: bool, context: Context, findings: Findings, summary: Summary
+        self, tiles: Tiles, head: Head, context: Context, findings: Findings, summary: Summary
     ) -> None:
-        self.tiles, self.migrated, self.context = tiles, migrated, context
+        self.tiles, self.head, self.context = tiles, head, context
+        self.migrated = head.migrated or context.legacy
         self.findings, self.summary = findings, summary
         self.refused = np.zeros(len(tiles), np.bool_)
         self.traits = Traits(len(tiles))
@@ -84,19 +91,13 @@ class _Chunk:
             self.summary.blob_hashes.append((tiles.indices[tiles.firsts[twins]], hashes))
         return payloads
 
+    def check_frames(self, payloads: list[bytes]) -> None:
+        self._record(frame_faults(payloads, self.context.templates), payloads, _FRAME_RULES)
+
     def check(self, payloads: list[bytes]) -> None:
         outcome = Outcome()
         found = decode_tiles(payloads, self.context.templates, outcome)
-        self.findings.check(*_DECODER_RULES, count=int((~self.refused).sum()))
-        for blob, faults in outcome.faults.items():
-            for fault in {(fault.requirement.id, fault.message): fault for fault in faults}.values():
-                self._report(blob, fault, payloads[blob])
-            # Whatever else is amiss in a layer without TILE_META follows from that.
-            if any(fault.requirement is frame.META_JSON for fault in faults):
-                self._set_aside(blob)
-        for blob, refusal in outcome.refusals.items():
-            if not self.refused[blob]:
-                self._refuse(blob, refusal, payloads[blob])
+        self._record(outcome, payloads, (*_FRAME_RULES, *_DECODER_RULES))
         is_summary = np.isin(self.tiles.entries.variant_id, self.context.summary_variants)
         summary_blobs = np.logical_or.reduceat(is_summary, self.tiles.firsts)
         for columns in found:
@@ -106,6 +107,22 @@ class _Chunk:
         check_claims(self.tiles, self.traits, live, self.context, self.findings)
         if self.context.digests_features:
             self.summary.feature_digests.append((self.tiles.indices, self.traits.digest[self.tiles.owners]))
+
+    def _record(self, outcome: Outcome, payloads: list[bytes], applied: Sequence[Requirement]) -> None:
+        """A tile that is refused gets one finding, as the damage that stops a decoder also misleads it."""
+        for blob in outcome.faults.keys() | outcome.refusals.keys():
+            faults = outcome.faults.get(blob, [])
+            # Whatever else is amiss in a layer without TILE_META follows from that.
+            no_meta = (fault for fault in faults if fault.requirement is frame.META_JSON)
+            refusal = next(no_meta, outcome.refusals.get(blob))
+            if not isinstance(refusal, Rejected):
+                for fault in {(fault.requirement.id, fault.message): fault for fault in faults}.values():
+                    self._report(blob, fault, payloads[blob])
+            if refusal and not self.refused[blob]:
+                if isinstance(refusal, Rejected):
+                    self.findings.check(refusal.requirement)
+                self._refuse(blob, refusal, payloads[blob])
+        self.findings.check(*applied, count=int((~self.refused).sum()))
 
     def _check_layers(self, columns: Columns, summary_blobs: Mask) -> None:
         tier, live = self.context.summary_tier, ~self.refused[columns.tiles]
@@ -155,14 +172,16 @@ class _Chunk:
         self.findings.add(fault.requirement, sample)
 
     def _refuse(self, blob: int, refusal: Rejected | OverLimit, data: bytes, part: str = "payload") -> None:
-        self._set_aside(blob)
+        self.refused[blob] = True
         if isinstance(refusal, OverLimit):
             self.summary.leave_unjudged(f"A tile was not decoded: {refusal}.")
-            return
-        self._report(blob, refusal, data, part)
-        if refusal.requirement is objects.CRC:
+        elif refusal.requirement is not objects.CRC:
+            self._report(blob, refusal, data, part)
+        elif self.head.is_whole:
+            self._report(blob, refusal, data, part)
             self.summary.damaged_packs.add(self.tiles.key)
-
-    def _set_aside(self, blob: int) -> None:
-        self.refused[blob] = True
+        else:
+            # One byte lost or gained moves every blob after it.
+            self.findings.skip("A tile that fails its checksum in a pack of the wrong length.")
+            return
         self.findings.skip("The later checks of a tile that cannot be decoded.")

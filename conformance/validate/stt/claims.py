@@ -22,7 +22,7 @@ _TILE_BUFFER = 0.5  # of a tile's side; the clip buffer is the builder's choice 
 def check_claims(tiles: Tiles, traits: Traits, live: Mask, context: Context, findings: Findings) -> None:
     """`live` marks the entries whose blobs were decoded in full."""
     entries, owners = tiles.entries, tiles.owners
-    rule = EntryRules(findings, entries, lambda entry: str(tiles.entry_spot(entry)), None)
+    rule = EntryRules(findings, entries, lambda entry: str(tiles.entry_spot(entry)), None, int(live.sum()))
     rows = traits.rows[owners]
     rule(
         payload.FEATURE_COUNT,
@@ -36,9 +36,20 @@ def check_claims(tiles: Tiles, traits: Traits, live: Mask, context: Context, fin
     edges, reach = tile_edges(entries, _TILE_BUFFER), traits.inner_box[:, owners]
     edges[3, entries.y == 0], edges[1, entries.y + 1.0 == np.ldexp(1.0, entries.zoom)] = 90, -90
     astray = (reach[:2] > edges[2:]).any(axis=0) | (reach[2:] < edges[:2]).any(axis=0)
-    rule(payload.IN_TILE, inside & astray, "a feature lies wholly outside its tile")
+    rule(
+        payload.IN_TILE,
+        inside & astray,
+        "a feature lies wholly outside its tile",
+        lambda i: f"a box that meets {edges[:, i].round(7).tolist()}",
+        lambda i: _farthest(edges[:, i], reach[:, i]),
+    )
     if tier := context.summary_tier:
         _check_summaries(tiles, traits, rule, live, tier, context)
+
+
+def _farthest(edges: np.ndarray, reach: np.ndarray) -> str:
+    side = int(np.argmax(np.concatenate((reach[:2] - edges[2:], edges[:2] - reach[2:]))))
+    return f"one whose {('west', 'south', 'east', 'north')[side]} edge is {reach[side]:.7g}"
 
 
 def _check_times(tiles: Tiles, traits: Traits, rule: EntryRules, sound: Mask) -> None:

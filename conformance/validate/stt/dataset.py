@@ -10,12 +10,13 @@ from conformance.validate.stt.directory import Directory, load_directory
 from conformance.validate.stt.entries import Standing, check_entries
 from conformance.validate.stt.interchange import check_stac
 from conformance.validate.stt.manifest import ManifestRules, check_manifest, load_manifest
-from conformance.validate.stt.packs import Head, PackHead
+from conformance.validate.stt.packs import PackHead
 from conformance.validate.stt.places import EntryRules, address, tile_edges
 from conformance.validate.stt.planning import Plan
 from conformance.validate.stt.summary import Context, Summary
+from conformance.validate.stt.tiles import Head
 from reference.stt import limits
-from reference.stt.constants import LEGACY_FORMAT_VERSION, MANIFEST_KEY
+from reference.stt.constants import LEGACY_FORMAT_VERSION, MANIFEST_KEY, RAW_VARIANT
 from reference.stt.exact.grid import Box
 from reference.stt.exact.manifest import Manifest
 from reference.stt.fast.encoding import changes
@@ -51,7 +52,11 @@ class _Dataset:
         )
         self.entries = entries = directory.entries
         self.rule = EntryRules(
-            job.findings, entries, lambda i: f"{manifest.directory.key}, {address(entries, i)}", _MOST_SAMPLES
+            job.findings,
+            entries,
+            lambda i: f"{manifest.directory.key}, {address(entries, i)}",
+            _MOST_SAMPLES,
+            len(entries),
         )
         self.context = _context(manifest, job.options.shallow)
 
@@ -62,7 +67,12 @@ class _Dataset:
         heads = self._heads()
         order = layout.place_blobs(manifest, entries, heads, findings, self.rule)
         firsts = layout.blob_starts(entries, order)
-        job.facts["blobs"] = len(firsts)
+        if self.directory.complete:
+            job.facts |= {
+                "tiles": len(entries),
+                "features": int(entries.feature_count.sum(dtype=np.uint64)),
+                "blobs": len(firsts),
+            }
         if (
             self.directory.complete
             and len(order) == len(entries)
@@ -83,7 +93,7 @@ class _Dataset:
         else:
             findings.skip("tile_count and feature_count: not every entry could be read.")
         if job.options.shallow:
-            findings.skip("The frame, columns and features of a tile: this is a shallow run.", len(entries))
+            findings.skip("The columns and features of a tile: this is a shallow run.", len(entries))
         else:
             self._check_content(standing, summary)
 
@@ -125,6 +135,8 @@ class _Dataset:
     def _check_content(self, standing: Standing, summary: Summary) -> None:
         manifest, findings = self.manifest, self.findings
         complete = self.directory.complete and summary.decoded == len(self.entries)
+        if not self.context.summary_tier and (self.entries.variant_id != RAW_VARIANT).any():
+            findings.skip("The cells and zooms of summary tiles: there is no usable metadata.summary_tier.")
         if summary.decoded:
             totals.check_seen(manifest, summary, findings, self.whole)
         if complete:
@@ -133,11 +145,12 @@ class _Dataset:
             findings.skip("Unused templates and capabilities, and loose bounds: not every tile was decoded.")
         # These two compare the features with a second record, so almost any other error would upset them too.
         sound = not findings.broken()
-        if self.context.digests_features and complete and sound:
+        if self.context.digests_features and complete and sound and standing.widths.all():
             totals.check_unions(manifest, self.entries, standing, summary, self.rule)
         elif self.context.digests_features:
             findings.skip(
-                "Union LOD tiles against their base tiles: that needs every tile, and no other error."
+                "Union LOD tiles against their base tiles: that needs every tile, fixed buckets and no other "
+                "error."
             )
         if fingerprint.fingerprint_of(manifest) and sound:
             fingerprint.check_statistics(manifest, summary, complete, findings, self.whole)
@@ -164,7 +177,7 @@ def _context(manifest: Manifest, shallow: bool) -> Context:
         bounds=Box(*(float(bounds[key]) for key in ("min_lon", "min_lat", "max_lon", "max_lat")))
         if bounds
         else None,
-        bounds_binding=metadata.get("properties", {}).get("bounds_mode") != "centroid",
+        bounds_mode=metadata.get("properties", {}).get("bounds_mode"),
         z_range=(float(z_range[0]), float(z_range[1])) if z_range else None,
         summary_variants=tuple(i for i, kind in (manifest.variants or {}).items() if kind == "summary"),
         summary_tier=metadata.get("summary_tier"),
@@ -179,8 +192,6 @@ def _facts(manifest: Manifest, entries: Entries) -> dict[str, object]:
         "format_version": manifest.format_version,
         "packs": len(manifest.packs),
         "bytes": manifest.directory.length + sum(pack.length for pack in manifest.packs),
-        "tiles": len(entries),
-        "features": int(entries.feature_count.sum(dtype=np.uint64)),
         "coverage": _coverage(entries),
     }
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
+from zstandard import FRAME_HEADER
 
 from conformance.report.findings import Findings, Sample
 from conformance.validate.plan import Job
@@ -26,6 +27,7 @@ from reference.stt.fast.screen import Ints
 from reference.stt.faults import Report
 from reference.stt.requirements import directory as rules
 from reference.stt.requirements import objects
+from reference.stt.requirements.manifest import ENCODING
 
 T = TypeVar("T")
 
@@ -99,6 +101,9 @@ class _Loader:
                     objects.MAGIC_CURRENT, "the directory has magic version 2", MAGIC_VERSION, data[4], 4
                 )
             )
+        if not self._pointer.compressed and data.startswith(FRAME_HEADER, MAGIC_BYTES):
+            message = "the directory is compressed, and the manifest has no directory.encoding"
+            raise Rejected(ENCODING, message, "zstd", "nothing", MAGIC_BYTES)
         return True
 
     def _is_addressed(self, data: bytes) -> bool:

@@ -118,6 +118,8 @@ def _check_zooms(manifest: Manifest, entries: Entries, inside: Mask, rule: Entry
     maybe_summary = (entries.variant_id != RAW_VARIANT) | (manifest.format_version == LEGACY_FORMAT_VERSION)
     if tier := metadata.get("summary_tier"):
         outside &= ~(maybe_summary & (zoom >= tier["min_zoom"]) & (zoom <= tier["max_zoom"]))
+    else:
+        outside &= entries.variant_id == RAW_VARIANT
     expected = f"{metadata['min_zoom']} to {metadata['max_zoom']}"
     rule(manifest_rules.ZOOM_RANGE, outside, "the zoom is outside the declared range", expected, zoom)
 
@@ -132,7 +134,11 @@ def _check_times(
 ) -> Ints:
     start, end = entries.time_start, entries.time_end
     negative = rule(
-        time.NON_NEGATIVE, (start < 0) | (end < 0), "the entry's span is before 1970", actual=start
+        time.NON_NEGATIVE,
+        (start < 0) | (end < 0),
+        "the entry's span is before 1970",
+        "at least 0",
+        lambda i: int(min(start[i], end[i])),
     )
     if span := check_time_range(manifest, whole):
         outside = ~negative & ((start < span[0]) | (end > span[1]))
@@ -154,7 +160,7 @@ def _check_times(
             time.TIER,
             widths == 0,
             "no declared level has this bucket width at this zoom",
-            levels,
+            lambda i: [base, *(width for width, deepest in levels.items() if entries.zoom[i] <= deepest)],
             entries.bucket_ms,
         )
     if "adaptiveBoundaries" in manifest.document:
@@ -167,7 +173,14 @@ def _check_times(
     message = "time_start is not a multiple of the bucket width" + (
         "; the build may be adaptive" if adaptive else ""
     )
-    rule(time.BUCKET_ALIGNED, unaligned, message, widths, start, Severity.WARNING if adaptive else None)
+    rule(
+        time.BUCKET_ALIGNED,
+        unaligned,
+        message,
+        lambda i: f"a multiple of {widths[i]}",
+        start,
+        Severity.WARNING if adaptive else None,
+    )
     if adaptive and unaligned.any():
         findings.skip("Bucket assignment: the build may be adaptive.")
         return widths * 0

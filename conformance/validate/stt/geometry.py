@@ -98,7 +98,7 @@ def _check_bounds(
         low[0], high[0] = -np.inf, np.inf
     escapes = chosen & ((boxes[:, :2] < low) | (boxes[:, 2:] > high)).any(axis=1)
     binding = np.zeros_like(escapes)
-    if escapes.any() and context.bounds_binding and not migrated:
+    if escapes.any() and (context.bounds_mode == "vertex" if migrated else context.bounds_mode != "centroid"):
         positions = columns.coordinates[:, :2]
         excused = (np.abs(positions) <= slack).all(axis=1) | (
             np.abs(np.abs(positions[:, 0]) - 180) <= slack[0]

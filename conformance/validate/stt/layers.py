@@ -81,7 +81,7 @@ class LayerRules:
         counts = np.diff(bounds)
         for layer in np.flatnonzero(counts * self.live).tolist():
             row, more = int(rows[bounds[layer]]), counts[layer] - 1
-            text = message + (f" (and so in {more:,} more rows)" if more else "")
+            text = message + (f" (the first of {more + 1:,} such rows)" if more else "")
             self._add(
                 requirement,
                 layer,

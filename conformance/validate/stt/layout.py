@@ -8,8 +8,8 @@ import numpy as np
 from conformance.report.findings import Findings, Sample
 from conformance.validate.stt.entries import falls
 from conformance.validate.stt.manifest import ManifestRules
-from conformance.validate.stt.packs import Head
-from conformance.validate.stt.places import EntryRules
+from conformance.validate.stt.places import EntryRules, address
+from conformance.validate.stt.tiles import Head
 from reference.limits import MIB
 from reference.stt.constants import MAGIC_BYTES, BlobOrder
 from reference.stt.exact.manifest import Manifest
@@ -51,13 +51,7 @@ def place_blobs(
     columns = [getattr(entries, name) for name in BLOB_COLUMNS]
     if falls(*columns).any():
         order = order[np.lexsort([column[order] for column in reversed(columns)])]
-    tangled = _overlapping(entries, order)
-    rule(
-        rules.BLOBS_DISJOINT,
-        tangled,
-        "the blob overlaps another",
-        actual=lambda i: f"{entries.length[i]} bytes from {entries.offset[i]}",
-    )
+    tangled = _check_disjoint(entries, order, rule)
     if unfit := int((outside | tangled).sum()):
         findings.skip("A tile whose blob is out of place.", unfit)
     return order[~tangled[order]]
@@ -68,17 +62,36 @@ def blob_starts(entries: Entries, order: Ints) -> Ints:
     return np.flatnonzero(changes(*(getattr(entries, name)[order] for name in BLOB_COLUMNS)))
 
 
-def _overlapping(entries: Entries, order: Ints) -> Mask:
+def _check_disjoint(entries: Entries, order: Ints, rule: EntryRules) -> Mask:
+    """Report each clash once, at its later blob, and mark the entries of both."""
+
+    def described(i: int) -> str:
+        return (
+            f"{entries.length[i]} bytes from {entries.offset[i]}, inflating to "
+            f"{entries.uncompressed_size[i]}, with CRC {entries.crc32c[i]:#010x}"
+        )
+
+    def expected(i: int) -> str:
+        other = earlier[i]
+        return f"the same as {address(entries, other)}, or clear of it: {described(other)}"
+
     firsts = blob_starts(entries, order)
     blobs = order[firsts]
     pack, start = entries.pack_id[blobs], entries.offset[blobs]
-    end, clash = start + entries.length[blobs], np.zeros(len(blobs), np.bool_)
+    end, reach = start + entries.length[blobs], np.zeros_like(start)
+    clash = np.zeros(len(blobs), np.bool_)
     bounds = [*np.flatnonzero(changes(pack)).tolist(), len(blobs)]
     for first, last in pairwise(bounds):
-        clash[first + 1 : last] = start[first + 1 : last] < np.maximum.accumulate(end[first : last - 1])
-        clash[first : last - 1] |= end[first : last - 1] > start[first + 1 : last]
-    tangled = np.zeros(len(entries), np.bool_)
-    tangled[order] = np.repeat(clash, np.diff(firsts, append=len(order)))
+        reach[first + 1 : last] = np.maximum.accumulate(end[first : last - 1])
+        clash[first : last - 1] = end[first : last - 1] > start[first + 1 : last]
+    later, tangled = np.zeros((2, len(entries)), np.bool_)
+    later[blobs] = start < reach
+    if later.any():
+        farthest = np.maximum.accumulate(np.arange(len(blobs)) * (end > reach))
+        earlier = np.zeros(len(entries), np.int64)
+        earlier[blobs[1:]] = blobs[farthest[:-1]]
+        tangled[order] = np.repeat(clash | later[blobs], np.diff(firsts, append=len(order)))
+    rule(rules.BLOBS_DISJOINT, later, "the blob shares bytes with a different one", expected, described)
     return tangled
 
 

@@ -1,5 +1,7 @@
 """The manifest, and the rules that need nothing else."""
 
+import json
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -51,9 +53,8 @@ def load_manifest(job: Job, key: str) -> Manifest | None:
     findings = job.findings
     findings.check(rules.JSON)
     try:
-        manifest = parse_manifest(
-            job.store.read(key, JSON_BYTES), lambda fault: findings.add_refusal(key, fault)
-        )
+        data = job.store.read(key, JSON_BYTES)
+        manifest = parse_manifest(data, lambda fault: findings.add_refusal(key, fault))
     except Unsupported:
         raise
     except (Rejected, Missing) as error:
@@ -61,6 +62,8 @@ def load_manifest(job: Job, key: str) -> Manifest | None:
         findings.skip("The directory, packs and tiles: the manifest cannot be used.")
         return None
     findings.check(*_PARSED)
+    repeated = _repeated_keys(data)
+    ManifestRules(findings, key)(rules.KEYS_DISTINCT, repeated, "an object repeats a key", actual=repeated)
     stated = manifest.document["metadata"] if manifest.metadata else {}
     for name in {
         *_CONSULTED,
@@ -143,6 +146,16 @@ def check_tiers(manifest: Manifest, rule: ManifestRules) -> tuple[int | None, di
     if not levels and _stated(manifest, "temporal_lod"):
         return base, None
     return base, {level["bucket_ms"]: level["max_zoom_level"] for level in levels}
+
+
+def _repeated_keys(data: bytes) -> list[str]:
+    def note(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            repeated.update(key for key, count in Counter(key for key, _ in pairs).items() if count > 1)
+
+    repeated: set[str] = set()
+    json.loads(data, object_pairs_hook=note)
+    return sorted(repeated)
 
 
 def _stated(manifest: Manifest, key: str) -> Any:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from blake3 import blake3
@@ -13,7 +12,7 @@ from conformance.report.findings import Findings, Sample
 from conformance.validate.stt.chunk import check_tiles
 from conformance.validate.stt.places import bytes_picture
 from conformance.validate.stt.summary import Context, Summary
-from conformance.validate.stt.tiles import Tiles
+from conformance.validate.stt.tiles import Head, Tiles
 from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.storage import Missing, Store, Unreachable
@@ -26,13 +25,6 @@ from reference.stt.requirements.payload import ARROW_STREAM
 REQUEST_BYTES = 8 * MIB
 _CHUNK_BYTES = 4 * MIB
 """Decompressed bytes that are checked together: enough to share numpy's overhead, and few enough to cache."""
-
-
-class Head(NamedTuple):
-    key: str
-    length: int
-    migrated: bool
-    is_whole: bool
 
 
 @dataclass(frozen=True)
@@ -52,15 +44,17 @@ class PackHead:
         except Missing as error:
             findings.add(rules.EXISTS, Sample(self.key, str(error)))
             return None
-        findings.check(rules.PACK_LENGTH, rules.MAGIC, rules.MAGIC_CURRENT)
+        findings.check(rules.MAGIC, rules.MAGIC_CURRENT)
+        try:
+            migrated = length >= MAGIC_BYTES and read_magic(data, PACK_TAG) != MAGIC_VERSION
+        except Rejected as refusal:
+            findings.add_refusal(self.key, refusal, bytes_picture(data, refusal))
+            return None
+        findings.check(rules.PACK_LENGTH)
         if length != self.length:
             message = "the pack is not as long as the manifest says"
             findings.add(rules.PACK_LENGTH, Sample(self.key, message, expected=self.length, actual=length))
-        try:
-            migrated = read_magic(data, PACK_TAG) != MAGIC_VERSION
-        except Rejected as refusal:
-            if length >= MAGIC_BYTES:
-                findings.add_refusal(self.key, refusal, bytes_picture(data, refusal))
+        if length < MAGIC_BYTES:
             return None
         if migrated and not self.legacy:
             findings.add(
@@ -103,7 +97,7 @@ class PackRange:
                     request.part(first, last),
                     data,
                     start,
-                    self.head.migrated,
+                    self.head,
                     self.context,
                     findings,
                     summary,

@@ -53,10 +53,11 @@ class EntryRules:
     """Applies rules to all entries at once."""
 
     def __init__(
-        self, findings: Findings, entries: Entries, place: Callable[[int], str], most: int | None
+        self, findings: Findings, entries: Entries, place: Callable[[int], str], most: int | None, count: int
     ) -> None:
-        """Beyond `most` breaches of a rule, the last sample stands for the rest."""
-        self._findings, self._entries, self._place, self._most = findings, entries, place, most
+        """`count` entries are judged. Beyond `most` breaches, the last sample stands for the rest."""
+        self._findings, self._entries, self._place = findings, entries, place
+        self._most, self._count = most, count
 
     def __call__(
         self,
@@ -67,7 +68,7 @@ class EntryRules:
         actual: Any = None,
         severity: Severity | None = None,
     ) -> Mask:
-        self._findings.check(requirement, count=len(broken))
+        self._findings.check(requirement, count=self._count)
         indices = np.flatnonzero(broken)
         shown = indices[: self._most].tolist()
         for index in shown:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from conformance.validate.stt.packs import REQUEST_BYTES, Head, PackRange, pieces
+from conformance.validate.stt.packs import REQUEST_BYTES, PackRange, pieces
 from conformance.validate.stt.summary import Context
-from conformance.validate.stt.tiles import Tiles
+from conformance.validate.stt.tiles import Head, Tiles
 from reference.stt.exact.manifest import Manifest
 from reference.stt.fast.columns import offsets_of
 from reference.stt.fast.entries import Entries

@@ -27,7 +27,7 @@ class Context:
     shallow: bool
     legacy: bool
     bounds: Box | None
-    bounds_binding: bool
+    bounds_mode: str | None
     z_range: tuple[float, float] | None
     summary_variants: tuple[int, ...]
     summary_tier: Mapping[str, Any] | None

@@ -1,7 +1,7 @@
 """Some blobs of one pack, each with all the entries that share it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,15 @@ from conformance.validate.stt.summary import Spot
 from reference.stt.exact.directory import BlobRef
 from reference.stt.fast.entries import BLOB_COLUMNS, Entries
 from reference.stt.fast.screen import Ints, Mask
+
+
+class Head(NamedTuple):
+    """What a pack's length and first bytes show."""
+
+    key: str
+    length: int
+    migrated: bool
+    is_whole: bool
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from conformance.validate.stt.manifest import ManifestRules
 from conformance.validate.stt.places import EntryRules
 from conformance.validate.stt.summary import MOST_LAYOUTS, Context, Marks, Summary
 from reference.requirement import Rejected
+from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
 from reference.stt.exact.objects import require_address
 from reference.stt.fast.encoding import changes
 from reference.stt.fast.entries import Entries
+from reference.stt.fast.screen import Mask
 from reference.stt.faults import brief
 from reference.stt.requirements import manifest as rules
 from reference.stt.requirements import objects, payload, time
@@ -27,14 +30,14 @@ _LOOSE = 10
 
 def check_pack_names(summary: Summary, findings: Findings) -> None:
     for key, actual in summary.pack_hashes.items():
-        findings.check(objects.CONTENT_ADDRESS)
         try:
             require_address(key, actual)
         except Rejected as refusal:
             if key in summary.damaged_packs:
                 findings.skip("The name of a pack in which a blob fails its checksum.")
-            else:
-                findings.add_refusal(key, refusal)
+                continue
+            findings.add_refusal(key, refusal)
+        findings.check(objects.CONTENT_ADDRESS)
 
 
 def check_counts(manifest: Manifest, entries: Entries, findings: Findings, rule: ManifestRules) -> None:
@@ -65,7 +68,13 @@ def check_seen(manifest: Manifest, summary: Summary, findings: Findings, rule: M
     for name, spot in summary.capabilities.items():
         if name not in manifest.capabilities:
             findings.add(
-                rules.CAPABILITY_DECLARED, Sample(str(spot), f"the tile needs {name}, which is not declared")
+                rules.CAPABILITY_DECLARED,
+                Sample(
+                    str(spot),
+                    f"the tile needs {name}, which is not declared",
+                    expected=name,
+                    actual=sorted(manifest.capabilities),
+                ),
             )
     _check_layouts(summary, findings)
     if (listed := manifest.metadata.get("layers")) is not None:
@@ -110,33 +119,57 @@ def check_deduplicated(entries: Entries, summary: Summary, rule: EntryRules) -> 
     rule(objects.DEDUPLICATED, repeated, "the blob is stored a second time")
 
 
-def union_levels(manifest: Manifest) -> list[int]:
+def union_levels(manifest: Manifest) -> dict[int, int]:
+    """Return each width with its deepest zoom."""
     levels = manifest.metadata.get("temporal_lod", ())
-    return [x["bucket_ms"] for x in levels if x.get("contract") in (None, "union") and x["bucket_ms"] > 0]
+    return {x["bucket_ms"]: x["max_zoom_level"] for x in levels if x.get("contract") in (None, "union")}
 
 
 def check_unions(
     manifest: Manifest, entries: Entries, standing: Standing, summary: Summary, rule: EntryRules
 ) -> None:
     indices, found = _joined(summary.feature_digests)
-    digests, differs = np.zeros(len(entries), np.uint64), np.zeros(len(entries), np.bool_)
+    digests = np.zeros(len(entries), np.uint64)
     digests[indices] = found
-    for width in union_levels(manifest):
-        coarse = entries.bucket_ms == width
-        if not coarse.any():
-            continue
-        chosen = np.flatnonzero(coarse | standing.is_base)
-        keys = [
-            column[chosen]
-            for column in (entries.time_start // width, entries.hilbert, entries.zoom, entries.variant_id)
-        ]
-        order = np.lexsort(keys)
-        chosen, opens = chosen[order], changes(*(key[order] for key in keys))
-        balance = np.add.reduceat(
-            np.where(coarse[chosen], -digests[chosen], digests[chosen]), np.flatnonzero(opens)
-        )
-        differs[chosen] |= coarse[chosen] & (balance[np.cumsum(opens) - 1] != 0)
-    rule(time.LOD_UNION, differs, "the tile's features are not those of the base tiles that it spans")
+    for width, deepest in union_levels(manifest).items():
+        _check_union(entries, standing.is_base & (entries.zoom <= deepest), digests, width, rule)
+
+
+def _check_union(
+    entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int, rule: EntryRules
+) -> None:
+    def totals(values: NDArray[Any]) -> NDArray[np.uint64]:
+        """Give each chosen entry the sum over its cell and coarse bucket."""
+        sums = np.zeros(len(entries), np.uint64)
+        sums[chosen] = np.add.reduceat(values[chosen], np.flatnonzero(opens))[np.cumsum(opens) - 1]
+        return sums
+
+    coarse = entries.bucket_ms == width
+    chosen = np.flatnonzero(coarse | base)
+    keys = [
+        c[chosen] for c in (entries.time_start // width, entries.hilbert, entries.zoom, entries.variant_id)
+    ]
+    order = np.lexsort(keys)
+    chosen, opens = chosen[order], changes(*(key[order] for key in keys))
+    rows = totals(entries.feature_count.astype(np.uint64) * base)
+    rule(
+        time.LOD_UNION,
+        coarse & (totals(np.where(coarse, -digests, digests)) != 0),
+        "the tile's features, by their start and end times, are not those of the base tiles that it spans",
+        lambda i: f"the {rows[i]:,} of the base tiles",
+        lambda i: f"{entries.feature_count[i]:,} that differ from them",
+    )
+    lost = np.zeros(len(entries), np.bool_)
+    lost[chosen[opens]] = True
+    lost &= (entries.variant_id == RAW_VARIANT) & (rows > 0) & (totals(coarse) == 0)
+    message = f"no tile of the {width} ms level spans this one"
+    rule(
+        time.LOD_UNION,
+        lost,
+        message,
+        lambda i: f"a tile from {entries.time_start[i] // width * width}",
+        "none",
+    )
 
 
 def _joined(marks: Marks) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:

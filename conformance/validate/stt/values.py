@@ -17,10 +17,12 @@ def check_times(columns: Columns, rule: LayerRules, traits: Traits) -> None:
         columns.shape.form,
     )
     first, last = reduced(np.minimum, start, offsets, I64_MAX), reduced(np.maximum, start, offsets, 0)
-    negative = start < 0
+    least = start
     if (vertices := columns.vertex_time) and vertices.values.min(initial=0) < 0:
-        negative |= reduced(np.minimum, vertices.values, vertices.offsets, 0) < 0
-    unsound = rule.rows(time.NON_NEGATIVE, negative, "the feature has a time before 1970", actual=start)
+        least = np.minimum(start, reduced(np.minimum, vertices.values, vertices.offsets, 0))
+    unsound = rule.rows(
+        time.NON_NEGATIVE, least < 0, "the feature has a time before 1970", "at least 0", least
+    )
     unsound |= rule.rows(
         time.INTERVAL,
         end < start,

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -85,7 +86,8 @@ def parse_manifest(data: bytes, report: Report = ignore) -> Manifest:
     metadata = {} if ("metadata",) in faulty else document["metadata"]
     packs = tuple(Pack(pack["key"], pack["length"]) for pack in document["packs"])
     if len({pack.key for pack in packs}) < len(packs):
-        report(Rejected(rules.PACKS_DISTINCT, "packs names an object twice"))
+        [(key, _)] = Counter(pack.key for pack in packs).most_common(1)
+        report(Rejected(rules.PACKS_DISTINCT, "packs names an object twice", actual=key))
     return Manifest(
         document=document,
         format_version=document["formatVersion"],
@@ -109,15 +111,22 @@ def _parse_object(data: bytes) -> dict[str, Any]:
     return document
 
 
+def _stated(holder: Mapping[str, Any], key: str) -> str:
+    return brief(holder[key]) if key in holder else "missing"
+
+
 def _require_format(document: Mapping[str, Any]) -> None:
     if document.get("format") != FORMAT:
         raise Rejected(
-            rules.FORMAT, "the manifest is of another format", FORMAT, brief(document.get("format"))
+            rules.FORMAT, "the manifest is not of this format", FORMAT, _stated(document, "format")
         )
     version = document.get("formatVersion")
     if type(version) is not int:
         raise Rejected(
-            rules.FORMAT_VERSION, "formatVersion is not an integer", FORMAT_VERSION, brief(version)
+            rules.FORMAT_VERSION,
+            "formatVersion is not an integer",
+            FORMAT_VERSION,
+            _stated(document, "formatVersion"),
         )
     if version not in (FORMAT_VERSION, LEGACY_FORMAT_VERSION):
         message = f"the dataset is formatVersion {brief(version)}, and only 2 and 3 are implemented"
@@ -140,8 +149,9 @@ def _require_directory_version(document: Mapping[str, Any]) -> None:
     legacy = document["formatVersion"] == LEGACY_FORMAT_VERSION and version == LEGACY_DIRECTORY_VERSION
     if type(version) is not int or not (legacy or version == DIRECTORY_VERSION):
         refusal = Unsupported if type(version) is int and version > DIRECTORY_VERSION else Rejected
-        message = f"the directory is of codec version {brief(version)}, not 6 (or 5 under formatVersion 2)"
-        raise refusal(rules.DIRECTORY_VERSION, message, DIRECTORY_VERSION, brief(version))
+        stated = _stated(document["directory"], "directoryVersion")
+        message = f"directoryVersion is {stated}, not 6 (or 5 under formatVersion 2)"
+        raise refusal(rules.DIRECTORY_VERSION, message, DIRECTORY_VERSION, stated)
 
 
 def _check_schema(document: Mapping[str, Any], report: Report) -> set[tuple[str | int, ...]]:

@@ -148,7 +148,7 @@ def _grid(field: pa.Field, width: int, leaf: pa.DataType) -> tuple[Affine, ...] 
     try:
         document = parse_json(text)
     except NotJson as error:
-        raise Rejected(payload.COORD_QUANT, f"stt:quant is not JSON: {error}") from None
+        raise Rejected(payload.COORD_QUANT, f"stt:quant is not JSON: {error.cause}") from None
     grid = []
     for axis in "xyz"[:width]:
         origin, step = (

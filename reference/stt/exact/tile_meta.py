@@ -67,7 +67,7 @@ def decode_tile_meta(data: bytes | None, report: Report = ignore) -> TileMeta:
     try:
         document = parse_json(data)
     except NotJson as error:
-        raise Rejected(rules.META_JSON, f"TILE_META is not JSON: {error}") from None
+        raise Rejected(rules.META_JSON, f"TILE_META is not JSON: {error.cause}") from None
     if not isinstance(document, dict):
         raise Rejected(rules.META_JSON, "TILE_META is not a JSON object", actual=brief(document))
     _require_time_forms(document)

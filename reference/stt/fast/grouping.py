@@ -18,7 +18,7 @@ from reference.stt.constants import END_OF_STREAM, HASH_BYTES, SchemaRef, Tag
 from reference.stt.exact import streams
 from reference.stt.exact.frame import decode_frame
 from reference.stt.exact.tile_meta import Form, TileMeta, decode_tile_meta
-from reference.stt.fast.screen import SLACK, Ints, Layers, screen_frames, screen_tails
+from reference.stt.fast.screen import SLACK, Ints, Layers, Mask, screen_frames, screen_tails
 from reference.stt.faults import Report
 from reference.stt.requirements.payload import ROW_COUNTS
 
@@ -72,9 +72,7 @@ Groups = dict[Kind, list[Member]]
 
 
 def group_layers(payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome) -> Groups:
-    data = b"".join([*payloads, SLACK])
-    ends = np.cumsum(np.fromiter(map(len, payloads), np.int64, len(payloads)))
-    passed, layers = screen_frames(data, np.concatenate(([0], ends))[:-1], ends)
+    data, passed, layers = _screen(payloads)
     groups: Groups = {}
     screened = _Screened(groups, data, templates)
     screened.add(layers, outcome)
@@ -89,6 +87,34 @@ def group_layers(payloads: Sequence[bytes], templates: Mapping[str, bytes], outc
         except (Rejected, OverLimit) as refusal:
             outcome.refusals[tile] = refusal
     return {kind: members for kind, members in groups.items() if members}
+
+
+def frame_faults(payloads: Sequence[bytes], templates: Mapping[str, bytes]) -> Outcome:
+    """Check only the frames, and that their templates exist."""
+
+    def is_sound(tile: int) -> bool:
+        try:
+            for layer in decode_frame(payloads[tile], outcome.reporter(tile)).layers:
+                streams.splices(layer, templates)
+        except Rejected as refusal:
+            outcome.refusals[tile] = refusal
+        return tile not in outcome.refusals and tile not in outcome.faults
+
+    outcome, (data, _, layers) = Outcome(), _screen(payloads)
+    heads: list[tuple[bytes, ...]] = [()] * len(payloads)
+    for tile, start, end in zip(layers.frame.tolist(), *layers.head.tolist(), strict=True):
+        heads[tile] += (data[start:end],)
+    sound = set()
+    for tile, key in enumerate(heads):
+        if key not in sound and is_sound(tile) and key:
+            sound.add(key)
+    return outcome
+
+
+def _screen(payloads: Sequence[bytes]) -> tuple[bytes, Mask, Layers]:
+    data = b"".join([*payloads, SLACK])
+    ends = np.cumsum(np.fromiter(map(len, payloads), np.int64, len(payloads)))
+    return data, *screen_frames(data, np.concatenate(([0], ends))[:-1], ends)
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,14 @@ JSON = Requirement(
     why="Everything else is found through the manifest.",
     must_refuse=True,
 )
+KEYS_DISTINCT = Requirement(
+    "stt/3/keys-distinct",
+    "No object in the manifest repeats a key.",
+    why="JSON parsers differ in which value they keep, and upstream's reader refuses a repeat of a key that "
+    "it knows.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 FORMAT = Requirement(
     "stt/3/format",
     '`format` is "stt-packed". A reader refuses anything else.',

@@ -78,7 +78,8 @@ LOD_CONTRACT = Requirement(
 )
 LOD_UNION = Requirement(
     "stt/time/lod-union",
-    "A tile of a union level holds exactly the features of the base tiles that it spans.",
+    "A union level has a tile over every base tile up to its deepest zoom, which holds exactly the features "
+    "of the base tiles that it spans.",
     why="Features appear and vanish when a client changes tier.",
 )
 TIER = Requirement(

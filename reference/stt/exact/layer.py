@@ -50,8 +50,10 @@ def require_decodable(core: pa.Table, props: pa.Table | None) -> None:
         raise Rejected(rules.ROW_COUNTS, "CORE and PROPS differ in rows", core.num_rows, props.num_rows)
     values = 0
     for table in (core,) if props is None else (core, props):
-        for name, column in zip(table.column_names, table.columns, strict=True):
-            nullable = table is props or name in ("vertex_time", *VERTEX_VALUE_COLUMNS)
+        for field, column in zip(table.schema, table.columns, strict=True):
+            name = field.name
+            # pyarrow reads a null in a column that is declared non-null, and arrow-rs does not.
+            nullable = field.nullable and (table is props or name in ("vertex_time", *VERTEX_VALUE_COLUMNS))
             for depth, level in (pair for chunk in column.chunks for pair in enumerate(_levels(chunk))):
                 if level.null_count and (depth or not nullable):
                     raise Rejected(rules.NULLABILITY, f"column {brief(name)} holds a null where none may be")

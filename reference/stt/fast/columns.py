@@ -52,11 +52,15 @@ class Columns:
         tiles, places, counts, self.metas, t0s, origins, steps, cores, props = zip(*members, strict=True)
         self._core = _table(kind.core, cores, kind).select(self.shape.core)
         self._props: Any = None if kind.props is None else _table(kind.props, props, kind)
-        vectors = [name for name, of in self.shape.properties.items() if of not in (NUMBER, TEXT)]
+        restricted = [
+            field.name
+            for field in (() if self._props is None else self._props.schema)
+            if self.shape.properties[field.name] not in (NUMBER, TEXT) or not field.nullable
+        ]
         with arrow_faults():
             self._core = self._core.combine_chunks()
-            listed = None if self._props is None else self._props.select(vectors).combine_chunks()
-            require_decodable(self._core, listed if vectors else None)
+            listed = None if self._props is None else self._props.select(restricted).combine_chunks()
+            require_decodable(self._core, listed if restricted else None)
         self.tiles, self.places, self.counts, self.t0, origin, step = np.array(
             (tiles, places, counts, t0s, origins, steps), np.int64
         )

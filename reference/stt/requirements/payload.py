@@ -37,8 +37,8 @@ CORE_TYPES = Requirement(
 )
 NULLABILITY = Requirement(
     "stt/payload/nullability",
-    "id, the times, geometry, triangles and part_offsets are declared non-null and hold no nulls, "
-    "and no list holds a null item.",
+    "id, the times, geometry, triangles and part_offsets are declared non-null and hold no nulls; "
+    "no other column that is declared non-null holds one; and no list holds a null item.",
     why="Readers skip the validity bitmap and use whatever lies under a null.",
 )
 UNKNOWN_COLUMN = Requirement(

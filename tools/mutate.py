@@ -221,7 +221,7 @@ def _outcome(answer: Answer) -> object:
 
 
 class Hunt:
-    """The mutations of one module, against the cases that execute it."""
+    """The mutations of one module, against the cases that can tell them."""
 
     def __init__(self, path: Path, groups: Sequence[Group]) -> None:
         self.module = importlib.import_module(".".join(path.with_suffix("").parts))
@@ -237,7 +237,7 @@ class Hunt:
                         sys.exit(f"{group.id_of(case)} fails although nothing is mutated: {answer.reply}")
                     outcomes.append(_outcome(answer))
                 rows = zip(group.cases, child.lines[-len(outcomes) :], outcomes, strict=True)
-                self.probes += [Probe(group, *row) for row in rows if row[1]]
+                self.probes += [Probe(group, *row) for row in rows]
             self.at_import = child.lines[0]
         # A child's collector would otherwise touch, and so copy, every page of this process.
         gc.freeze()
@@ -248,6 +248,7 @@ class Hunt:
             key=lambda each: each.lineno,
         )
         lines = {*range(statement.lineno, (statement.end_lineno or 0) + 1)}
+        # Another module may use a constant without executing a line of this one.
         probes = [each for each in self.probes if lines & self.at_import or not lines.isdisjoint(each.lines)]
         if not probes:
             return "unreached"

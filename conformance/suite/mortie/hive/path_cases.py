@@ -1,6 +1,7 @@
 """Cases for leaf paths and sidecar names (§6.1 to §6.4, §6.6)."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from conformance.suite.family import Draft, Family, accepts, expects, family, rejects, survives
 from conformance.suite.mortie.hive.judging import right_or_refused
@@ -181,6 +182,7 @@ _BAD_FOLDERS = {
     "at-the-root": "4.zarr",
     "order30": f"{'/'.join(_TOO_DEEP)}/{_TOO_DEEP}.zarr",
 }
+_TOO_DEEP_FOLDERS = {"order30": f"{'/'.join(_TOO_DEEP)}/all.zarr"}
 _BAD_GROUPS = {"four-digits": "4/3314/224/43314224.zarr", "base-in-group": "433/142/241/433142241.zarr"}
 _BAD_REMAINDERS = {
     "first": "4/33/142/241/433142241.zarr",
@@ -212,6 +214,10 @@ _MARKED = {"name": leaf_path(1, 1, _DEEPEST, None).replace(".zarr", "p.zarr")}
 
 DENIED = [
     _denied(must.DIGIT_PATH, "A folder that is no base component or digit.", 2, 1, _BAD_FOLDERS),
+    replace(
+        _denied(must.DIGIT_PATH, "A depth that is checked only in the name.", 3, 1, _TOO_DEEP_FOLDERS),
+        name="denied-without-id",
+    ),
     _denied(must.DIGIT_PATH, "A folder with more digits than the grouping.", 2, 3, _BAD_GROUPS),
     _denied(must.GROUPING_REMAINDER, "A short folder before the last.", 2, 3, _BAD_REMAINDERS),
     _denied(must.LEAF_PATH, "A name that is never compared with its folders.", 2, 1, _MISFILED),

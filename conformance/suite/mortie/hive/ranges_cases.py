@@ -30,6 +30,7 @@ _SETS = {
 _ACROSS_BASES = {
     "base-cells": list(BASE_COMPONENTS),
     "end-and-start": ["144", "211"],
+    "end-and-start-of-order3": ["1444", "2111"],
     "across-the-sign": ["644", "-111"],
     "next-rank-in-another-base": ["111", "212", "-213"],
 }

@@ -26,6 +26,12 @@ EXTREMES = [
         "A null vector read as zeros or shifting the later ones, or one component taken for a number.",
         [extremes.SPARSE_VECTORS],
     ),
+    sound(
+        payload.PROPERTY_TYPES,
+        "long-bitmaps",
+        "A validity bitmap that is read right only in its first byte or word.",
+        [extremes.SCATTERED_NULLS],
+    ),
     sound(payload.MATRIX, "one-bucket", "A single bucket taken for no matrix.", [extremes.ONE_BUCKET]),
     sound(
         payload.ATTR_QUANT,

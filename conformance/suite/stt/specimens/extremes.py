@@ -17,10 +17,10 @@ from conformance.suite.stt.specimens.scenes import (
     polygons,
     with_columns,
 )
-from conformance.suite.stt.specimens.tiers import ATLAS
-from reference.stt.constants import I64_MAX
+from conformance.suite.stt.specimens.tiers import ATLAS, BRIEF
+from reference.stt.constants import I64_MAX, GeometryKind
 from reference.stt.exact.frame import Section
-from reference.stt.features import NUMBER, TEXT
+from reference.stt.features import NUMBER, TEXT, Feature, Layer
 
 
 def _zeros_as_runs(data: bytes) -> bytes:
@@ -80,7 +80,33 @@ WHOLE_AFFINE = Specimen(
         )
     ],
 )
-LEAF_FOR_EACH_TILE = ATLAS.but("atlas-leaf-for-each-tile", settings=PAGING | {"directory.pageEntries": 1})
+_FAR_SOUTH = Layer("default", GeometryKind.POINT, (replace(BRIEF, geometry=(-68.3, -54.8)),))
+LEAF_FOR_EACH_TILE = ATLAS.but(
+    "atlas-leaf-for-each-tile",
+    pieces=[*ATLAS.pieces, piece(_FAR_SOUTH, zoom=3)],
+    settings=PAGING | {"directory.pageEntries": 1},
+)
+
+_ROWS = range(73)
+SCATTERED_NULLS = Specimen(
+    "scattered-nulls",
+    [
+        piece(
+            with_columns(
+                Layer(
+                    "default",
+                    GeometryKind.POINT,
+                    tuple(Feature(row, at(0, 1, row), at(0, 2), near(row, 0)) for row in _ROWS),
+                ),
+                {
+                    "speed": (NUMBER, [row / 2 if row % 5 else None for row in _ROWS]),
+                    "kind": (TEXT, [f"k{row % 3}" if row % 7 else None for row in _ROWS]),
+                },
+            )
+        )
+    ],
+)
+"""Its validity bitmaps are longer than a byte, and than a 64-bit word."""
 
 _COMB = [(0, 0), (7, 0), (7, 6), (6, 6), (5, 1), (4, 6), (3, 6), (2, 1), (1, 6), (0, 6)]
 _SPIRAL = [(2, 2), (2, 4), (4, 4), (4, 1), (0, 1), (0, 7), (7, 7), (7, 6), (1, 6), (1, 2)]

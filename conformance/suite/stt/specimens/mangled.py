@@ -51,6 +51,11 @@ def _items(name: str, kind: str) -> Edit[StoredLayer]:
     )
 
 
+def _non_null_properties(layer: StoredLayer) -> StoredLayer:
+    props = {name: it._replace(field=replace(it.field, nullable=False)) for name, it in layer.props.items()}
+    return replace(layer, props=props)
+
+
 def _without(tag: Tag) -> Edit[Frame]:
     return each_table(lambda table: tuple(section for section in table if section.tag != tag))
 
@@ -136,6 +141,7 @@ STREAMS = [
         payload.NULLABILITY,
         layer=lambda layer: layer.with_values("start_time", lambda times: [times[0], None]),
     ),
+    PLAIN.but("null-where-none-is-declared", payload.NULLABILITY, layer=_non_null_properties),
     payloads.LINES.but(
         "offset-past-vertices",
         payload.ARROW_STREAM,

@@ -7,7 +7,7 @@ from typing import Any
 from conformance.suite.family import Draft, accepts, family
 from conformance.suite.stt.forge.specimen import HOUR, Specimen
 from conformance.suite.stt.shapes import tile_form
-from conformance.suite.stt.specimens import containers, frames, payloads, tiers
+from conformance.suite.stt.specimens import containers, extremes, frames, payloads, tiers
 from conformance.suite.stt.specimens.scenes import (
     DAY,
     NAN,
@@ -74,6 +74,8 @@ def lossless() -> Iterator[Draft]:
         payloads.MATRIX,
         payloads.TAIL_DICTIONARIES,
         payloads.VECTORS,
+        extremes.SCATTERED_NULLS,
+        extremes.ONE_BUCKET,
     ):
         yield _write(specimen.name, specimen)
 

@@ -364,8 +364,8 @@ COLUMNS = [
         payload.PROPERTY_TYPES,
         "A null number is read as 0.",
         _layer(
-            "props[name].to_pylist()",
-            '(props[name].fill_null(0) if shape.properties[name] == "number" else props[name]).to_pylist()',
+            "_values(props[name])",
+            '_values(props[name].fill_null(0) if shape.properties[name] == "number" else props[name])',
         ),
     ),
     Mutant(

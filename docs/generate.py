@@ -24,7 +24,7 @@ def _head(*titles: str) -> Iterator[str]:
 
 def _lines() -> Iterator[str]:
     yield "# Requirements\n"
-    yield "`python docs/generate.py` writes this page. `conformance explain ID` says why a requirement matters"
+    yield "`python docs/generate.py` writes this page. `conformance explain ID` says why a rule matters"
     yield "and which mistakes its cases hunt, and `conformance explain OPERATION` what an operation must do."
     yield from _head("Level or basis", "Meaning")
     yield from (_row(name, meaning) for name, meaning in (*LEVELS.items(), *BASES.items()))

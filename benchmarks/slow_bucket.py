@@ -53,7 +53,8 @@ class SlowBucket:
         return reply if method == "HEAD" else reply + body
 
     def _list(self, query: Mapping[str, str]) -> bytes:
-        prefix, items = query.get("prefix", ""), []
+        prefix = query.get("prefix", "")
+        items: list[str] = []
         at = int(query.get("continuation-token", bisect_left(self.keys, prefix)))
         while at < len(self.keys) and (key := self.keys[at]).startswith(prefix):
             if len(items) == PAGE:

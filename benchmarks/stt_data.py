@@ -2,9 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 
 from conformance.validate.stt.places import tile_edges
 from reference.limits import MIB
@@ -17,6 +19,7 @@ from reference.stt.fast.entries import Entries
 from reference.stt.fast.hilbert import hilbert
 from reference.stt.features import Feature, Layer, Tile
 from reference.stt.writer import (
+    StoredDirectory,
     WriteOptions,
     frame_page,
     frame_tile,
@@ -30,7 +33,7 @@ KINDS = "car", "bus", "tram", "bicycle"
 OPTIONS = WriteOptions(dictionaries="template", page_entries=PAGE)
 
 
-def addresses(count):
+def addresses(count: int) -> Entries:
     """Entries for a block of tiles over twenty hours, in directory order."""
     entries, cell = Entries.zeros(count), np.arange(count) // BUCKETS
     side = int(np.sqrt(cell[-1])) + 1
@@ -43,7 +46,7 @@ def addresses(count):
 class Mould:
     """The frame of a tile with `rows` points, and where its columns lie."""
 
-    def __init__(self, rows):
+    def __init__(self, rows: int) -> None:
         features = (
             Feature(
                 i + 7,
@@ -60,6 +63,7 @@ class Mould:
         )
         staged = stage_tiles([self.tile], OPTIONS)[0]
         self.payload, layer = encode_frame(frame_tile(staged, OPTIONS).frame), staged.layers[0]
+        assert layer.props is not None
         columns = [
             *layer.core.columns[:3],
             layer.core["geometry"].values,
@@ -69,7 +73,7 @@ class Mould:
         stored = [str(START).encode(), *(column.to_numpy().tobytes() for column in columns)]
         self.places = [self.payload.rindex(data) for data in stored]
 
-    def fill(self, entries, random):
+    def fill(self, entries: Entries, random: np.random.Generator) -> NDArray[Any]:
         """Return a payload for each entry, and complete the entries' times and counts."""
         shape = len(entries), self.rows
         starts = np.sort(random.integers(0, HOUR, shape), axis=1) + entries.time_start[:, None]
@@ -97,13 +101,10 @@ class Mould:
 def write(folder: Path, tiles: int, rows: int) -> None:
     """Write `tiles` tiles of `rows` points each. The manifest comes last, so it marks a finished folder."""
     entries, mould, random = addresses(tiles), Mould(rows), np.random.default_rng(1)
-    packs, pack, compressor = (
-        [],
-        bytearray(magic(PACK_TAG)),
-        zstandard.ZstdCompressor(write_content_size=False),
-    )
+    packs: list[dict[str, Any]] = []
+    pack, compressor = bytearray(magic(PACK_TAG)), zstandard.ZstdCompressor(write_content_size=False)
 
-    def store(key, data):
+    def store(key: str, data: bytes) -> dict[str, Any]:
         (folder / key).parent.mkdir(parents=True, exist_ok=True)
         (folder / key).write_bytes(data)
         return {"key": key, "length": len(data)}
@@ -113,12 +114,12 @@ def write(folder: Path, tiles: int, rows: int) -> None:
         for index, payload in enumerate(mould.fill(entries[first : first + step], random), first):
             blob = compressor.compress(payload)
             if len(pack) + len(blob) > 64 * MIB:
-                packs.append(store(pack_key(pack), pack))
+                packs.append(store(pack_key(bytes(pack)), bytes(pack)))
                 del pack[8:]
             entries.pack_id[index], entries.offset[index] = len(packs), len(pack)
             entries.length[index], entries.crc32c[index] = len(blob), crc32c(blob)
             pack += blob
-    packs.append(store(pack_key(pack), pack))
+    packs.append(store(pack_key(bytes(pack)), bytes(pack)))
     directory = _directory(entries)
     store(directory.pointer["key"], directory.data)
     manifest = json.loads(write_dataset([mould.tile], OPTIONS)["manifest.json"])
@@ -127,23 +128,26 @@ def write(folder: Path, tiles: int, rows: int) -> None:
     store("manifest.json", json.dumps(manifest, indent=2).encode())
 
 
-def _box(entries):
+def _box(entries: Entries) -> NDArray[Any]:
     edges = tile_edges(entries)
     return np.concatenate((edges[:2].min(axis=1), edges[2:].max(axis=1)))
 
 
-def _directory(entries):
-    frames, pages, offset = [], [], 0
+def _directory(entries: Entries) -> StoredDirectory:
+    frames: list[bytes] = []
+    pages: list[Page] = []
+    offset = 0
     for leaf in (entries[first : first + PAGE] for first in range(0, len(entries), PAGE)):
         frames.append(frame_page(encode_directory(leaf), OPTIONS))
-        box = (_box(leaf) * E7).round().astype(int) + np.array([-1, -1, 1, 1])
+        west, south, east, north = (_box(leaf) * E7).round().astype(int).tolist()
+        box = west - 1, south - 1, east + 1, north + 1
         span = int(leaf.cover_t_min.min()), int(leaf.time_end.max())
-        pages.append(Page(offset, len(frames[-1]), len(leaf), ZOOM, ZOOM, *box.tolist(), *span))
+        pages.append(Page(offset, len(frames[-1]), len(leaf), ZOOM, ZOOM, *box, *span))
         offset += len(frames[-1])
     return seal_directory(frame_page(encode_root(Root(PAGE, tuple(pages))), OPTIONS), frames, OPTIONS)
 
 
-def _metadata(entries):
+def _metadata(entries: Entries) -> dict[str, Any]:
     return {
         "bounds": dict(
             zip(("min_lon", "min_lat", "max_lon", "max_lat"), _box(entries).tolist(), strict=True)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,13 +28,13 @@ SIZES = {"small": (200_000, 20), "large": (1100, 40_000), "tenfold": (2_000_000,
 REPEATS = 3
 
 
-def timed(action):
+def timed(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
 
 
-def run(*command):
+def run(*command: str | Path) -> tuple[float, int]:
     """Return the seconds that a command takes, and the most memory that any one of its processes held."""
     start, peak = time.perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -49,7 +50,7 @@ def run(*command):
     return time.perf_counter() - start, peak
 
 
-def read_hash_inflate(folder):
+def read_hash_inflate(folder: Path) -> None:
     manifest = parse_manifest((folder / "manifest.json").read_bytes())
     for pack in manifest.packs:
         data = (folder / pack.key).read_bytes()
@@ -61,7 +62,7 @@ def read_hash_inflate(folder):
                 pass
 
 
-def time_directory(count=1_000_000):
+def time_directory(count: int = 1_000_000) -> None:
     entries, random = stt_data.addresses(count), np.random.default_rng(1)
     entries.time_end[:] = entries.time_start + random.integers(0, stt_data.HOUR, count)
     entries.cover_t_min[:] = entries.time_start + random.integers(0, 200_000, count)
@@ -80,12 +81,13 @@ def time_directory(count=1_000_000):
     print(f"  fast {fast:.2f} s, exact {exact:.1f} s: {exact / fast:.0f}x as fast (target 20x)")
 
 
-def time_validation(name, folder):
+def time_validation(name: str, folder: Path) -> float:
     tiles, rows = SIZES[name]
     if not (folder / "manifest.json").exists():
         stt_data.write(folder, tiles, rows)
     size, upstream = sum(path.stat().st_size for path in folder.glob("packs/*")), shutil.which("stt-validate")
-    ours, theirs = [], []
+    ours: list[tuple[float, int]] = []
+    theirs: list[tuple[float, int]] = []
     for _ in range(1 if name == "tenfold" else REPEATS):
         ours.append(run(sys.executable, "-m", "conformance", "validate", folder))
         theirs += [run(upstream, folder)] if upstream else []
@@ -101,7 +103,7 @@ def time_validation(name, folder):
     return seconds
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--only", action="append", choices=["directory", *SIZES])

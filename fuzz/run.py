@@ -16,6 +16,8 @@ from more_seeds import more_seeds
 from conformance.fuzzing.harness import load, names
 
 HERE = Path(__file__).resolve().parent
+# Code that atheris has instrumented leaks memory, so a long run is several processes over one corpus.
+_ROUND_SECONDS = 120
 _ROW = "{:<16} {:>11} {:>7} {:>7} {:>7}  {}"
 
 
@@ -43,17 +45,21 @@ def run(name: str, corpus: Path, seconds: int, seed: int) -> bool:
         folder.mkdir(parents=True, exist_ok=True)
     for data in seeds:
         (corpus / hashlib.sha1(data).hexdigest()).write_bytes(data)
-    flags = [f"-max_total_time={seconds}", f"-seed={seed}", f"-artifact_prefix={regressions}{os.sep}"]
-    command = [sys.executable, HERE / f"fuzz_{name}.py", corpus, regressions, *flags, "-print_final_stats=1"]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
-    log = done.stdout.decode(errors="replace")
-    if done.returncode:
-        tail = [line for line in log.splitlines() if not line.startswith(("#", "INFO", "stat::"))][-40:]
-        print(*(ascii(line)[1:-1][:300] for line in tail), sep="\n", file=sys.stderr)
-        print(f"{name:<16} FAILED; to repeat an input: python {command[1]} {regressions}/FILE", flush=True)
-        return False
-    executions = int(re.findall(r"number_of_executed_units: (\d+)", log)[-1])
-    first_edges, last_edges = (re.findall(rf"{stage} +cov: (\d+)", log)[-1] for stage in ("INITED", "DONE"))
+    log = ""
+    for start in range(0, seconds, _ROUND_SECONDS):
+        flags = [f"-max_total_time={min(seconds - start, _ROUND_SECONDS)}", f"-seed={seed and seed + start}"]
+        flags += [f"-artifact_prefix={regressions}{os.sep}", "-print_final_stats=1"]
+        command = [sys.executable, HERE / f"fuzz_{name}.py", corpus, regressions, *flags]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        log += (last := done.stdout.decode(errors="replace"))
+        if done.returncode:
+            tail = [line for line in last.splitlines() if not line.startswith(("#", "INFO", "stat::"))][-40:]
+            print(*(ascii(line)[1:-1][:300] for line in tail), sep="\n", file=sys.stderr)
+            print(f"{name:<16} FAILED; to repeat an input: python {command[1]} {regressions}/FILE")
+            return False
+    executions = sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
+    first_edges = re.findall(r"INITED +cov: (\d+)", log)[0]
+    last_edges = re.findall(r"DONE +cov: (\d+)", log)[-1]
     grown = [path.read_bytes() for path in corpus.iterdir()]
     reached, total = len(lines_reached(harness, grown)), len(lines_in(harness))
     lines = f"{reached} of {total} ({reached / total:.0%})"

@@ -84,7 +84,7 @@ def test_the_limits_page_has_every_limit():
 def test_links_and_ids_lead_somewhere(page):
     text = BLOCK.sub("", page.read_text(encoding="utf-8"))
     assert set(re.findall(r"`((?:mortie|stt|protocol)/[\w.]+/[\w-]+)`", text)) <= requirements().keys()
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`]*`", "", text)):
         path = page.parent / name if name else page
         assert path.exists(), name
         if anchor:

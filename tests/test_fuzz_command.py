@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from conformance.runner.run import Run, Settings
+from conformance.suite import vectors
+from conformance.suite.expectation import permitted_by
 from tests.adapters import errors, write
 
 DECODER = """
@@ -19,8 +21,15 @@ def stt_decode_directory(data):
     BUG
     return entries
 """
-# Values that no stored case has.
-TRIGGER = "any(e['time_end'] == 0 or e['zoom'] == 1 or e['bucket_ms'] in (0, 1) for e in entries)"
+STORED_COUNTS = {
+    entry["feature_count"]
+    for group in vectors.load()
+    if group.operation.name == "stt_decode_directory"
+    for case in group.cases
+    for entries in permitted_by(case.expect)
+    for entry in entries
+}
+TRIGGER = f"any(entry['feature_count'] not in {STORED_COUNTS} for entry in entries)"
 
 
 @pytest.fixture
@@ -57,7 +66,7 @@ def word_base_cell(word):
     return (word >> 60) - 1
 
 def word_is_valid(word):
-    if word == 2**53:
+    if word % 2**32 == 2**31 or word in (2**53, 2**16, 2**15, 2**8, 2**7):
         os._exit(7)
     return 1 <= word >> 60 <= 12
 """

@@ -25,7 +25,15 @@ def git_url(folder):
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_it_works_outside_the_checkout(tmp_path, source):
     venv.create(tmp_path / "env", with_pip=True)
-    install = [tmp_path / "env/bin/pip", "install", "--quiet", "--no-compile", source(tmp_path)]
+    install = [
+        tmp_path / "env/bin/pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--ignore-installed",
+        "--no-deps",
+        source(tmp_path),
+    ]
     subprocess.run(install, env=offline_pip(), check=True)
     # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out of sight.
     (site,) = tmp_path.glob("env/lib/*/site-packages")

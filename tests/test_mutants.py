@@ -12,7 +12,7 @@ from conformance.suite import vectors
 from conformance.suite.profiles import WORDS
 from reference.catalogue import catalogue as requirements
 from reference.discovery import declared_in
-from tests.adapters import INVALID_PREFIX, OPERATION, PREFIX, VALID, errors, write
+from tests.adapters import INVALID_PREFIX, PREFIX, VALID, errors, write
 
 PARTS = [
     module.name for module in pkgutil.iter_modules(catalogue.__path__) if not module.name.startswith("_")
@@ -42,7 +42,7 @@ def test_the_catalogue_covers_both_specifications():
 
 def test_the_score_can_fall(stage):
     """Real changes under false labels: the stage knows a variant by its name alone."""
-    suite = [group for group in vectors.load() if group.operation.name in (OPERATION, "word_is_valid")]
+    suite = [group for group in vectors.load() if group.requirement.id == PREFIX]
     faulty = next(
         each for each in variants().values() if getattr(each, "breaks", None) == requirements()[PREFIX]
     )

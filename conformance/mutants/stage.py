@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from conformance.mutants.variant import Variant
 from conformance.runner.examination import Examination
+from conformance.suite.operation import Operation
 from conformance.targets.client import Client
 from conformance.targets.target import Target
 
@@ -21,6 +22,8 @@ def target_of(variant: Variant) -> Target:
 
 
 class Stage(Client):
+    last_catch: Operation | None = None
+
     def __init__(self) -> None:
         super().__init__(Target("the mutants", _COMMAND, timeout=30, startup_timeout=120))
 

@@ -43,6 +43,8 @@ def _hunt(stage: Stage, mutant: Mutant, suite: Sequence[Group]) -> Result:
         suite,
         key=lambda group: (
             group.requirement != mutant.breaks,
+            # Neighbours in the catalogue mostly show in the same operation.
+            group.operation is not stage.last_catch,
             group.operation not in near,
             group.requirement.section != mutant.breaks.section,
             group.requirement.spec != mutant.breaks.spec,
@@ -51,6 +53,7 @@ def _hunt(stage: Stage, mutant: Mutant, suite: Sequence[Group]) -> Result:
         exam.examine(group)
         _refuse_slips(exam.findings)
         if tally := exam.findings.tallies.get(breach):
+            stage.last_catch = group.operation
             return Result(mutant, True, f"caught by {tally.listed[0][0]}")
     others = _alarms(exam.findings)
     detail = f"fails {', '.join(others)}, but not" if others else "passes everything, even"

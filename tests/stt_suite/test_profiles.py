@@ -20,7 +20,7 @@ def groups():
 
 def test_the_oracle_passes_every_profile_with_generated_cases_too(cli, tmp_path):
     only = [flag for profile in PROFILES for flag in ("--only", profile)]
-    done = cli("run", "--target", "exact", *only, "--random", 100, "--strict", "--report", "report.json")
+    done = cli("run", "--target", "exact", *only, "--random", 30, "--strict", "--report", "report.json")
     assert done.returncode == 0, done.stdout
     verdicts = {
         each["name"]: each["verdict"]

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from conformance import wire
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.targeted.demands import group_of
-from conformance.fuzzing.targeted.inputs import Input
+from conformance.fuzzing.targeted.inputs import CODECS, Input
 from conformance.runner.delivery import Courier
 from conformance.runner.judging import Judgement, judge
 from conformance.runner.shrinking import smallest
@@ -19,6 +19,8 @@ from conformance.suite.case import Group
 from conformance.suite.family import touches_disk
 from conformance.targets.client import Client
 from reference.files import write_folder
+from reference.limits import OverLimit
+from reference.requirement import Rejected
 
 _TRIES = 300
 # Each of these tries writes a dataset, or restarts the target.
@@ -61,6 +63,14 @@ def minimised(fault: Fault, client: Client) -> Fault:
                     return True
         return False
 
+    if codec := CODECS.get(operation.name):
+        whole, data = fault.given, fault.given.arguments["data"]
+
+        def fails_with(items: Sequence[object]) -> bool:
+            return adopt(replace(whole, arguments={"data": codec.holding(data, items)}))
+
+        with suppress(Rejected, OverLimit):
+            smallest(wire.list_of(wire.NOTHING), list(codec.items(data)), fails_with, tries)
     mutator, left = Mutator(0), tries
     for _ in range(10 * tries):
         given = fault.given

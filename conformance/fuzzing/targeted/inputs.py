@@ -1,7 +1,7 @@
 """A case as one fuzzer input, and changes to it."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -29,13 +29,25 @@ class Codec(NamedTuple):
     mutate: Callable[[bytes, Mutator], bytes]
     canonical: Callable[[bytes], bytes]
     """The bytes that a writer would give for the same meaning."""
+    items: Callable[[bytes], Sequence[Any]]
+    """The entries or pages."""
+    holding: Callable[[bytes, Sequence[Any]], bytes]
+    """The same with only these items."""
 
 
 CODECS = {
     "stt_decode_directory": Codec(
-        mutate_codec, lambda data: encode_directory(sorted(decode_directory(data), key=directory_order))
+        mutate_codec,
+        lambda data: encode_directory(sorted(decode_directory(data), key=directory_order)),
+        decode_directory,
+        lambda _, entries: encode_directory(entries),
     ),
-    "stt_decode_root": Codec(mutate_root, lambda data: encode_root(decode_root(data))),
+    "stt_decode_root": Codec(
+        mutate_root,
+        lambda data: encode_root(decode_root(data)),
+        lambda data: decode_root(data).pages,
+        lambda data, pages: encode_root(replace(decode_root(data), pages=tuple(pages))),
+    ),
 }
 
 

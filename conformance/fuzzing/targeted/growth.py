@@ -21,6 +21,8 @@ from conformance.targets.process import Incident, Process
 from conformance.targets.target import Target
 
 _START_SECONDS = 300
+# Code that atheris has instrumented leaks memory. The grown inputs stay on disk for the next process.
+_LIFE_SECONDS = 120
 
 
 def require_atheris() -> None:
@@ -47,7 +49,8 @@ def grown(
             command = [sys.executable, "-P", "-m", f"{__package__}.grower", str(corpus), str(seed)]
             process = Process(Target("the grower", command, environment={"TMPDIR": scratch}))
             try:
-                while line := process.receive(deadline):
+                renewal = time.monotonic() + (_LIFE_SECONDS if started else _START_SECONDS)
+                while line := process.receive(min(deadline, renewal)):
                     if not started:
                         deadline, started = time.monotonic() + seconds, True
                     yield from _group_on(line, findings)

@@ -35,9 +35,13 @@ def test_a_short_run_finds_nothing(name, tmp_path):
     seeds, runs = seeds_of(name), _RUNS.get(name, 500)
     for index, data in enumerate(Random(0).sample(seeds, min(len(seeds), _SEEDS))):
         (tmp_path / str(index)).write_bytes(data)
-    done = python(FUZZ / f"fuzz_{name}.py", tmp_path, "-seed=1", f"-runs={runs}", cwd=tmp_path)
+    # libFuzzer otherwise reads its corpus again every second, which makes a run depend on the clock.
+    done = python(FUZZ / f"fuzz_{name}.py", tmp_path, "-seed=1", f"-runs={runs}", "-reload=0", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr[-3000:]
-    assert int(re.search(rf"#{runs}\s+DONE +cov: (\d+)", done.stderr)[1]) > 10
+    end = re.search(r"#(\d+)\s+DONE +cov: (\d+)", done.stderr)
+    assert end, done.stderr[-3000:]
+    assert int(end[1]) >= runs
+    assert int(end[2]) > 10
 
 
 @pytest.mark.parametrize("path", REGRESSIONS, ids=lambda path: f"{path.parent.name}/{path.name}")

@@ -5,27 +5,27 @@ judged like any generated one, so the fast path can never fail a target.
 """
 
 import base64
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from conformance import wire
 from conformance.runner.delivery import Answer
+from conformance.runner.doubts import Doubt, Doubts, group_of
 from conformance.runner.examination import Examination
-from conformance.runner.generated import RANDOM
-from conformance.runner.judging import Judgement, judge
 from conformance.suite.block import Block
-from conformance.suite.case import Case, Group, make_case
+from conformance.suite.case import Case
 from conformance.suite.expectation import Value
-from conformance.suite.operation import Arguments, Operation
+from conformance.suite.operation import Operation
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident
 
 ONE_BY_ONE = 1000
-"""So many generated cases come first from the operation's own generator, and go to every entry point."""
+"""So many of the generated cases come from the operation's own generator, and go to every entry point."""
 _ROWS = 4096
+_BACKLOG = 16_384
+"""The most doubts that wait between blocks."""
 
 
 def in_bulk(operation: Operation, count: int) -> int:
@@ -33,22 +33,14 @@ def in_bulk(operation: Operation, count: int) -> int:
     return max(count - ONE_BY_ONE, 0) if operation.generate_block else 0
 
 
-class _Doubt(NamedTuple):
-    entry: str
-    number: int
-    arguments: Arguments
-    answer: Answer
-
-
 class Bulk:
     def __init__(self, exam: Examination, operation: Operation) -> None:
         self.exam, self.operation = exam, operation
-        self.group = Group(operation.requirement, operation, RANDOM + operation.name, "", [], stored=False)
+        self.group = group_of(operation)
         self._columnar = exam.courier.client.hello.columns
-        self._doubts: deque[_Doubt] = deque()
-        self._faults: list[tuple[str, Case, Judgement]] = []
+        self._doubts = Doubts(self.group)
 
-    def examine(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
+    def deal(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
         """Deal out `count` cases in blocks. The entry points take turns, so each case is sent once."""
         exam, operation = self.exam, self.operation
         random = Random(f"{seed}/{operation.name}/blocks")
@@ -62,9 +54,16 @@ class Bulk:
             if answered < rows:
                 why = f"Cases left out because {entry} kept failing to answer"
                 exam.leave_out(operation.profile, why, rows - answered)
-            self._catch_up(backlog=_ROWS)
+            self.record(_BACKLOG)
             advance(rows)
-        self._catch_up(backlog=0)
+
+    def record(self, backlog: int = 0) -> None:
+        """Record the faults among the cases dealt. This may shrink one, so the target must be idle."""
+        for entry, case, judgement in self._doubts.faults(backlog):
+            self.exam.record(entry, self.group, case, judgement)
+
+    def close(self) -> None:
+        self._doubts.close()
 
     def _examine_block(self, entry: str, block: Block, first: int) -> int:
         """Put aside the cases that are in doubt, and return how many cases were answered."""
@@ -79,37 +78,19 @@ class Bulk:
         if results is not None:
             for row in ((results != block.answers) | ~block.sure).nonzero()[0].tolist():
                 answer = Answer(Reply("ok", str(results[row])))
-                self._doubts.append(_Doubt(entry, first + row, block.arguments(row), answer))
+                self._doubts.add(Doubt(entry, first + row, block.arguments(row), answer))
             return rows
 
         answers = list(self._ask_rows(entry, block))
         fast = zip(block.answers.tolist(), block.sure.tolist(), answers, strict=False)
         for row, (expected, sure, answer) in enumerate(fast):
             if not (sure and answer.reply == ("ok", str(expected))):
-                self._doubts.append(_Doubt(entry, first + row, block.arguments(row), answer))
+                self._doubts.add(Doubt(entry, first + row, block.arguments(row), answer))
         # A time-out may only mean that a block is too much for one request.
         explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
         if incident and not explained:
             courier.unexplained.append((self.group, f"{incident}, on columns of {rows} cases of {entry}"))
         return len(answers)
-
-    def _judge_one(self) -> bool:
-        """Put the oldest doubt to the oracle, if there is one. This can be done while the target works."""
-        if not self._doubts:
-            return False
-        entry, number, arguments, answer = self._doubts.popleft()
-        case = make_case(self.operation, str(number), arguments, self.operation.expect(arguments)[1])
-        if judgement := judge(self.group, case, answer):
-            self._faults.append((entry, case, judgement))
-        return True
-
-    def _catch_up(self, backlog: int) -> None:
-        """Recording may shrink a case, so the target must be idle."""
-        while len(self._doubts) > backlog:
-            self._judge_one()
-        for entry, case, judgement in self._faults:
-            self.exam.record(entry, self.group, case, judgement)
-        self._faults.clear()
 
     def _shared(self, block: Block) -> Mapping[str, Any]:
         return {
@@ -125,7 +106,7 @@ class Bulk:
             for name, column in block.columns.items()
         }
         request = {"type": "columns", "operation": entry, "shared": self._shared(block), "columns": columns}
-        column = self.exam.courier.client.request(request, meanwhile=self._judge_one).get("column", "")
+        column = self.exam.courier.client.request(request).get("column", "")
         if column is None:
             return None
         try:

@@ -1,6 +1,7 @@
 """One whole run, from a target's name to its report."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -121,14 +122,17 @@ class Run:
         seed, count = self.settings.seed, self.settings.random
         blocks = in_bulk(operation, count)
         unmade = count - blocks
-        for group in generated(operation, exam.claims.capabilities, seed, unmade):
-            exam.examine(group, self.progress.advance)
-            unmade -= len(group.cases)
+        with closing(Bulk(exam, operation)) as bulk:
+            # Blocks go first, so that another core can judge them while the other cases run.
+            bulk.deal(seed, blocks, self.progress.advance)
+            for group in generated(operation, exam.claims.capabilities, seed, unmade):
+                exam.examine(group, self.progress.advance)
+                unmade -= len(group.cases)
+            bulk.record()
         if operation.generate is None:
             exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
         elif unmade:
             exam.findings.skip(f"Generated cases for {operation.name} that need other capabilities", unmade)
-        Bulk(exam, operation).examine(seed, blocks, self.progress.advance)
 
     def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
         if self.settings.only or self.settings.cases:

@@ -51,16 +51,11 @@ class Client:
             self._stop()
             raise
 
-    def request(
-        self, message: Mapping[str, Any], meanwhile: Callable[[], bool] = lambda: False
-    ) -> dict[str, Any]:
-        """Until a line comes, `meanwhile` is called for as long as it finds work that needs no target."""
+    def request(self, message: Mapping[str, Any]) -> dict[str, Any]:
         if self._process is None:
             self._start()
         self._last_id += 1
         self._send({**message, "id": self._last_id})
-        while self._process and not self._process.has_line() and meanwhile():
-            pass
         started, timeout = time.monotonic(), self.timeout
         if message.get("operation") in self.hung:
             timeout = min(timeout, max(_LEAST_TIMEOUT, 20 * self.slowest))

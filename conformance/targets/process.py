@@ -56,9 +56,6 @@ class Process:
     def send(self, line: bytes) -> None:
         self._outgoing.put(line + b"\n")
 
-    def has_line(self) -> bool:
-        return not self._incoming.empty()
-
     def receive(self, deadline: float) -> bytes | None:
         """Return the next line, or None at the deadline."""
         while (left := deadline - time.monotonic()) > 0:

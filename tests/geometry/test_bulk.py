@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from jsonschema import Draft202012Validator
 
-from conformance.runner import bulk
+from conformance.runner import bulk, doubts
 from conformance.runner.run import Run, Settings
 from conformance.suite.mortie.geometry import blocks
 from conformance.targets import client, messages
@@ -65,6 +65,32 @@ def test_the_findings_are_the_same_by_columns_by_rows_and_by_the_oracle_alone(tm
     assert run(tmp_path, fault)["findings"] == by_columns["findings"]
     change_blocks(monkeypatch, lambda block: replace(block, sure=block.sure & False))
     assert run(tmp_path, fault)["findings"] == by_columns["findings"]
+
+
+@pytest.mark.parametrize("helper_dies", [False, True])
+def test_a_second_core_changes_no_finding(tmp_path, monkeypatch, helper_dies):
+    fault, helpers, replies = "words[row] ^= 1 << 8", [], []
+    monkeypatch.setattr(doubts, "usable_cores", lambda: 1)
+    alone = run(tmp_path, fault)
+
+    class Helper(doubts.Child):
+        def messages(self):
+            helpers.append(self)
+            if helper_dies:
+                self.process.kill()
+            for reply in super().messages():
+                replies.extend(reply)
+                yield reply
+
+    monkeypatch.setattr(doubts, "usable_cores", lambda: 2)
+    monkeypatch.setattr(doubts, "_WORTH_A_HELPER", 1)
+    monkeypatch.setattr(doubts, "Child", Helper)
+    if not helper_dies:
+        # Or this process might judge every fault before the helper has started.
+        monkeypatch.setattr(doubts.Doubts, "_take", lambda self, count: [])
+    assert run(tmp_path, fault)["findings"] == alone["findings"]
+    assert any(replies) != helper_dies
+    assert [helper.process.poll() is None for helper in helpers] == [False]
 
 
 def test_a_wrong_fast_answer_fails_no_target(tmp_path, monkeypatch):

@@ -28,11 +28,17 @@ from reference.requirement import Rejected
 
 
 def _encode(shard: str, cell_order: int, cells: Sequence[str]) -> bytes:
-    return encode_bitmap(bitmap_of_cells(shard, cells, cell_order - order_of_id(shard)))
+    return encode_bitmap(bitmap_of_cells(shard, cells, _depth(shard, cell_order)))
 
 
 def _decode(shard: str, cell_order: int, payload: bytes) -> list[str]:
-    return list(decode_bitmap(payload, cell_order - order_of_id(shard)).cells(shard))
+    return list(decode_bitmap(payload, _depth(shard, cell_order)).cells(shard))
+
+
+def _depth(shard: str, cell_order: int) -> int:
+    if not _is_leaf(shard, cell_order):
+        raise Rejected(must.BIT_ORDER, f"{shard!a:.80} is not a shard with cells at order {cell_order}")
+    return cell_order - order_of_id(shard)
 
 
 def _is_leaf(shard: str, cell_order: int, **_: object) -> bool:

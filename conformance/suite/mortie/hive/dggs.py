@@ -21,7 +21,7 @@ from reference.mortie.hive.dggs import (
 )
 from reference.mortie.hive.documents import Document
 from reference.mortie.requirements import dggs as must
-from reference.requirement import Level
+from reference.requirement import Level, Rejected
 
 
 def _judge_written(trial: Trial) -> Miss | None:
@@ -33,6 +33,12 @@ def _judge_written(trial: Trial) -> Miss | None:
     if latitude_of(trial.actual) != trial.arguments["latitude"]:
         return Miss("The block does not record the convention given.", requirement=must.LATITUDE_WRITTEN)
     return miss_of(faults[0], "declaration") if faults else None
+
+
+def _read(attributes: Any) -> str | None:
+    if not isinstance(attributes, dict):
+        raise Rejected(must.BLOCK, "the attributes are not a JSON object")
+    return parse_dggs(attributes)
 
 
 def _classify_read(arguments: Arguments) -> Demand:
@@ -70,7 +76,7 @@ READ_DGGS = Operation(
     requirement=must.LATITUDE_TOKEN,
     parameters={"attributes": wire.JSON},
     result=wire.optional(wire.TEXT),
-    oracle=parse_dggs,
+    oracle=_read,
     classify=within(lambda attributes: isinstance(attributes, dict), must.BLOCK, _classify_read),
 )
 

@@ -21,7 +21,7 @@ from conformance.suite.mortie.words.draws import any_nested, any_order
 from conformance.suite.operation import Arguments, Miss, Operation, Trial
 from conformance.suite.profiles import COVERAGE
 from reference.mortie.hive.documents import Document, dump, is_integer, parse_object
-from reference.mortie.hive.ids import id_of_nested, is_id, order_of_id
+from reference.mortie.hive.ids import id_of_nested, is_id, order_of_id, require_id
 from reference.mortie.hive.ranges import Ranges, parse_ranges, ranges_document, ranges_of
 from reference.mortie.layout import BASE_CELLS, MAX_ORDER
 from reference.mortie.requirements import coverage as must
@@ -43,6 +43,11 @@ def _decode(envelope: Any) -> list[str]:
     ranges = _parse(envelope)
     CHILDREN.check(ranges.count)
     return list(ranges.shards())
+
+
+def _contain(envelope: Any, shard: str) -> bool:
+    require_id(shard)
+    return shard in _parse(envelope)
 
 
 def _are_shards(order: int, shards: Sequence[str]) -> bool:
@@ -147,7 +152,7 @@ RANGES_CONTAIN = Operation(
     requirement=must.RANGE_RUN,
     parameters={"envelope": wire.JSON, "shard": wire.TEXT},
     result=wire.BOOL,
-    oracle=lambda envelope, shard: shard in _parse(envelope),
+    oracle=_contain,
     generate=_generate_question,
     classify=within(_is_question, must.RANGE_RUN),
 )

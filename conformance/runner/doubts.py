@@ -15,7 +15,7 @@ from conformance.suite.case import Case, Group, make_case
 from conformance.suite.operation import Arguments, Operation
 from conformance.suite.registry import operations
 from conformance.validate.child import Child, Parent
-from conformance.validate.scheduling import usable_cores
+from reference.cores import usable_cores
 
 _WORTH_A_HELPER = 512
 """With fewer unjudged, the oracle is done before another process has started."""

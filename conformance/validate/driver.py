@@ -14,8 +14,9 @@ from conformance.validate.child import Parent
 from conformance.validate.detection import Dataset, Format, detect
 from conformance.validate.plan import Job
 from conformance.validate.request import INTERRUPTED, Request, Result
-from conformance.validate.scheduling import ScheduledJob, usable_cores
+from conformance.validate.scheduling import ScheduledJob
 from reference.address import is_url
+from reference.cores import usable_cores
 from reference.limits import OverLimit, overriding
 from reference.requirement import Unsupported
 from reference.storage import Unreachable

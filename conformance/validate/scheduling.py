@@ -1,6 +1,5 @@
 """Spreads a job's units over threads, processes or a cluster, and finds the unit that kills a worker."""
 
-import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
@@ -12,16 +11,13 @@ from conformance.progress import Progress, Silent
 from conformance.validate.executors import Context, Done, Executor, Inline, Threads, WorkerDied
 from conformance.validate.plan import Job, Summary, Unit
 from conformance.validate.processes import Processes
+from reference.cores import usable_cores
 from reference.limits import MIB
 
 LARGE_BYTES = 128 * MIB
 WORTH_WORKERS = 1.5
 """Seconds of processor time, to come or spent, that repay starting workers."""
 MAX_BLAMED = 20
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Forecast:

@@ -137,9 +137,9 @@ def test_arguments_broadcast_and_are_left_alone():
 
 def test_threads_give_the_same_words_and_name_the_first_fault(monkeypatch):
     lat, lon = np.random.default_rng(6).uniform([-90, -180], [90, 360], (13 * _chunks.CHUNK + 7, 2)).T
-    monkeypatch.setattr(_chunks, "cores", lambda: 1)
+    monkeypatch.setattr(_chunks, "usable_cores", lambda: 1)
     alone = fast.cell_at(lat, lon, 29)
-    monkeypatch.setattr(_chunks, "cores", lambda: 3)
+    monkeypatch.setattr(_chunks, "usable_cores", lambda: 3)
     assert (fast.cell_at(lat, lon, 29) == alone).all()
     assert (fast.cell_at(*fast.cell_centre(alone), 29) == alone).all()
     lat[[4 * _chunks.CHUNK - 1, -1]] = 91, 92

@@ -1,6 +1,5 @@
 """Runs an element-wise kernel over pieces that stay in the processor's cache, on every core."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -11,13 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from reference.cores import usable_cores
+
 CHUNK = 1 << 15
 """Elements in a piece. Smaller ones make threads queue for the GIL, and larger ones leave the cache."""
 _CHUNKS_PER_THREAD = 4
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_chunks(
@@ -42,7 +39,7 @@ def map_chunks(
         for start in starts[first:last]:
             kernel(*(array[start : start + chunk] for array in (*flat, *outputs)))
 
-    threads = min(cores(), len(starts) // _CHUNKS_PER_THREAD)
+    threads = min(usable_cores(), len(starts) // _CHUNKS_PER_THREAD)
     if threads < 2:
         work(0, len(starts))
     else:

@@ -60,7 +60,7 @@ def _classify_payload(arguments: Arguments) -> Demand:
     """Let a decoder refuse what the oracle reads only because the text does not forbid it."""
     if refusal_of(_decode, **arguments):
         return None
-    payload, depth = arguments["payload"], arguments["cell_order"] - order_of_id(arguments["shard"])
+    payload, depth = arguments["payload"], _depth(arguments["shard"], arguments["cell_order"])
     if not _is_one_frame(payload):
         doubt = must.BITMAP_STREAM, "one stream may mean one frame"
     elif decode_bitmap(payload, depth).has_spare_bits:
@@ -75,7 +75,7 @@ def _classify_payload(arguments: Arguments) -> Demand:
 def _judge_payload(trial: Trial) -> Miss | None:
     shard, expected = trial.arguments["shard"], trial.arguments["cells"]
     try:
-        bitmap = decode_bitmap(trial.actual, trial.arguments["cell_order"] - order_of_id(shard))
+        bitmap = decode_bitmap(trial.actual, _depth(shard, trial.arguments["cell_order"]))
     except Rejected as refusal:
         return miss_of(refusal, "payload")
     if (cells := list(bitmap.cells(shard))) != expected:

@@ -11,8 +11,8 @@ from typing import Any
 from conformance import wire
 from conformance.catalogue import clause, requirements
 from conformance.errors import CannotRun
-from conformance.suite.profiles import PROFILES
-from conformance.suite.shipped import files_in
+from conformance.suite.engine.profiles import PROFILES
+from conformance.suite.engine.shipped import files_in
 from conformance.text import counted, suggestion
 from reference.requirement import Basis, Level, Requirement
 

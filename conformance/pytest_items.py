@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from conformance.errors import CannotRun
-from conformance.mutants.causes import name_causes
+from conformance.mutants.engine.causes import name_causes
 from conformance.report.baseline import Baseline
 from conformance.report.document import Report
 from conformance.report.failures import failing_severities

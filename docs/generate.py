@@ -7,7 +7,7 @@ from pathlib import Path
 
 from conformance.catalogue import clause, requirements
 from conformance.explanation import BASES, LEVELS, signature, stored_operations
-from conformance.suite.registry import capabilities, profiles
+from conformance.suite.engine.registry import capabilities, profiles
 from reference.files import write_file
 
 PAGE = Path(__file__).with_name("requirements.md")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from conformance.fuzzing.container import join_files
 from reference.files import read_folder
-from tests.hive import faults, test_arrays
 from tests.upstream.builds import DATA, STORED
+from tests.validate.hive import faults, test_arrays
 
 
 def more_seeds(name: str) -> Iterator[bytes]:

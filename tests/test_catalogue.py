@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
-from conformance.mutants.variant import Mutant, variants
-from conformance.suite import vectors
-from conformance.suite.shipped import SHIPPED
+from conformance.mutants.engine.variant import Mutant, variants
+from conformance.suite.engine import vectors
+from conformance.suite.engine.shipped import SHIPPED
 from conformance.validate import hive, stt
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.catalogue import catalogue
 from reference.discovery import declared_in
 from reference.requirement import Requirement, Unsupported
 from reference.storage import LocalStore, MemoryStore
-from tests.hive.faults import CLEAN, FAULTS
 from tests.installing import ROOT
+from tests.validate.hive.faults import CLEAN, FAULTS
 
 
 def checked_by_validators():

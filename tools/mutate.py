@@ -35,10 +35,10 @@ import reference
 from conformance.report.findings import Severity
 from conformance.runner.delivery import Answer, Courier
 from conformance.runner.judging import judge, judge_repeat
-from conformance.suite import vectors
-from conformance.suite.case import Case, Group
-from conformance.suite.family import stage, touches_disk
-from conformance.suite.registry import operations
+from conformance.suite.engine import vectors
+from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.family import stage, touches_disk
+from conformance.suite.engine.registry import operations
 from conformance.targets.adapters import exact
 from conformance.targets.client import Client
 from conformance.targets.host import Host

@@ -15,11 +15,11 @@ def command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show what caught each mutant.")] = False,
 ) -> None:
     """Measure the suite: it must catch every faulty implementation, and pass every lawful one."""
-    from conformance.mutants.stage import Stage
-    from conformance.mutants.trial import try_variant
-    from conformance.mutants.variant import Mutant, Variant, variants
+    from conformance.mutants.engine.stage import Stage
+    from conformance.mutants.engine.trial import try_variant
+    from conformance.mutants.engine.variant import Mutant, Variant, variants
     from conformance.progress import progress_bar
-    from conformance.suite import vectors
+    from conformance.suite.engine import vectors
 
     chosen: dict[str, Variant] = {}
     for pattern in patterns or ["*"]:

@@ -30,7 +30,7 @@ def command(
     """Test an implementation against the suite."""
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
-    from conformance.mutants.causes import name_causes
+    from conformance.mutants.engine.causes import name_causes
     from conformance.progress import progress_bar
     from conformance.runner.run import Run, Settings
     from reference.limits import overriding

@@ -56,10 +56,10 @@ def command(
     from conformance.cli._outcome import Outcome
     from conformance.errors import CannotRun
     from conformance.progress import progress_bar
-    from conformance.validate.plan import Options
-    from conformance.validate.reporting import report_of
-    from conformance.validate.request import Request
-    from conformance.validate.supervisor import supervise
+    from conformance.validate.engine.plan import Options
+    from conformance.validate.engine.reporting import report_of
+    from conformance.validate.engine.request import Request
+    from conformance.validate.engine.supervisor import supervise
     from reference.address import Access, is_url
 
     outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[location, previous])

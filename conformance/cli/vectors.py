@@ -17,7 +17,7 @@ Patterns = Annotated[
 @app.command()
 def export(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Copy the vectors out, for use without the runner."""
-    from conformance.suite.shipped import SHIPPED
+    from conformance.suite.engine.shipped import SHIPPED
     from reference.files import read_folder, write_folder
 
     files = read_folder(SHIPPED)
@@ -33,8 +33,8 @@ def check(
     ] = None,
 ) -> None:
     """Regenerate the vectors from the oracle, and exit 1 if the stored ones differ."""
-    from conformance.suite.regenerate import drift
-    from conformance.suite.shipped import SHIPPED
+    from conformance.suite.engine.regenerate import drift
+    from conformance.suite.engine.shipped import SHIPPED
 
     if folder and not folder.is_dir():
         raise CannotRun(f"{folder} is not a folder. Make one with: conformance vectors export DIR")
@@ -52,18 +52,18 @@ def check(
 @app.command()
 def update(patterns: Patterns = None) -> None:
     """Rewrite this installation's vectors from the oracle. For people who add cases."""
-    from conformance.suite.regenerate import store
-    from conformance.suite.shipped import SHIPPED
+    from conformance.suite.engine.regenerate import store
+    from conformance.suite.engine.shipped import SHIPPED
 
     print(f"Changed {counted(store(SHIPPED, _regenerated(patterns)), 'file')}.")
 
 
 def _regenerated(patterns: list[str] | None) -> dict[str, bytes]:
     from conformance.progress import progress_bar
-    from conformance.suite.family import FaultyCase
-    from conformance.suite.operation import Operation
-    from conformance.suite.regenerate import regenerate
-    from conformance.suite.registry import operations
+    from conformance.suite.engine.family import FaultyCase
+    from conformance.suite.engine.operation import Operation
+    from conformance.suite.engine.regenerate import regenerate
+    from conformance.suite.engine.registry import operations
 
     chosen: dict[str, Operation] = {}
     for pattern in patterns or ["*"]:

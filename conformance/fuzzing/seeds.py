@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from conformance import wire
-from conformance.suite.shipped import SHIPPED
+from conformance.suite.engine.shipped import SHIPPED
 from reference.files import read_folder
 
 

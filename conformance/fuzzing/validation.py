@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from conformance.fuzzing.harness import require
 from conformance.report.document import build_report
 from conformance.report.findings import Findings
-from conformance.validate.plan import Job, Options
+from conformance.validate.engine.plan import Job, Options
 from reference.limits import OverLimit
 from reference.requirement import Unsupported
 from reference.storage import MemoryStore

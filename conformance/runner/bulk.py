@@ -14,10 +14,10 @@ from conformance import wire
 from conformance.runner.delivery import Answer
 from conformance.runner.doubts import Doubt, Doubts, group_of
 from conformance.runner.examination import Examination
-from conformance.suite.block import Block
-from conformance.suite.case import Case
-from conformance.suite.expectation import Value
-from conformance.suite.operation import Operation
+from conformance.suite.engine.block import Block
+from conformance.suite.engine.case import Case
+from conformance.suite.engine.expectation import Value
+from conformance.suite.engine.operation import Operation
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from conformance.suite.case import Group
-from conformance.suite.registry import capabilities, operations
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.registry import capabilities, operations
 from conformance.targets.messages import Hello
 from conformance.text import suggestion
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from conformance import wire
 from conformance.limits import OUTPUT_BYTES
 from conformance.runner.serving import serving
-from conformance.suite.case import Case, Group
-from conformance.suite.expectation import Survival
-from conformance.suite.family import stage, touches_disk
-from conformance.suite.operation import Fetch
+from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.family import stage, touches_disk
+from conformance.suite.engine.operation import Fetch
 from conformance.targets.client import Client
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from conformance.runner.delivery import Answer
 from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge
-from conformance.suite.case import Case, Group, make_case
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.registry import operations
-from conformance.validate.child import Child, Parent
+from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.registry import operations
+from conformance.validate.engine.child import Child, Parent
 from reference.cores import usable_cores
 
 _WORTH_A_HELPER = 512

@@ -13,8 +13,8 @@ from conformance.runner.judging import Judgement, judge, judge_repeat
 from conformance.runner.selection import case_argument
 from conformance.runner.shrinking import shrink
 from conformance.runner.verdicts import Score
-from conformance.suite.case import Case, Group
-from conformance.suite.operation import Profile
+from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.operation import Profile
 from conformance.targets.client import Client
 
 

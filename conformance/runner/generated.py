@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from conformance.suite.case import Case, Group, make_case
-from conformance.suite.operation import Arguments, Operation
+from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.operation import Arguments, Operation
 from reference.requirement import Requirement
 
 RANDOM = "random."

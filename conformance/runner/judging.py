@@ -6,9 +6,16 @@ from typing import Any, NamedTuple
 from conformance import wire
 from conformance.report.findings import SEVERITY_OF, Severity, pinned, shown
 from conformance.runner.delivery import Answer, binds
-from conformance.suite.case import Case, Group
-from conformance.suite.expectation import OneOf, Refusal, Survival, Value, permits_refusal, permitted_by
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.expectation import (
+    OneOf,
+    Refusal,
+    Survival,
+    Value,
+    permits_refusal,
+    permitted_by,
+)
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
 from conformance.targets.messages import Reply
 
 _FAILURES = {

@@ -16,11 +16,11 @@ from conformance.runner.examination import Examination
 from conformance.runner.generated import generated
 from conformance.runner.selection import given, select
 from conformance.runner.verdicts import missing_from, verdict_of
-from conformance.suite import vectors
-from conformance.suite.case import Group
-from conformance.suite.operation import Operation
-from conformance.suite.registry import profiles
-from conformance.suite.shipped import SHIPPED
+from conformance.suite.engine import vectors
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.registry import profiles
+from conformance.suite.engine.shipped import SHIPPED
 from conformance.targets.client import Client
 from conformance.targets.target import Target, resolve
 

@@ -9,10 +9,10 @@ from fnmatch import translate
 from conformance import wire
 from conformance.catalogue import requirements
 from conformance.errors import CannotRun
-from conformance.suite.case import Case, Group, make_case
-from conformance.suite.family import touches_disk
-from conformance.suite.operation import Operation
-from conformance.suite.registry import operations
+from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.family import touches_disk
+from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.registry import operations
 from conformance.text import suggestion
 from reference.jsontext import parse_json
 

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import unquote
 
-from conformance.suite.operation import Fetch
+from conformance.suite.engine.operation import Fetch
 from reference.storage import LocalStore, Missing
 
 _HOST = "127.0.0.1"

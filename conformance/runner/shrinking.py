@@ -9,8 +9,8 @@ from typing import Any
 from conformance import wire
 from conformance.runner.delivery import Courier
 from conformance.runner.judging import Judgement, arguments_of, judge
-from conformance.suite.case import Case, Group, make_case
-from conformance.suite.family import touches_disk
+from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.family import touches_disk
 from reference.mortie.layout import SUFFIX_BITS
 
 _MAX_TRIES = 600

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.runner.claims import Claims
-from conformance.suite.case import Group
-from conformance.suite.operation import Profile
-from conformance.suite.registry import capabilities, profiles
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.operation import Profile
+from conformance.suite.engine.registry import capabilities, profiles
 
 
 @dataclass

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from conformance.errors import CannotRun
-from conformance.suite.registry import operations
+from conformance.suite.engine.registry import operations
 from conformance.targets import messages
 from conformance.targets.messages import Hello, Reply
 from conformance.targets.process import Hang, Incident, Process

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from conformance.errors import CannotRun
-from conformance.suite.profiles import PROFILES
+from conformance.suite.engine.profiles import PROFILES
 from conformance.text import suggestion
 
 CONFIG_NAME = "conformance.toml"

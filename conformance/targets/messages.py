@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from conformance.suite.operation import Operation
+from conformance.suite.engine.operation import Operation
 from conformance.targets.process import Incident
 from reference.jsontext import NotJson, parse_json
 from reference.limits import OverLimit

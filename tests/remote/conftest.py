@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from conformance.progress import Silent
-from conformance.validate.driver import drive
-from conformance.validate.reporting import report_of
-from conformance.validate.request import Request, Result
+from conformance.validate.engine.driver import drive
+from conformance.validate.engine.reporting import report_of
+from conformance.validate.engine.request import Request, Result
 from reference.files import write_folder
 from tests.remote import servers
 

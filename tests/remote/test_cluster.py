@@ -9,13 +9,13 @@ import pytest
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Severity
-from conformance.validate.cluster import Cluster
-from conformance.validate.plan import Job
-from conformance.validate.scheduling import ScheduledJob
+from conformance.validate.engine.cluster import Cluster
+from conformance.validate.engine.plan import Job
+from conformance.validate.engine.scheduling import ScheduledJob
 from reference.storage import LocalStore, MemoryStore, Unreachable
 from reference.stt.requirements.objects import CRC
 from tests.remote import servers
-from tests.validate.units import CutOff, fours
+from tests.validate.engine.units import CutOff, fours
 
 
 def job_on(address, store=None, patience=60):

@@ -5,8 +5,8 @@ import pytest
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Findings, Severity
-from conformance.validate import deployment
-from conformance.validate.detection import Format, detect
+from conformance.validate.engine.detection import Format, detect
+from conformance.validate.stt import deployment
 from reference.address import Access
 from reference.files import read_folder
 from reference.storage import Unreachable

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from conformance.validate.plan import Options
+from conformance.validate.engine.plan import Options
 from reference.address import Access
 from reference.mortie.hive.ids import descendant
 from reference.mortie.hive.manifest import Manifest

@@ -7,10 +7,10 @@ import pytest
 
 from conformance.report.findings import Severity
 from conformance.runner.serving import serving
-from conformance.suite.operation import Fetch
+from conformance.suite.engine.operation import Fetch
 from conformance.suite.stt.wire_cases import large, three_packs
 from conformance.validate import stt
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.storage import MemoryStore
 from tests.remote import servers
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from conformance.runner.run import Run, Settings
-from conformance.suite.shipped import SHIPPED
+from conformance.suite.engine.shipped import SHIPPED
 from tests.adapters import OPERATION, PREFIX, SOUND, errors, write, wrong_for
 
 

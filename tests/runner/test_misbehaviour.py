@@ -15,8 +15,8 @@ from conformance.catalogue import requirements
 from conformance.runner.delivery import Courier
 from conformance.runner.examination import Examination
 from conformance.runner.run import Run, Settings
-from conformance.suite import vectors
-from conformance.suite.expectation import Survival
+from conformance.suite.engine import vectors
+from conformance.suite.engine.expectation import Survival
 from conformance.targets.client import Client
 from conformance.targets.target import resolve
 from reference.requirement import Level

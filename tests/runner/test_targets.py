@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 
 from conformance.errors import CannotRun
 from conformance.runner.run import Run, Settings
-from conformance.suite.registry import operations
+from conformance.suite.engine.registry import operations
 from conformance.targets import messages
 from conformance.targets.target import HOST, resolve
 from tests.adapters import OPERATION, PREFIX, SOUND, errors, write

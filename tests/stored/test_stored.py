@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from conformance.catalogue import requirements
-from conformance.suite.registry import capabilities, operations
+from conformance.suite.engine.registry import capabilities, operations
 
 FOLDERS = sorted(path for path in Path(__file__).parent.iterdir() if path.name.isdigit())
 

@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 from conformance.suite.stt.specimens import everything
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from conformance.validate.stt import validate
 from reference.files import write_folder
 from reference.requirement import Unsupported
 from reference.storage import MemoryStore
-from tests.stt.staging import written
-from tests.stt.test_writer_rules import ERRORS
+from tests.validate.stt.staging import written
+from tests.validate.stt.test_writer_rules import ERRORS
 
 RECORD = Path(__file__).with_name("census.json")
 

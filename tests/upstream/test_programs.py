@@ -8,7 +8,7 @@ from reference.files import read_folder, write_folder
 from reference.storage import LocalStore
 from reference.stt.bundle import pack_bundle, unpack_bundle
 from reference.stt.writer import write_dataset
-from tests.stt import samples
+from tests.reference.stt import samples
 from tests.upstream import census
 from tests.upstream.builds import DATA, STORED, run
 

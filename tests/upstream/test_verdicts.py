@@ -3,7 +3,7 @@
 import pytest
 
 from conformance.report.findings import Severity
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from conformance.validate.stt import validate, validate_bundle
 from reference.requirement import Unsupported
 from reference.storage import LocalStore

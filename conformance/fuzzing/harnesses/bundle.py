@@ -6,7 +6,7 @@ from conformance.fuzzing.harness import Harness, Refused, outcome, require, requ
 from conformance.fuzzing.seeds import arguments_of
 from conformance.fuzzing.stt.bundles import mutate_bundle
 from conformance.fuzzing.validation import is_valid
-from conformance.suite.shipped import SHIPPED
+from conformance.suite.engine.shipped import SHIPPED
 from conformance.validate.stt import validate_bundle
 from reference.storage import MemoryStore, require_inside
 from reference.stt.bundle import object_keys, pack_bundle, unpack_bundle

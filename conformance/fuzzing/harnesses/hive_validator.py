@@ -8,8 +8,8 @@ from conformance.fuzzing.harness import Harness, Refused, outcome, require
 from conformance.fuzzing.hive import Files, mutate_store
 from conformance.fuzzing.seeds import datasets_of
 from conformance.fuzzing.validation import is_valid
+from conformance.validate.engine.plan import Job
 from conformance.validate.hive import validate
-from conformance.validate.plan import Job
 from reference.limits import MIB, overriding
 from reference.mortie import limits
 from reference.mortie.hive.manifest import Manifest

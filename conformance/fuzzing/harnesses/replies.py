@@ -17,9 +17,9 @@ from conformance.report.findings import Findings, Sample
 from conformance.runner.claims import Claims
 from conformance.runner.delivery import Answer
 from conformance.runner.judging import judge
-from conformance.suite import vectors
-from conformance.suite.case import Case, Group
-from conformance.suite.expectation import Refusal, permits_refusal, permitted_by
+from conformance.suite.engine import vectors
+from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.expectation import Refusal, permits_refusal, permitted_by
 from conformance.targets import messages
 from conformance.targets.process import Incident
 

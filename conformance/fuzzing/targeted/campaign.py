@@ -21,9 +21,9 @@ from conformance.runner.examination import Examination
 from conformance.runner.judging import judge
 from conformance.runner.run import Settings
 from conformance.runner.selection import select
-from conformance.suite import vectors
-from conformance.suite.case import Group
-from conformance.suite.operation import Operation
+from conformance.suite.engine import vectors
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.operation import Operation
 from conformance.targets.client import Client
 from conformance.targets.target import resolve
 

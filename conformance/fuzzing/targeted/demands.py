@@ -4,12 +4,12 @@ from typing import Any
 
 from conformance.fuzzing.targeted.inputs import CODECS, Input
 from conformance.report.findings import Severity
-from conformance.suite.case import Dataset, Group, make_case
-from conformance.suite.expectation import Expectation, OneOf, Survival, permitted_by
-from conformance.suite.family import expect_staged
-from conformance.suite.operation import Operation
+from conformance.suite.engine.case import Dataset, Group, make_case
+from conformance.suite.engine.expectation import Expectation, OneOf, Survival, permitted_by
+from conformance.suite.engine.family import expect_staged
+from conformance.suite.engine.operation import Operation
 from conformance.validate import hive, stt
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Rejected, Requirement
 from reference.storage import MemoryStore

@@ -14,9 +14,9 @@ from conformance.fuzzing.targeted.inputs import CODECS, Input
 from conformance.runner.delivery import Courier
 from conformance.runner.judging import Judgement, judge
 from conformance.runner.shrinking import smallest
-from conformance.suite import vectors
-from conformance.suite.case import Group
-from conformance.suite.family import touches_disk
+from conformance.suite.engine import vectors
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.family import touches_disk
 from conformance.targets.client import Client
 from reference.files import write_folder
 from reference.limits import OverLimit

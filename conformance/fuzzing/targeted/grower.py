@@ -23,7 +23,7 @@ def main() -> None:
         from conformance.fuzzing.mutation import Mutator
         from conformance.fuzzing.targeted.demands import group_of
         from conformance.fuzzing.targeted.inputs import Input
-        from conformance.suite.expectation import to_json
+        from conformance.suite.engine.expectation import to_json
 
         spent: defaultdict[str, float] = defaultdict(float)
 

@@ -15,8 +15,8 @@ from conformance.errors import CannotRun
 from conformance.fuzzing.targeted.demands import as_group
 from conformance.fuzzing.targeted.inputs import Input
 from conformance.report.findings import Findings
-from conformance.suite.case import Group
-from conformance.suite.expectation import from_json
+from conformance.suite.engine.case import Group
+from conformance.suite.engine.expectation import from_json
 from conformance.targets.process import Incident, Process
 from conformance.targets.target import Target
 

@@ -13,10 +13,10 @@ from conformance.fuzzing.stt.bundles import mutate_bundle
 from conformance.fuzzing.stt.datasets import mutate_dataset
 from conformance.fuzzing.stt.index import mutate_codec, mutate_root
 from conformance.runner.judging import arguments_of
-from conformance.suite.case import Case, Dataset, make_case
-from conformance.suite.expectation import Survival
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.registry import operations
+from conformance.suite.engine.case import Case, Dataset, make_case
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.registry import operations
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.stt.exact.directory import decode_directory, directory_order, encode_directory

@@ -1,1 +1,1 @@
-"""Operations and cases for mortie 1.x."""
+"""Operations and cases for mortie's words, toc words and geometry."""

@@ -1,6 +1,6 @@
 """What an STT reader may have or lack."""
 
-from conformance.suite.operation import Capability
+from conformance.suite.engine.operation import Capability
 from reference.stt import constants
 
 REGISTRY = [

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from conformance.suite.operation import Miss
+from conformance.suite.engine.operation import Miss
 from conformance.suite.stt.shapes import Form, address_of, value_from
 from reference.stt.constants import VERTEX_VALUE_COLUMNS
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from conformance.catalogue import requirements
 from conformance.report.findings import Severity
-from conformance.suite.operation import Miss
-from conformance.validate.plan import Job
+from conformance.suite.engine.operation import Miss
+from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore

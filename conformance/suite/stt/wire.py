@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from conformance.suite.operation import Arguments, Fetch, Miss, Operation, Trial
-from conformance.suite.profiles import STT_HTTP
+from conformance.suite.engine.operation import Arguments, Fetch, Miss, Operation, Trial
+from conformance.suite.engine.profiles import STT_HTTP
 from conformance.wire import DATASET, F64, I64, INT, U64, list_of, record
 from reference.jsontext import parse_json
 from reference.limits import JSON_BYTES

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from conformance.suite.case import Dataset
-from conformance.suite.family import Draft, accepts, family, rejects
+from conformance.suite.engine.case import Dataset
+from conformance.suite.engine.family import Draft, accepts, family, rejects
 from conformance.suite.stt.forge.edits import each_file, renaming
 from conformance.suite.stt.forge.specimen import HOUR, PLAIN_FORMS, Piece, Specimen
 from conformance.suite.stt.wire import HTTP_READ

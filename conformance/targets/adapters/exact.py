@@ -1,7 +1,7 @@
 """The oracle as a target: it passes when the stored vectors, the wire and the judges agree with it."""
 
 from conformance import __version__
-from conformance.suite.registry import capabilities, operations
+from conformance.suite.engine.registry import capabilities, operations
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from conformance.report.findings import Findings, Sample
+from conformance.validate.engine.plan import Unit
 from conformance.validate.hive.leaf import check_zarr
 from conformance.validate.hive.pictures import picture_of
 from conformance.validate.hive.site import Scope, Site, Summary
 from conformance.validate.hive.survey import Found
-from conformance.validate.plan import Unit
 from reference.limits import MIB
 from reference.mortie.hive.documents import join
 from reference.mortie.requirements.leaf_data import CHUNKS, ZARR_METADATA

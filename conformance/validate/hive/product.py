@@ -10,12 +10,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from conformance.validate.engine.plan import Job
 from conformance.validate.hive import root_moc
 from conformance.validate.hive.batch import Batch
 from conformance.validate.hive.probing import probe
 from conformance.validate.hive.site import Scope, Site, Summary
 from conformance.validate.hive.survey import Found, survey
-from conformance.validate.plan import Job
 from reference.mortie.hive.dggs import common_latitude
 from reference.mortie.hive.ids import order_of_id
 from reference.mortie.hive.manifest import MANIFEST_NAME, Manifest, manifest_faults, parse_manifest

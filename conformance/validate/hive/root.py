@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from conformance.validate.engine.plan import Job
 from conformance.validate.hive.pictures import MAX_BOXES, boxes_of, coverage_words
 from conformance.validate.hive.product import Outcome, validate_product
 from conformance.validate.hive.site import Site, Summary
 from conformance.validate.hive.strays import hidden_data, holds_objects
-from conformance.validate.plan import Job
 from reference.mortie.hive.manifest import SPECS
 from reference.mortie.hive.names import check_product_name
 from reference.mortie.hive.roots import has_digit_tree, has_manifest

@@ -12,9 +12,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from conformance.report.findings import Findings
+from conformance.validate.engine.plan import Job
 from conformance.validate.hive.site import Scope, Site, Summary
 from conformance.validate.hive.strays import hidden_data, holds_objects
-from conformance.validate.plan import Job
 from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.documents import join
 from reference.mortie.hive.ids import is_id, order_of_id

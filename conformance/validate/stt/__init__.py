@@ -3,7 +3,7 @@
 Workers import this package for its units, so what only the client needs is imported on use.
 """
 
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.stt.constants import MANIFEST_KEY
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from conformance.validate.stt import fingerprint, layout, totals
 from conformance.validate.stt.directory import Directory, load_directory
 from conformance.validate.stt.entries import Standing, check_entries

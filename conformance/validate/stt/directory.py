@@ -10,7 +10,7 @@ import numpy as np
 from zstandard import FRAME_HEADER
 
 from conformance.report.findings import Findings, Sample
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from conformance.validate.stt.places import bytes_picture, tile_edges
 from reference.requirement import Rejected, Unsupported
 from reference.storage import Missing

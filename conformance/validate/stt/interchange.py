@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from conformance.report.findings import Findings, Sample
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from conformance.validate.stt.manifest import ManifestRules
 from reference.jsontext import NotJson, parse_json
 from reference.limits import JSON_BYTES

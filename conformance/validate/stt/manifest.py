@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from conformance.report.findings import Findings, Sample
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected, Requirement, Unsupported
 from reference.storage import Missing

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from conformance.suite.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.operation import Operation
 from conformance.suite.mortie.geometry.binning import CELL_AT, POINT_AT
 from conformance.suite.mortie.geometry.conventions import MISSPELT, SHORT, UNDER_EACH
 from conformance.suite.mortie.geometry.positions import EASTMOST, WESTMOST, any_cell, in_domain, stepped
-from conformance.suite.operation import Operation
 from reference.mortie.ellipsoid import AUTHALIC, SPHERICAL
 from reference.mortie.exact.geometry import position_of
 from reference.mortie.exact.healpix import Cell

@@ -4,12 +4,12 @@ from functools import lru_cache
 from random import Random
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.profiles import GEOMETRY
 from conformance.suite.mortie.geometry import blocks, conventions, positions, wording
 from conformance.suite.mortie.geometry.conventions import GROSS, WIDEST_SLIP, in_force
 from conformance.suite.mortie.geometry.misses import miss_of
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
-from conformance.suite.profiles import GEOMETRY
 from reference.mortie.ellipsoid import BOUND, SPHERICAL
 from reference.mortie.exact import geometry, words
 from reference.mortie.exact.distance import STEEPEST

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from conformance.suite.block import Block
+from conformance.suite.engine.block import Block
 from conformance.suite.mortie.geometry import positions
 from reference.mortie.ellipsoid import CONVENTIONS
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from conformance import wire
-from conformance.suite.operation import Arguments, Capability
+from conformance.suite.engine.operation import Arguments, Capability
 from reference.mortie.ellipsoid import AUTHALIC, CONVENTIONS, SPHERICAL
 from reference.mortie.exact.geometry import Position
 from reference.mortie.requirements.geometry import DEFAULT_CONVENTION, SPHERICAL_ESCAPE

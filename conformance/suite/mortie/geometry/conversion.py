@@ -7,13 +7,13 @@ from functools import partial
 from random import Random
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
-from conformance.suite.family import Draft, Family, accepts, expects
+from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.family import Draft, Family, accepts, expects
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.profiles import GEOMETRY
 from conformance.suite.mortie.geometry import wording
 from conformance.suite.mortie.geometry.conventions import HAS_AUTHALIC
 from conformance.suite.mortie.geometry.positions import stepped
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
-from conformance.suite.profiles import GEOMETRY
 from reference.mortie.ellipsoid import BOUND
 from reference.mortie.exact import latitude
 from reference.mortie.requirements.geometry import (

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.family import Draft, accepts, family
 from conformance.suite.mortie.geometry.binning import CELL_AT, POINT_AT
 from conformance.suite.mortie.geometry.conventions import SHORT
 from conformance.suite.mortie.geometry.positions import (

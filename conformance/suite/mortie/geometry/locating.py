@@ -7,11 +7,11 @@ from itertools import permutations
 from random import Random
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.profiles import GEOMETRY
 from conformance.suite.mortie.geometry import conventions, positions, wording
 from conformance.suite.mortie.geometry.conventions import GROSS, WIDEST_SLIP, in_force
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
-from conformance.suite.profiles import GEOMETRY
 from reference.mortie.ellipsoid import BOUND, SPHERICAL
 from reference.mortie.exact import geometry, words
 from reference.mortie.exact.distance import angle_between, is_within

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from conformance.suite.family import Draft, Family, accepts, survives
+from conformance.suite.engine.family import Draft, Family, accepts, survives
+from conformance.suite.engine.operation import Operation
 from conformance.suite.mortie.geometry.conventions import MISSPELT, SHORT, UNDER_EACH
 from conformance.suite.mortie.geometry.locating import CELL_CENTRE, CELL_CORNERS
 from conformance.suite.mortie.geometry.positions import any_cell, beside_pole
-from conformance.suite.operation import Operation
 from reference.mortie.ellipsoid import SPHERICAL
 from reference.mortie.exact.healpix import Cell
 from reference.mortie.layout import BASE_CELLS, MAX_ORDER, PREFIX_SHIFT, SUFFIX_BITS

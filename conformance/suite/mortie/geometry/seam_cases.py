@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.family import Draft, accepts, family
 from conformance.suite.mortie.geometry.binning import CELL_AT, POINT_AT
 from conformance.suite.mortie.geometry.conventions import SHORT
 from conformance.suite.mortie.geometry.positions import (

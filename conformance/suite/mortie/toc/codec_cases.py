@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.family import Draft, accepts, family, rejects
+from conformance.suite.engine.family import Draft, accepts, family, rejects
 from conformance.suite.mortie.toc.draws import BIT_63_NS
 from conformance.suite.mortie.toc.operations import (
     TOC_DECODE,

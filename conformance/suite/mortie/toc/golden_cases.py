@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.family import Draft, accepts, family
 from conformance.suite.mortie.toc.operations import TOC_DECODE, TOC_FROM_RANGE, TOC_FROM_TIME, TOC_MERGE
 from conformance.suite.mortie.toc.time_operations import TIME_TO_UTC
 from reference.mortie.exact import toc

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from conformance.suite.expectation import Survival
-from conformance.suite.family import Draft, Family, expects
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.family import Draft, Family, expects
+from conformance.suite.engine.operation import Arguments, Operation
 from conformance.suite.mortie.toc import operations
 from conformance.suite.mortie.toc.samples import EXTREMES, JUNK
-from conformance.suite.operation import Arguments, Operation
 from reference.mortie.requirements.toc import TOTAL_ON_JUNK
 from reference.mortie.toc_layout import TOC_MAX_NS
 

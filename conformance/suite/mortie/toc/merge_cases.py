@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from conformance.suite.family import Draft, accepts, family, rejects
+from conformance.suite.engine.family import Draft, accepts, family, rejects
 from conformance.suite.mortie.toc.operations import TOC_MERGE, TOC_REDUCE, TOC_REDUCE_GROUPS
 from conformance.suite.mortie.toc.samples import EXTREMES, INSIDE, LINE, LINES, around_the_grids
 from reference.mortie.exact.toc import toc_from_range, toc_from_time, toc_merge, toc_reduce

@@ -5,13 +5,13 @@ from random import Random
 from typing import Any
 
 from conformance import wire
-from conformance.suite.expectation import Survival, Value
+from conformance.suite.engine.expectation import Survival, Value
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.profiles import TOC
 from conformance.suite.mortie.toc import draws
 from conformance.suite.mortie.words.draws import rarely
 from conformance.suite.mortie.words.judging import wrong_fields
 from conformance.suite.mortie.words.operations import Special
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
-from conformance.suite.profiles import TOC
 from reference.mortie.exact import toc
 from reference.mortie.requirements import toc as required
 from reference.mortie.toc_layout import HIGH_SHIFT, LOW_MASK, TIMESTAMP_FLAG, TOC_MAX_NS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.family import Draft, accepts, family, rejects, survives
+from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
 from conformance.suite.mortie.toc.samples import LAST
 from conformance.suite.mortie.toc.time_operations import (
     TIME_FROM_GPS,

@@ -3,10 +3,10 @@
 from random import Random
 
 from conformance import wire
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.profiles import TOC
 from conformance.suite.mortie.toc import draws
 from conformance.suite.mortie.words.draws import rarely
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.profiles import TOC
 from reference.mortie.exact import timescale
 from reference.mortie.requirements.timescale import GPS_OFFSET, LEAP_OFFSET, UTC_INVERSE
 from reference.mortie.toc_layout import GPS_EPOCH_NS, TOC_MAX_NS

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from conformance.suite.family import Draft, Family, accepts, family, rejects
+from conformance.suite.engine.family import Draft, Family, accepts, family, rejects
 from conformance.suite.mortie.toc.draws import LARGEST
 from conformance.suite.mortie.toc.operations import TOC_CONTAINS, TOC_DECODE, TOC_OVERLAPS
 from conformance.suite.mortie.toc.samples import EXTREMES, INSIDE, LINES, around_the_grids

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from random import Random
 
-from conformance.suite.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.operation import Operation
 from conformance.suite.mortie.words.draws import EDGE_ORDERS
 from conformance.suite.mortie.words.operations import WORD_CHILDREN, WORD_COARSEN, WORD_CONTAINS, WORD_SORT
 from conformance.suite.mortie.words.samples import cell, path, point, with_suffix
-from conformance.suite.operation import Operation
 from reference.mortie.exact.words import pack
 from reference.mortie.layout import (
     BASE_CELLS,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from conformance.suite.operation import Miss, Trial
+from conformance.suite.engine.operation import Miss, Trial
 from reference.mortie.exact import words
 from reference.mortie.layout import PREFIX_SHIFT, SUFFIX_BITS, SUFFIX_MASK, WORD_BITS
 from reference.mortie.requirements.words import UNSIGNED, ZERO_FILL

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.family import Draft, family, survives
+from conformance.suite.engine.family import Draft, family, survives
 from conformance.suite.mortie.words.draws import EDGE_ORDERS
 from conformance.suite.mortie.words.operations import (
     WORD_BASE_CELL,

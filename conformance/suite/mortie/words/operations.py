@@ -6,11 +6,11 @@ from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
-from conformance.suite.expectation import Expectation, Survival
+from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
 from conformance.suite.mortie.words.judging import judge_word
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.profiles import WORDS
 from reference.mortie.exact import words
 from reference.mortie.layout import BASE_CELLS, MAX_ORDER
 from reference.mortie.requirements.ranks import RANK_ORDER

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from conformance import wire
-from conformance.suite.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.family import Draft, Family, accepts, family, survives
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.profiles import WORDS
 from reference.mortie.exact import ranks, strings
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements.ranks import BIT_PARITY, FULL_DEPTH, RANK_RANGE

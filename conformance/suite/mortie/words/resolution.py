@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from conformance import wire
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.family import Draft, accepts, family
+from conformance.suite.engine.operation import Miss, Operation, Trial
+from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
-from conformance.suite.operation import Miss, Operation, Trial
-from conformance.suite.profiles import WORDS
 from reference.mortie.exact.resolution import cell_scale_km
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import resolution

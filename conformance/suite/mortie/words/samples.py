@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-from conformance.suite.family import Draft, Family, accepts
+from conformance.suite.engine.family import Draft, Family, accepts
+from conformance.suite.engine.operation import Arguments, Operation
 from conformance.suite.mortie.words.operations import WORD_FROM_NESTED
 from conformance.suite.mortie.words.string_operations import WORD_FROM_DECIMAL, WORD_FROM_LEGACY
-from conformance.suite.operation import Arguments, Operation
 from reference.mortie.exact import strings, words
 from reference.mortie.layout import BASE_CELLS, BODY_TUPLES, MAX_ORDER, SUFFIX_MASK
 from reference.requirement import Requirement

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.family import Draft, accepts, family, rejects, survives
+from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
 from conformance.suite.mortie.words.samples import Named, cell, in_every_base_cell, point, put_to, with_suffix
 from conformance.suite.mortie.words.string_operations import (
     WORD_FROM_DECIMAL,

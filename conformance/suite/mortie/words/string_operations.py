@@ -3,11 +3,11 @@
 from random import Random
 
 from conformance import wire
+from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
 from conformance.suite.mortie.words.judging import judge_word
 from conformance.suite.mortie.words.operations import morton_picture
-from conformance.suite.operation import Arguments, Operation
-from conformance.suite.profiles import WORDS
 from reference.mortie.exact import strings
 from reference.mortie.layout import MAX_LEGACY_ORDER
 from reference.mortie.requirements.strings import LEGACY_VALUE, ORDER_DIGITS

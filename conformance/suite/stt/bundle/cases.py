@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.suite.expectation import Refusal
-from conformance.suite.family import Draft, Family, accepts, expects, family, rejects
+from conformance.suite.engine.expectation import Refusal
+from conformance.suite.engine.family import Draft, Family, accepts, expects, family, rejects
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
 from conformance.suite.stt.forge.specimen import Specimen
 from conformance.suite.stt.specimens import bundles, containers

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from conformance.suite.operation import Miss, Trial
+from conformance.suite.engine.operation import Miss, Trial
 from conformance.suite.stt.bundle.oracle import BUNDLE_NAME
 from conformance.suite.stt.validity import faults_in
-from conformance.validate.plan import Job
+from conformance.validate.engine.plan import Job
 from reference.files import read_folder
 from reference.requirement import Level, Rejected
 from reference.stt.constants import MANIFEST_KEY

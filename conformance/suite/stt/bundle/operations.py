@@ -1,7 +1,7 @@
 """Packing a dataset into a bundle, and unpacking one."""
 
-from conformance.suite.operation import Operation
-from conformance.suite.profiles import STT_BUNDLE
+from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.profiles import STT_BUNDLE
 from conformance.suite.stt.bundle import judges, oracle
 from conformance.wire import DATASET, NOTHING, OUTPUT
 from reference.stt.requirements import interchange as rules

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from conformance.suite.family import Draft, Family, accepts, family
+from conformance.suite.engine.family import Draft, Family, accepts, family
 from conformance.suite.stt.directory.operations import DECODE, ENCODE
 from reference.requirement import Requirement
 from reference.stt.constants import I64_MAX, U32_MAX

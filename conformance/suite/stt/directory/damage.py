@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.suite.expectation import Survival
-from conformance.suite.family import Draft, accepts, expects, family, rejects
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.family import Draft, accepts, expects, family, rejects
 from conformance.suite.stt.directory.codec import START, entry
 from conformance.suite.stt.directory.operations import DECODE
 from reference.stt.constants import U64_MAX

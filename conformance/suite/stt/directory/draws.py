@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from random import Random
 
-from conformance.suite.operation import Arguments
+from conformance.suite.engine.operation import Arguments
 from reference.stt.constants import I64_MAX, U32_MAX
 from reference.stt.exact.directory import BlobRef, Entry, directory_order, encode_directory
 from reference.stt.exact.hilbert import hilbert

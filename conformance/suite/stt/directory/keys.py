@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.family import Draft, accepts, family
 from conformance.suite.stt.directory.draws import DEEPEST_ZOOM
 from conformance.suite.stt.directory.operations import HILBERT
 from reference.stt.requirements import directory as rules

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from conformance.suite.expectation import Expectation, Survival
-from conformance.suite.operation import Arguments, Miss, Operation, Trial
-from conformance.suite.profiles import STT_DIRECTORY
+from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.profiles import STT_DIRECTORY
 from conformance.suite.stt.directory import draws
 from conformance.suite.stt.shapes import Form
 from conformance.wire import BYTES, I64, INT, U64, list_of, optional, record

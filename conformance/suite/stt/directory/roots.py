@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from conformance.suite.expectation import Survival
-from conformance.suite.family import Draft, accepts, expects, family, rejects, survives
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.family import Draft, accepts, expects, family, rejects, survives
 from conformance.suite.stt.directory.codec import HOUR, START
 from conformance.suite.stt.directory.operations import DECODE_ROOT, ENCODE_ROOT
 from reference.stt.constants import I64_MAX, U32_MAX

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from conformance.suite.case import Dataset
-from conformance.suite.operation import Capability
+from conformance.suite.engine.case import Dataset
+from conformance.suite.engine.operation import Capability
 from conformance.suite.stt import capabilities
 from conformance.suite.stt.forge.columns import Forms
 from conformance.suite.stt.forge.edits import changing

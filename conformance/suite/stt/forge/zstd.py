@@ -4,8 +4,8 @@ import struct
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from conformance.suite.case import DATASETS
-from conformance.suite.shipped import SHIPPED
+from conformance.suite.engine.case import DATASETS
+from conformance.suite.engine.shipped import SHIPPED
 from reference.stt.constants import MAGIC_BYTES
 
 _MAGIC = b"\x28\xb5\x2f\xfd"

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from conformance import wire
-from conformance.suite.expectation import Expectation, OneOf
-from conformance.suite.family import Draft, Family, accepts, expects
-from conformance.suite.operation import Operation
+from conformance.suite.engine.expectation import Expectation, OneOf
+from conformance.suite.engine.family import Draft, Family, accepts, expects
+from conformance.suite.engine.operation import Operation
 from conformance.suite.stt.forge.specimen import Specimen
 from conformance.suite.stt.reader.operations import READ
 from reference.requirement import Requirement

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.expectation import Refusal, Survival
-from conformance.suite.family import Draft, accepts, family
+from conformance.suite.engine.expectation import Refusal, Survival
+from conformance.suite.engine.family import Draft, accepts, family
 from conformance.suite.stt.reader.drafts import given, or_refusal, sound
 from conformance.suite.stt.reader.operations import LIST, QUERY, READ
 from conformance.suite.stt.reader.queries import by_place

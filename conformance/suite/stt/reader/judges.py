@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.suite.operation import Miss, Trial
+from conformance.suite.engine.operation import Miss, Trial
 from conformance.suite.stt.comparison import Leeway, by_address, tile_misses, wrong
 from conformance.suite.stt.forge.specimen import HOUR
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from conformance.suite.operation import Arguments, Capability, Operation
-from conformance.suite.profiles import STT_READER
+from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.suite.engine.profiles import STT_READER
 from conformance.suite.stt import capabilities, shapes
 from conformance.suite.stt.reader import judges, oracle
 from conformance.wire import BOOL, DATASET, F64, I64, INT, TEXT, U64, list_of, optional, record

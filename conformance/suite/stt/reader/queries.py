@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.suite.family import Draft, accepts, expects, family
+from conformance.suite.engine.family import Draft, accepts, expects, family
 from conformance.suite.stt.forge.specimen import HOUR, Specimen
 from conformance.suite.stt.reader.drafts import or_refusal
 from conformance.suite.stt.reader.operations import QUERY

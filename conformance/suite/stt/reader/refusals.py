@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.suite.expectation import Refusal, Value
-from conformance.suite.family import Draft, Family, expects, family
-from conformance.suite.operation import Operation
+from conformance.suite.engine.expectation import Refusal, Value
+from conformance.suite.engine.family import Draft, Family, expects, family
+from conformance.suite.engine.operation import Operation
 from conformance.suite.stt import capabilities
 from conformance.suite.stt.forge.specimen import Specimen
 from conformance.suite.stt.reader.drafts import arguments_for, given

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.suite.case import Dataset
+from conformance.suite.engine.case import Dataset
 from conformance.suite.stt.forge.bundles import MAGIC, PRELUDE_BYTES, seal_bundle
 from conformance.suite.stt.forge.edits import each_file, overwriting
 from conformance.suite.stt.forge.sealing import Edit, unchanged

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from conformance.suite.operation import Arguments, Miss, Trial
+from conformance.suite.engine.operation import Arguments, Miss, Trial
 from conformance.suite.stt.comparison import Leeway, tile_misses
 from conformance.suite.stt.shapes import Form, tile_form
 from conformance.suite.stt.validity import faults_in

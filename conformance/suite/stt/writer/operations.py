@@ -1,7 +1,7 @@
 """Writing a dataset from given tiles."""
 
-from conformance.suite.operation import Operation
-from conformance.suite.profiles import STT_WRITER
+from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.profiles import STT_WRITER
 from conformance.suite.stt import shapes
 from conformance.suite.stt.writer import judge, oracle
 from conformance.wire import BOOL, F64, INT, NOTHING, OUTPUT, TEXT, U64, list_of, optional, record

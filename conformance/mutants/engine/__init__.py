@@ -1,0 +1,1 @@
+"""How variants are declared, run and matched with a target's failures."""

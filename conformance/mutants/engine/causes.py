@@ -1,0 +1,89 @@
+"""Names the likely cause of a finding: a mutant that fails the same cases in the same way."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from conformance.catalogue import requirements
+from conformance.errors import CannotRun
+from conformance.mutants.engine.stage import FaultyVariant, Stage
+from conformance.mutants.engine.variant import Mutant, variants
+from conformance.report.document import Report
+from conformance.report.findings import MAX_LISTED
+from conformance.runner.examination import Examination
+from conformance.runner.run import Run
+from conformance.suite.engine.case import Case, Group
+from conformance.targets.process import Incident
+
+_PROBE = 3
+_MAX_CASES = 300
+"""Of a long group, a mutant must match only this many cases, spread evenly."""
+_LIKENESS = 0.9
+"""The share of failures that must be alike. Not all, since the oracle rounds otherwise than a target."""
+
+Failures = dict[str, str]
+"""How each case failed, by case id."""
+
+
+def name_causes(report: Report, run: Run) -> None:
+    """Add `likely_cause` to each finding that a mutant explains."""
+    unexplained = [finding for finding in report["findings"] if finding["severity"] != "note"]
+    if not unexplained or not report["complete"] or run.examination is None:
+        return
+    failed = {finding["requirement"] for finding in unexplained}
+    suspects = [each for each in variants().values() if isinstance(each, Mutant) and each.breaks.id in failed]
+    sent = [replace(group, cases=run.examination.applicable(group)) for group in run.chosen]
+    if not suspects:
+        return
+    # A hint is not worth a verdict, so the report stands if the mutants cannot be run.
+    with suppress(CannotRun, Incident, FaultyVariant), Stage() as stage:
+        for mutant in suspects:
+            own = [finding for finding in unexplained if finding["requirement"] == mutant.breaks.id]
+            exam = stage.examination_of(mutant) if own else None
+            if exam and any(_explains(exam, finding, sent) for finding in own):
+                for finding in [each for each in unexplained if _explains(exam, each, sent)]:
+                    finding["likely_cause"] = mutant.difference
+                    unexplained.remove(finding)
+
+
+def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group]) -> bool:
+    """Whether, for one of the target's entry points, the mutant agrees in the groups where it failed."""
+    by_entry: defaultdict[str, Failures] = defaultdict(dict)
+    for place, how in finding["listed"]:
+        case_id, _, entry = place.partition(" via ")
+        by_entry[entry.partition("__")[2]][case_id] = how
+    # Past the end of a list that was cut short, nothing is known.
+    last = finding["listed"][-1][0] if len(finding["listed"]) >= MAX_LISTED else None
+    return any(_agrees(exam, finding, failures, last, sent) for failures in by_entry.values())
+
+
+def _agrees(
+    exam: Examination, finding: dict[str, Any], failures: Failures, last: str | None, sent: Sequence[Group]
+) -> bool:
+    requirement = requirements()[finding["requirement"]]
+
+    def likeness(chosen: Sequence[Sequence[Case]]) -> float:
+        """Of the cases that either fails, the share that both fail in the same way."""
+        alike = []
+        for group, cases in zip(groups, chosen, strict=True):
+            for case, found in zip_longest(cases, exam.judgements(group.operation.name, group, cases)):
+                mutant = found.how if found and found.miss.requirement == requirement else None
+                target = failures.get(group.id_of(case))
+                if mutant is not None or target is not None:
+                    alike.append(mutant == target)
+        return sum(alike) / max(len(alike), 1)
+
+    touched = {case_id.rpartition("/")[0] for case_id in failures}
+    groups = [group for group in sent if group.id in touched]
+    known = [[case for case in each.cases if last is None or each.id_of(case) < last] for each in groups]
+    probes = [[case for case in each.cases if each.id_of(case) in failures][:_PROBE] for each in groups]
+    spread = [cases[:: 1 + len(cases) // _MAX_CASES] for cases in known]
+    wholes = [
+        cases + [case for case in probe if case not in cases]
+        for cases, probe in zip(spread, probes, strict=True)
+    ]
+    # A few failures rule out most mutants cheaply.
+    return likeness(probes) > 1 / 2 and likeness(wholes) >= _LIKENESS

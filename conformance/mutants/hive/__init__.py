@@ -1,0 +1,1 @@
+"""Mistakes and lawful choices in hive stores and their coverage."""

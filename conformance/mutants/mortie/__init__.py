@@ -1,0 +1,1 @@
+"""Mistakes and lawful choices in mortie's words and geometry."""

@@ -1,0 +1,1 @@
+"""Mistakes and lawful choices in STT readers and writers."""

@@ -1,0 +1,124 @@
+"""Readers that differ only in the requests that they make."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.suite.engine.profiles import STT_HTTP
+from conformance.suite.stt.wire import HTTP_READ
+from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH
+from reference.stt.requirements.manifest import KEY_PATTERN
+from reference.stt.requirements.objects import COALESCE_PER_PACK
+
+READER, RANGES = "reference.stt.reader", "reference.stt.ranges"
+_LEAF_HASH = "codec = pages.open_leaf(stored, self._pointer, paging, index, self._pages[index])"
+_LEAF_LOAD = "self._load_leaf(index, stored[span], paging)"
+
+
+def _prefetching(pointer: Callable[[Any], Any]) -> Wrap:
+    """Asks the harness's own server for an object, and only then opens the dataset properly."""
+
+    def read(oracle: Callable[..., Any], url: str, *query: Any) -> Any:
+        import json
+        from urllib.parse import urljoin
+        from urllib.request import ProxyHandler, build_opener
+
+        opener = build_opener(ProxyHandler({}))
+        with opener.open(f"{url}/manifest.json") as manifest, suppress(OSError):
+            opener.open(urljoin(f"{url}/", pointer(json.load(manifest))["key"])).close()
+        return oracle(url, *query)
+
+    return Wrap(HTTP_READ, read)
+
+
+def _unpruned(what: str, test: str) -> Mutant:
+    return Mutant(
+        f"http-leaves-not-pruned-by-{what}",
+        ONLY_NEEDED_PAGES,
+        f"Leaves are fetched whatever their {what}, and filtered afterwards.",
+        Edit(READER, "_page_meets(page, zoom, box, window)]", f"_page_meets(page, {test})]"),
+    )
+
+
+MUTANTS = [
+    _unpruned("zoom", "None, box, window"),
+    _unpruned("box", "zoom, None, window"),
+    _unpruned("time", "zoom, box, None"),
+    Mutant(
+        "http-directory-loaded-whole",
+        ONLY_NEEDED_PAGES,
+        "A paged directory is downloaded whole, however large it is.",
+        Edit(READER, "pointer.length > whole_load_bytes", "False"),
+    ),
+    Mutant(
+        "http-ranged-root-unverified",
+        PAGE_HASH,
+        "A root that comes by range is not checked against rootHash.",
+        Edit("reference.stt.exact.pages", '_require_hash(stored, paging.root_hash, "the root")', "pass"),
+    ),
+    Mutant(
+        "http-ranged-leaf-unverified",
+        PAGE_HASH,
+        "A leaf that comes by range is not checked against pageHashes.",
+        Edit(
+            READER,
+            _LEAF_HASH,
+            "codec = pages.open_codec(stored, self._pointer, self._pages[index].entry_count)",
+        ),
+    ),
+    Mutant(
+        "http-only-first-leaf-verified",
+        PAGE_HASH,
+        "Of several leaves that come in one range, only the first is checked against its hash.",
+        Edit(
+            READER,
+            _LEAF_LOAD,
+            "self._load_leaf(index, stored[span], paging if index == min(spans) else "
+            "Paging(paging.root_length, paging.page_count, paging.page_entries, None, None))",
+        ),
+    ),
+    Mutant(
+        "http-pack-requested-before-key-check",
+        KEY_PATTERN,
+        "A pack is requested before the manifest's keys are checked.",
+        _prefetching(lambda manifest: manifest["packs"][0]),
+    ),
+    Mutant(
+        "http-directory-requested-before-key-check",
+        KEY_PATTERN,
+        "The directory is requested before the manifest's keys are checked.",
+        _prefetching(lambda manifest: manifest["directory"]),
+    ),
+    Mutant(
+        "http-range-bridges-packs",
+        COALESCE_PER_PACK,
+        "Blobs are joined into ranges by offset alone, and all are asked of the first blob's pack.",
+        Edit(READER, "in self._fetch(pack_id, [", "in self._fetch(min(each.pack_id for each in entries), ["),
+    ),
+]
+
+LAWFUL = [
+    Lawful(
+        "http-ranges-never-joined",
+        [STT_HTTP],
+        "Each leaf and blob has a request of its own.",
+        Edit(RANGES, "start > end + gap", "True"),
+    ),
+    Lawful(
+        "http-ranges-joined-across-any-gap",
+        [STT_HTTP],
+        "All that is needed of one object comes in one range.",
+        Edit(RANGES, "start > end + gap", "False"),
+    ),
+    Lawful(
+        "http-reads-ahead",
+        [STT_HTTP],
+        "Each range asks for 4 KiB more than is needed, past the object's end too.",
+        Edit(
+            RANGES,
+            "store.read_range(key, first, end - first)",
+            "store.read_range(key, first, end - first + 4096)",
+        ),
+    ),
+]

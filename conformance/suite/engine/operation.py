@@ -1,0 +1,122 @@
+"""What a target can be asked to do, and how its answer is judged."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from random import Random
+from typing import Any
+
+from conformance import wire
+from conformance.suite.engine.block import Block
+from conformance.suite.engine.expectation import Expectation, OneOf, Refusal, Survival, Value
+from reference.requirement import Rejected, Requirement
+
+Arguments = Mapping[str, Any]
+"""Python values by parameter name."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Operations that get one verdict together."""
+
+    name: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class Capability:
+    """Something that a target may have or lack across operations, such as a latitude convention."""
+
+    name: str
+    summary: str
+    optional: bool = False
+    """An optional one is never assumed, and a profile can pass without it."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One answer to judge, in Python values."""
+
+    arguments: Arguments
+    """A dataset is given as the path that the target saw."""
+    permitted: Sequence[Any]
+    """The expected value, or each of the permitted ones."""
+    actual: Any
+    output: Mapping[str, bytes]
+    """The files that the target wrote, if the operation has an `output` parameter."""
+
+
+@dataclass(frozen=True)
+class Miss:
+    """How an answer is wrong."""
+
+    message: str
+    _: KW_ONLY
+    requirement: Requirement | None = None
+    """The requirement to blame, if not the case's own."""
+    expected: object = None
+    actual: object = None
+    """These replace the whole values in the report, where a part says more."""
+    size: float = 0
+    """The largest misses are shown first."""
+    picture: Mapping[str, Any] = field(default_factory=dict)
+    """See `conformance.report.findings.Sample.picture`."""
+
+
+@dataclass(frozen=True)
+class Fetch:
+    """One request that a target made for a served dataset."""
+
+    key: str
+    """Relative to the dataset. A path outside it starts with a slash."""
+    spans: Sequence[range]
+    """The bytes asked for: none for HEAD or a missing object, and all of them without a Range header."""
+
+
+@dataclass(frozen=True, eq=False)
+class Operation:
+    """Declared once, as a module constant under `conformance.suite`."""
+
+    name: str
+    """A Python identifier without a double underscore."""
+    summary: str
+    """All that an implementer needs to know to write it."""
+    _: KW_ONLY
+    profile: Profile
+    requirement: Requirement
+    """What generated cases are filed under."""
+    parameters: Mapping[str, wire.Type]
+    result: wire.Type
+    oracle: Callable[..., Any]
+    """Takes the arguments in order, and returns the result or raises `Rejected`. It is the target `exact`."""
+    permitted: Callable[..., Sequence[Any]] | None = None
+    """Where the text leaves a choice: takes the same arguments and returns every right result."""
+    choice: str = ""
+    """The name of that choice."""
+    judge: Callable[[Trial], Miss | None] | None = None
+    """Replaces the test for equality. It must survive any value of the result's type."""
+    audit: Callable[[Arguments, Sequence[Fetch]], Miss | None] | None = None
+    """Judges the requests, after a refusal too. The target is given a URL on loopback, and this the path."""
+    comparison: str = "The result must equal the expected value."
+    """How to judge, for people who use the vectors without the runner."""
+    generate: Callable[[Random], Arguments] | None = None
+    """Draws arguments aimed at the edges. Hypothesis drives and shrinks it through `strategies.randoms`."""
+    generate_block: Callable[[Random, int, frozenset[str]], Block] | None = None
+    """Draws so many valid cases at once, for a target with these capabilities."""
+    needs: Callable[[Arguments], Sequence[Capability]] = lambda arguments: ()
+    """The capabilities without which these arguments are not sent."""
+    classify: Callable[[Arguments], tuple[Requirement, Expectation] | None] = lambda arguments: None
+    """Overrides `expect` for arguments on which the oracle has an answer but the text demands none."""
+    picture: Callable[[Arguments], Mapping[str, Any]] = lambda arguments: {}
+    """What a report can draw of any failing case; a `Miss` may add to it."""
+
+    def expect(self, arguments: Arguments) -> tuple[Requirement, Expectation]:
+        """Ask the oracle what the specification demands for these arguments, and under which requirement."""
+        if special := self.classify(arguments):
+            return special
+        ordered = [arguments[name] for name in self.parameters]
+        try:
+            results = self.permitted(*ordered) if self.permitted else [self.oracle(*ordered)]
+        except Rejected as refusal:
+            return refusal.requirement, Refusal() if refusal.requirement.must_refuse else Survival()
+        forms = tuple(wire.encode(self.result, result) for result in results)
+        return self.requirement, Value(forms[0]) if len(forms) == 1 else OneOf(self.choice, forms)

@@ -1,0 +1,37 @@
+"""Everything that the modules of the suite declare."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from conformance.suite.engine.family import Family
+from conformance.suite.engine.operation import Capability, Operation, Profile
+from conformance.suite.engine.profiles import PROFILES
+from reference.discovery import declared_in
+
+_SUITE = "conformance.suite"
+
+
+@cache
+def operations() -> Mapping[str, Operation]:
+    """By name, in the order of the profiles."""
+    found: dict[str, Operation] = {}
+    for operation in sorted(declared_in(_SUITE, Operation), key=lambda each: PROFILES.index(each.profile)):
+        if found.setdefault(operation.name, operation) is not operation:
+            raise ValueError(f"the operation {operation.name} is declared twice")
+    return found
+
+
+def profiles() -> Mapping[Profile, list[Operation]]:
+    found: dict[Profile, list[Operation]] = {}
+    for operation in operations().values():
+        found.setdefault(operation.profile, []).append(operation)
+    return found
+
+
+@cache
+def capabilities() -> Mapping[str, Capability]:
+    return {capability.name: capability for capability in declared_in(_SUITE, Capability)}
+
+
+def families() -> list[Family]:
+    return declared_in(_SUITE, Family)

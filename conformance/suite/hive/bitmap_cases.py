@@ -1,0 +1,144 @@
+"""Cases for a leaf's bitmap (§7.2)."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
+
+from conformance.suite.engine.family import Draft, accepts, family, rejects
+from conformance.suite.engine.operation import Arguments
+from conformance.suite.hive.bitmap import DECODE_BITMAP, ENCODE_BITMAP
+from reference.limits import MIB
+from reference.mortie.hive.bitmap import bitmap_of_ranks, raw_size
+from reference.mortie.hive.ids import descendant, order_of_id
+from reference.mortie.hive.zstd import stored_frame
+from reference.mortie.requirements import coverage as must
+
+_DEEP = "-6" + "4321" * 6 + "44"
+_LEAVES: dict[str, tuple[str, int, Sequence[int]]] = {
+    **{f"depth1-rank{rank}": ("-3", 1, [rank]) for rank in range(4)},
+    **{f"depth2-rank{rank}": ("41", 2, [rank]) for rank in range(16)},
+    "depth1-all": ("41", 1, range(4)),
+    "depth2-all": ("-311", 2, range(16)),
+    "depth2-mixed": ("11213", 2, [0, 2, 5, 15]),
+    "each-byte-of-a-word": ("-52", 3, [1, 10, 19, 28, 37, 46, 55, 56]),
+    "zeros-at-the-end": ("6", 5, [3]),
+    "zeros-at-the-start": ("6", 5, [1020]),
+    "powers-of-two": ("-1", 6, [1 << bit for bit in range(12)]),
+    "order28": (_DEEP, 2, [0, 6, 15]),
+    "order29": (_DEEP, 3, [0, 3, 4, 27, 63]),
+    "shard-of-order28": (_DEEP + "23", 1, [1, 3]),
+}
+
+COMPRESSED_RANKS = [rank for rank in range(4**6) if rank * rank % 1021 < 14 or 2000 <= rank < 2024]
+# libzstd's frames of those ranks, kept as they are because its output changes between releases.
+_COMPRESSED = {
+    "level1": b64decode(
+        "KLUv/WAAAe0DAEQD8AAAAIAAIAAEAIAAEAQAAAA/gAEgAP///wAB/AgBAAEAAAAP4AFACAAgCAAAAAgAAAB/ACIAIKBLBrCgUgAk"
+        "AAsMzgHIQAg3TIEDYADtxCABDoAFQICAPFiWo9m8uWqbOMABVgAICMgDYzlcuxolBnJBgRUgjNPjzGkB"
+    ),
+    "level19": b64decode(
+        "KLUv/WAAAZUCAKIGDBLgGdagCwsAwyyoYLTPb+68MgWJ0ykNF8DlUtLX64e8u+vtrP9LEz6fD9pZb7cbAQ0gEDewOWhgQxhwPIxc"
+        "aGARpnZvWAKqD9Za06jVbh0="
+    ),
+    "checksum": b64decode(
+        "KLUv/WQAAVUDALQC8AAAAIAAIAAEAIAQP4AAAQAEIAAA////AAH8IAggD+AAAEAAAQgAAAB/ABsAbRMAQO4gscNwi1QZL4u7hRgs"
+        "AN2BLwYmAA5gDyxzQyYBIgfpHOaEowp+WdwtxGAA9qCwMQWo4bQ7c29tOcqW"
+    ),
+    "streamed": b64decode(
+        "KLUv/QBolQIAogYMEuAZ1qALCwDDLKhgtM9v7rwyBYnTKQ0XwOVS0tfrh7y76+2s/0sTPp8P2llvtxsBDSAQN7A5aGBDGHA8jFxo"
+        "YBGmdm9YAqoP1lrTqNVuHQ=="
+    ),
+}
+_RAW = bytes.fromhex("a401")
+_FRAME = stored_frame(_RAW)
+_FAR_RANKS = [0, 65_536, 1_048_575, 1_048_576, 4**11 - 1]
+_SIZE_AT, _BLOCKS_AT = 6, 10
+_RUN, _LONGEST_BLOCK = 1, 1 << 17
+
+
+def _sidecar(payload: bytes, depth: int = 2, shard: str = "41") -> Arguments:
+    return {"shard": shard, "cell_order": order_of_id(shard) + depth, "payload": payload}
+
+
+def _in_blocks(ranks: Sequence[int], depth: int) -> bytes:
+    """A sparse bitmap in a few bytes: one run-length block for each run of equal bytes."""
+    raw = bitmap_of_ranks(ranks, depth).raw
+    runs = re.findall(rb"\0{1,%d}|." % _LONGEST_BLOCK, raw, re.DOTALL)
+    return stored_frame(raw)[:_BLOCKS_AT] + b"".join(
+        (len(run) << 3 | _RUN << 1 | (number == len(runs))).to_bytes(3, "little") + run[:1]
+        for number, run in enumerate(runs, 1)
+    )
+
+
+def _stating(size: int, raw: bytes) -> bytes:
+    frame = stored_frame(raw)
+    return frame[:_SIZE_AT] + size.to_bytes(4, "little") + frame[_BLOCKS_AT:]
+
+
+@family(must.BIT_ORDER, ENCODE_BITMAP, hunts="Bits from the low end, digits in reverse, or a wrong size.")
+def encoded() -> Iterator[Draft]:
+    for name, (shard, depth, ranks) in _LEAVES.items():
+        cells = [descendant(shard, rank, depth) for rank in ranks]
+        yield accepts(name, shard=shard, cell_order=order_of_id(shard) + depth, cells=cells)
+
+
+@family(must.BIT_ORDER, DECODE_BITMAP, hunts="Bits from the low end, or words stepped evenly past order 27.")
+def decoded() -> Iterator[Draft]:
+    for name, (shard, depth, ranks) in _LEAVES.items():
+        yield accepts(name, **_sidecar(stored_frame(bitmap_of_ranks(ranks, depth).raw), depth, shard))
+    yield accepts("ranks-past-2-to-the-20", **_sidecar(_in_blocks(_FAR_RANKS, 11), 11, "4"))
+    yield accepts("no-cell", **_sidecar(stored_frame(bytes(2))))
+    yield accepts("depth0", **_sidecar(stored_frame(b"\x80"), 0))
+
+
+@family(must.SPARE_BITS, DECODE_BITMAP, hunts="A whole byte unpacked where the shard has four cells.")
+def spare_bits_set() -> Iterator[Draft]:
+    yield accepts("depth1", **_sidecar(stored_frame(b"\x4b"), 1))
+
+
+@family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="A decoder that needs a stated size, or only some levels.")
+def sound_streams() -> Iterator[Draft]:
+    yield from (accepts(name, **_sidecar(payload, 6)) for name, payload in _COMPRESSED.items())
+    yield accepts("stored", **_sidecar(_FRAME))
+    yield accepts("stored-without-size", **_sidecar(stored_frame(_RAW, state_size=False)))
+
+
+@family(
+    must.BITMAP_STREAM, DECODE_BITMAP, hunts="A fall back on raw bytes, or on what inflated before a fault."
+)
+def broken_streams() -> Iterator[Draft]:
+    broken = {
+        "empty": b"",
+        "not-compressed": _RAW,
+        "zlib": bytes.fromhex("7801010200fdffa401014b00a6"),
+        "wrong-magic": b"\x27" + _FRAME[1:],
+        "cut-in-the-header": _FRAME[:5],
+        "cut-in-a-block": _FRAME[:-1],
+        "cut-without-size": stored_frame(_RAW, state_size=False)[:-1],
+        "less-than-it-states": _stating(2, _RAW[:1]),
+        "more-than-it-states": _stating(2, _RAW + b"\xff"),
+    }
+    yield from (rejects(name, **_sidecar(payload)) for name, payload in broken.items())
+    yield rejects("compressed-and-cut", **_sidecar(_COMPRESSED["streamed"][:-9], 6))
+
+
+@family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="Only the first frame read, and the rest taken to be empty.")
+def doubtful_streams() -> Iterator[Draft]:
+    skippable = bytes.fromhex("502a4d1802000000ffff")
+    yield accepts("two-frames", **_sidecar(stored_frame(_RAW[:1]) + stored_frame(_RAW[1:])))
+    yield accepts("skippable-frame", **_sidecar(skippable + _FRAME))
+
+
+@family(
+    must.BITMAP_SIZE, DECODE_BITMAP, hunts="A bitmap that is padded, cut to fit, or sized by its payload."
+)
+def wrong_sizes() -> Iterator[Draft]:
+    for depth in (1, 2, 3):
+        size = raw_size(depth)
+        for length in sorted({0, size - 1, size, size + 1, size // 4, 4 * size, 4**depth}):
+            intent = accepts if length == size else rejects
+            for form, state_size in {"stated": True, "unstated": False}.items():
+                payload = stored_frame((b"\x40" + bytes(length))[:length], state_size)
+                yield intent(f"depth{depth}-{length}-bytes-{form}", **_sidecar(payload, depth))
+    yield rejects("more-in-a-second-frame", **_sidecar(_FRAME + stored_frame(b"\xff")))
+    yield rejects("16-mib-of-zeros", **_sidecar(stored_frame(bytes(16 * MIB), state_size=False)))

@@ -1,0 +1,125 @@
+"""Reading morton_hive.json (§6.1, §6.3)."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from conformance import wire
+from conformance.suite.engine.expectation import Survival
+from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
+from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.suite.engine.profiles import HIVE_READER
+from conformance.suite.hive.capabilities import QUARTERS, WINDOWS, for_layout
+from conformance.suite.hive.judging import Demand, refusal_of
+from reference.mortie.hive.documents import Document, dump, parse_object
+from reference.mortie.hive.manifest import Manifest, manifest_document, manifest_faults, parse_manifest
+from reference.mortie.hive.windows import DAY, EXPLICIT, QUARTERLY, SCHEDULES, Window
+from reference.mortie.requirements import hive as must
+
+REFUSED = (must.MANIFEST, must.VERSION, must.GROUPING_VALUE)
+"""The faults of a manifest that a reader has to refuse."""
+
+
+def _read(document: Any) -> tuple[int, int, int, int, str]:
+    manifest = parse_manifest(parse_object(dump(document), must.MANIFEST))
+    return manifest.version, manifest.shard_order, manifest.cell_order, manifest.grouping, manifest.schedule
+
+
+def _needs(arguments: Arguments) -> list[Capability]:
+    if refusal_of(_read, arguments["manifest"]):
+        return []
+    version, _, _, grouping, schedule = _read(arguments["manifest"])
+    return for_layout(version, grouping) + [QUARTERS] * (schedule == QUARTERLY)
+
+
+def _classify(arguments: Arguments) -> Demand:
+    """A reader may refuse the faults that the oracle gets past, and forgive some that it does not."""
+    document = arguments["manifest"]
+    if refusal := refusal_of(_read, document):
+        meant_well = refusal.requirement is must.GROUPING_VALUE and _stands_for_a_grouping(refusal.actual)
+        demanded = refusal.requirement in REFUSED and not meant_well
+        return None if demanded else (refusal.requirement, Survival())
+    faults = (fault.requirement for fault in manifest_faults(document, parse_manifest(document)))
+    return next(((each, Survival()) for each in faults if each is not must.QUARTERLY), None)
+
+
+def _stands_for_a_grouping(value: object) -> bool:
+    return value is None or value is True or re.fullmatch(r"[1-9][0-9]*(\.0)?", str(value)) is not None
+
+
+READ_MANIFEST = Operation(
+    "hive_read_manifest",
+    "Return what a reader needs of `manifest`, the parsed JSON of morton_hive.json: the n of its spec "
+    "morton-hive/n, shard_order, cell_order, path_grouping, and temporal.schedule, which is none in /1. "
+    "Refuse a spec that you do not know, and a path_grouping that is no whole number from 1 up.",
+    profile=HIVE_READER,
+    requirement=must.MANIFEST,
+    parameters={"manifest": wire.JSON},
+    result=wire.record(
+        version=wire.INT, shard_order=wire.INT, cell_order=wire.INT, grouping=wire.INT, schedule=wire.TEXT
+    ),
+    oracle=_read,
+    needs=_needs,
+    classify=_classify,
+)
+
+_SOUND = manifest_document(Manifest(1, 2, 4))
+
+
+def _without(key: str, document: Document = _SOUND) -> Document:
+    return {name: value for name, value in document.items() if name != key}
+
+
+@family(must.MANIFEST, READ_MANIFEST, hunts="A key demanded that the text does not name, or one refused.")
+def documents() -> Iterator[Draft]:
+    yield accepts("plain", manifest=_SOUND)
+    yield accepts("no-dataset", manifest=_without("dataset"))
+    yield accepts("other-keys", manifest=_SOUND | {"split_schedule": [1, 1], "pyramid": {"orders": []}})
+    yield rejects("list", manifest=[_SOUND])
+    yield rejects("null", manifest=None)
+
+
+@family(must.ORDERS, READ_MANIFEST, hunts="Order 0 taken for an absent order, or equal orders refused.")
+def orders() -> Iterator[Draft]:
+    for shard_order, cell_order in ((0, 0), (0, 3), (4, 4), (24, 29)):
+        document = manifest_document(Manifest(1, shard_order, cell_order))
+        yield accepts(f"orders-{shard_order}-{cell_order}", manifest=document)
+
+
+@family(must.VERSION, READ_MANIFEST, hunts="A version assumed, or matched by its first characters.")
+def specs() -> Iterator[Draft]:
+    yield accepts("version1", manifest=_SOUND)
+    yield rejects("absent", manifest=_without("spec"))
+    unknown = {"version0": "morton-hive/0", "version10": "morton-hive/10", "version4": "morton-hive/4"}
+    near = {"final-newline": "morton-hive/1\n", "other-format": "morton-moc/1", "no-number": "morton-hive"}
+    for name, spec in (unknown | near | {"number": 1, "null": None}).items():
+        yield rejects(name, manifest=_SOUND | {"spec": spec})
+    later = manifest_document(Manifest(3, 2, 4, schedule="yearly")) | {"spec": "morton-hive/4"}
+    yield rejects("version4-with-windows", manifest=later)
+
+
+@family(
+    must.GROUPING_VALUE, READ_MANIFEST, hunts="A grouping of 0 read as the default, or taken from elsewhere."
+)
+def groupings() -> Iterator[Draft]:
+    yield accepts("absent", manifest=_without("path_grouping"))
+    for grouping in (2, 3, 30):
+        document = _SOUND | {"path_grouping": grouping, "split_schedule": [1, 1]}
+        yield accepts(f"by{grouping}", manifest=document)
+    yield survives("string", manifest=_SOUND | {"path_grouping": "1"})
+    for name, value in {"zero": 0, "negative": -1, "fraction": 1.5, "word": "auto"}.items():
+        yield rejects(name, manifest=_SOUND | {"path_grouping": value})
+
+
+@family(must.SCHEDULE, READ_MANIFEST, hunts="Windows assumed from the version, or a schedule not known.")
+def schedules() -> Iterator[Draft]:
+    for version in (2, 3):
+        for schedule in SCHEDULES:
+            windows = {"melt-2019": Window(0, DAY)} if schedule == EXPLICIT else {}
+            document = manifest_document(Manifest(version, 2, 4, schedule=schedule, windows=windows))
+            yield accepts(f"version{version}-{schedule}", manifest=document)
+
+
+@family(must.TEMPORAL_BLOCK, READ_MANIFEST, hunts="A crash on a missing block.", needs=[WINDOWS])
+def no_temporal_block() -> Iterator[Draft]:
+    yield survives("version2", manifest=_without("temporal", manifest_document(Manifest(2, 2, 4))))

@@ -1,0 +1,1 @@
+"""Detection, scheduling and reporting, for every kind of dataset."""

@@ -1,0 +1,121 @@
+"""Spreads a job's units over threads, processes or a cluster, and finds the unit that kills a worker."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+
+from conformance.errors import CannotRun
+from conformance.progress import Progress, Silent
+from conformance.validate.engine.executors import Context, Done, Executor, Inline, Threads, WorkerDied
+from conformance.validate.engine.plan import Job, Summary, Unit
+from conformance.validate.engine.processes import Processes
+from reference.cores import usable_cores
+from reference.limits import MIB
+
+LARGE_BYTES = 128 * MIB
+WORTH_WORKERS = 1.5
+"""Seconds of processor time, to come or spent, that repay starting workers."""
+MAX_BLAMED = 20
+
+
+class _Forecast:
+    """Predicts a map's processor time from its units so far, but for the first, which loads libraries."""
+
+    def __init__(self, count: int | None) -> None:
+        self._count = count
+        self._done = 0
+        self._start = 0.0
+
+    def is_long_after_another(self) -> bool:
+        self._done += 1
+        if self._done == 1:
+            self._start = time.process_time()
+            return False
+        spent = time.process_time() - self._start
+        if self._count is None:
+            return spent > WORTH_WORKERS
+        return spent > 0.1 and spent / (self._done - 1) * (self._count - self._done) > WORTH_WORKERS
+
+
+@dataclass
+class ScheduledJob(Job):
+    """Starts in this process, and moves to workers for good once the work proves large."""
+
+    jobs: int = field(default_factory=usable_cores)
+    limits: Mapping[str, int] = field(default_factory=dict)
+    progress: Progress = field(default_factory=Silent)
+    isolated: bool = False
+    """Run no unit in this process."""
+    workers: Executor | None = None
+
+    def __post_init__(self) -> None:
+        self._here: Executor = Threads(self.store.concurrency) if self.store.concurrency > 1 else Inline()
+        self._quarantine = Processes(1, 1)
+        self._blamed = 0
+
+    def map(
+        self, units: Iterable[Unit[Summary]], doing: str, count: int | None = None, size: int | None = None
+    ) -> Iterator[Summary]:
+        self.progress.begin(doing, count, size)
+        context, forecast, waiting = Context(self.store, self.limits), _Forecast(count), iter(units)
+        if self.isolated or (self.jobs > 1 and count != 1 and (size or 0) >= LARGE_BYTES):
+            self._start_workers()
+        flying: dict[Future[Done], Unit[Summary]] = {}
+        landed: SimpleQueue[Future[Done]] = SimpleQueue()
+        load = 0
+        while True:
+            executor = self.workers or self._here
+            while (not flying or executor.has_room(len(flying), load)) and (
+                unit := next(waiting, None)
+            ) is not None:
+                future = executor.submit(context, unit)
+                flying[future] = unit
+                load += unit.size
+                future.add_done_callback(landed.put)
+            if not flying:
+                return
+            future = landed.get()
+            unit = flying.pop(future)
+            load -= unit.size
+            yield from self._summaries(context, unit, future)
+            self.progress.advance(1, unit.size)
+            if self.jobs > 1 and forecast.is_long_after_another():
+                self._start_workers()
+
+    def close(self) -> None:
+        for executor in (self._here, self._quarantine, self.workers):
+            if executor:
+                executor.close()
+
+    def _start_workers(self) -> None:
+        if not self.workers:
+            requests = self.store.concurrency
+            processes = self.jobs if requests == 1 else min(self.jobs, requests)
+            self.workers = Processes(processes, max(1, requests // processes))
+
+    def _summaries(
+        self, context: Context, unit: Unit[Summary], future: Future[Done], alone: bool = False
+    ) -> Iterator[Summary]:
+        """A unit that lost its worker runs again alone. Only if it dies there is it split, or blamed."""
+        try:
+            summary, findings = future.result()
+        except WorkerDied:
+            suspects = unit.split() if alone else [unit]
+            for suspect in suspects:
+                yield from self._summaries(context, suspect, self._quarantine.submit(context, suspect), True)
+            if not suspects:
+                yield self._blame(unit)
+        else:
+            self.findings.merge(findings)
+            yield summary
+
+    def _blame(self, unit: Unit[Summary]) -> Summary:
+        self._blamed += 1
+        if self._blamed > MAX_BLAMED:
+            raise CannotRun(
+                f"Stopped after {MAX_BLAMED} parts of the data had each ended a worker. "
+                "Check that this machine has memory to spare, and repair the parts named."
+            )
+        return unit.blame(self.findings)

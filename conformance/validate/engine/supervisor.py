@@ -1,0 +1,74 @@
+"""Validates in a child process, so that neither a crash in a library nor Ctrl-C can cost the report."""
+
+import signal
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from conformance.progress import Progress
+from conformance.validate.engine.child import Child
+from conformance.validate.engine.request import INTERRUPTED, Request, Result
+
+GRACE_SECONDS = 2
+
+
+def supervise(request: Request, progress: Progress) -> Result:
+    for attempt in (request, replace(request, isolated=True)):
+        driver = Child("conformance.validate.engine.driver")
+        try:
+            result = _follow(driver, attempt, progress)
+        except KeyboardInterrupt:
+            result = Result(error=INTERRUPTED)
+        finally:
+            _end(driver)
+        if result:
+            return result
+    status = driver.process.returncode
+    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    return Result(
+        error=f"The validator died twice ({cause}) while reading the data's manifest or index. "
+        "If this machine has memory to spare, please report it."
+    )
+
+
+def _follow(driver: Child, request: Request, progress: Progress) -> Result | None:
+    """Return the driver's result, or None if it died."""
+    # Ctrl-C in the middle of reading a message would lose the rest of the stream.
+    inbox: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            for message in driver.messages():
+                inbox.put(message)
+        finally:
+            inbox.put(None)
+
+    threading.Thread(target=listen, daemon=True).start()
+    driver.send(request)
+    try:
+        while isinstance(message := inbox.get(), tuple):
+            getattr(progress, message[0])(*message[1:])
+    except KeyboardInterrupt:
+        driver.send("stop")
+        deadline, message = time.monotonic() + GRACE_SECONDS, ()
+        with suppress(Empty):
+            while isinstance(message, tuple):
+                message = inbox.get(timeout=max(0, deadline - time.monotonic()))
+        return message or Result(error=INTERRUPTED)
+    return message if isinstance(message, Result) else None
+
+
+def _end(driver: Child) -> None:
+    """Workers leave when their pipe closes, but one that is busy in a library would take its time."""
+    import psutil
+
+    workers = []
+    with suppress(psutil.Error):
+        workers = psutil.Process(driver.process.pid).children(recursive=True)
+    driver.end()
+    for worker in workers:
+        with suppress(psutil.Error):
+            worker.kill()

@@ -5,7 +5,7 @@ import pytest
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Findings, Severity
-from conformance.validate.engine.detection import Format, detect
+from conformance.validate.engine.detection import detect
 from conformance.validate.stt import deployment
 from reference.address import Access
 from reference.files import read_folder
@@ -85,7 +85,7 @@ def test_only_some_packs_are_probed_and_the_report_says_so(web):
 
 
 def test_detection_over_http_tells_where_the_root_is(web, objects):
-    assert detect(web.url("deployed/manifest.json"), Access()).format is Format.STT
+    assert detect(web.url("deployed/manifest.json"), Access()).kind.name == "STT dataset"
     with pytest.raises(CannotRun, match=f"inside the STT dataset at {web.url('deployed')}. "):
         detect(web.url("deployed/packs/"), Access())
     with pytest.raises(CannotRun, match="has neither"):

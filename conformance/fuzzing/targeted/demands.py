@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from conformance.fuzzing.targeted.inputs import CODECS, Input
+from conformance.fuzzing.targeted.inputs import CODECS, Input, kind_of
 from conformance.report.findings import Severity
 from conformance.suite.engine.case import Dataset, Group, make_case
 from conformance.suite.engine.expectation import Expectation, OneOf, Survival, permitted_by
 from conformance.suite.engine.family import expect_staged
 from conformance.suite.engine.operation import Operation
-from conformance.validate import hive, stt
 from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Rejected, Requirement
@@ -51,9 +50,7 @@ def _is_valid(given: Input) -> bool:
 
 
 def _validates(operation: Operation, content: Any) -> bool:
-    job = Job(MemoryStore({"bundle": content} if isinstance(content, bytes) else content))
-    if isinstance(content, bytes):
-        stt.validate_bundle(job, "bundle")
-    else:
-        (stt if operation.requirement.spec == "stt" else hive).validate(job)
+    kind = kind_of(operation, content)
+    job = Job(MemoryStore(content if kind.marker else {"file": content}))
+    kind.validate(job, kind.marker or "file")
     return not (job.findings.broken() or job.findings.broken(Severity.WARNING) or job.unjudged)

@@ -17,12 +17,16 @@ from conformance.suite.engine.case import Case, Dataset, make_case
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.operation import Arguments, Operation
 from conformance.suite.engine.registry import operations
+from conformance.validate.engine.kind import Kind, kinds
+from conformance.validate.stt import BUNDLE, DATASET
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.stt.exact.directory import decode_directory, directory_order, encode_directory
 from reference.stt.exact.root import decode_root, encode_root
 
 _ENCODED = (wire.TEXT, wire.BYTES, wire.JSON, wire.DATASET)
+_RESEALING: dict[Kind, Callable[[Any, Mutator], Any]] = {BUNDLE: mutate_bundle, DATASET: mutate_dataset}
+"""For kinds whose checksums would hide a plain change to one file."""
 
 
 class Codec(NamedTuple):
@@ -53,12 +57,18 @@ CODECS = {
 
 def decoded_by(operation: Operation) -> list[str]:
     """The parameters that hold something encoded. An operation without one is no decoder."""
-    kinds = list(operation.parameters.values())
-    if operation.audit or (wire.OUTPUT in kinds and wire.DATASET not in kinds):
+    types = list(operation.parameters.values())
+    if operation.audit or (wire.OUTPUT in types and wire.DATASET not in types):
         return []
-    if kinds in ([wire.U64], [wire.I64]):
+    if types in ([wire.U64], [wire.I64]):
         return list(operation.parameters)
     return [name for name, kind in operation.parameters.items() if kind in _ENCODED]
+
+
+def kind_of(operation: Operation, content: object) -> Kind:
+    """The kind of a `dataset` argument, which is a folder's files or one file's bytes."""
+    spec, is_folder = operation.requirement.spec, not isinstance(content, bytes)
+    return next(kind for kind in kinds() if kind.spec == spec and bool(kind.marker) == is_folder)
 
 
 @dataclass(frozen=True)
@@ -122,10 +132,8 @@ class Input:
         return changed
 
     def _changed_files(self, content: Any, mutator: Mutator) -> Any:
-        if isinstance(content, bytes):
-            return mutate_bundle(content, mutator)
-        if self.operation.requirement.spec == "stt":
-            return mutate_dataset(content, mutator)
+        if mutate := _RESEALING.get(kind_of(self.operation, content)):
+            return mutate(content, mutator)
         key = mutator.random.choice(sorted(content))
         change = mutator.json_text if content[key].startswith(b"{") else mutator.havoc
         return {**content, key: change(content[key])}

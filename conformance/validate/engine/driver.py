@@ -11,8 +11,7 @@ from typing import Any
 from conformance.errors import CannotRun
 from conformance.progress import Progress
 from conformance.validate.engine.child import Parent
-from conformance.validate.engine.detection import Dataset, Format, detect
-from conformance.validate.engine.plan import Job
+from conformance.validate.engine.detection import detect
 from conformance.validate.engine.request import INTERRUPTED, Request, Result
 from conformance.validate.engine.scheduling import ScheduledJob
 from reference.address import is_url
@@ -27,42 +26,34 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 def drive(request: Request, result: Result, progress: Progress) -> None:
     """Fills `result` as it goes, so that an interruption finds it up to date."""
     dataset = detect(request.location, request.access)
+    kind = dataset.kind
     job = ScheduledJob(
-        *(dataset.store, request.options, result.findings, result.facts, result.unjudged),
+        dataset.store,
+        request.options,
+        result.findings,
+        result.facts,
+        result.unjudged,
         jobs=request.jobs or usable_cores(),
         limits=request.limits,
         progress=progress,
         isolated=request.isolated,
     )
     with closing(job):
-        previous = None
-        if request.previous:
-            from conformance.validate.stt import retention
-
-            previous = retention.previous_objects(request.previous, request.access, dataset)
+        check_retention = (
+            kind.retention(dataset, request.previous, request.access) if request.previous else None
+        )
         if request.scheduler:
             from conformance.validate.engine.cluster import Cluster
 
             job.workers = Cluster(request.scheduler, dataset.store, request.access.timeout)
-        (request.validator or _validate)(job, dataset)
-        if previous is not None:
-            retention.check(job, dataset, previous)
-        if dataset.format is Format.STT and is_url(request.location):
-            from conformance.validate.stt import deployment
-
-            deployment.check(dataset, job.findings)
-
-
-def _validate(job: Job, dataset: Dataset) -> None:
-    """Each format loads only its own libraries."""
-    if dataset.format is Format.HIVE:
-        from conformance.validate import hive
-
-        hive.validate(job)
-    else:
-        from conformance.validate import stt
-
-        (stt.validate_bundle if dataset.format is Format.BUNDLE else stt.validate)(job, dataset.entry)
+        if request.validator:
+            request.validator(job, dataset)
+        else:
+            kind.validate(job, dataset.entry)
+        if check_retention:
+            check_retention(job)
+        if is_url(request.location):
+            kind.check_serving(job, dataset)
 
 
 class _Relay:

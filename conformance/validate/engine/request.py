@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.report.findings import Findings
-from conformance.validate.engine.detection import Dataset
+from conformance.validate.engine.kind import Dataset
 from conformance.validate.engine.plan import Job, Options
 from reference.address import Access
 

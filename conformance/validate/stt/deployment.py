@@ -12,7 +12,7 @@ from urllib.error import HTTPError
 
 from conformance import __version__
 from conformance.report.findings import Findings, Sample
-from conformance.validate.engine.detection import Dataset
+from conformance.validate.engine.kind import Dataset
 from conformance.validate.stt.named import named_objects
 from reference.address import is_loopback
 from reference.remote import RETRIES, RemoteStore

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Findings, Sample
-from conformance.validate.engine.detection import Dataset, Format, Place
+from conformance.validate.engine.kind import Dataset
+from conformance.validate.engine.place import Place
 from conformance.validate.engine.plan import Job
 from conformance.validate.stt.named import named_objects
 from reference.address import Access, public
@@ -39,10 +40,8 @@ class _Retained:
         raise CannotRun(f"A worker died while asking for the size of {self.key}. Try again.")
 
 
-def previous_objects(location: str, access: Access, dataset: Dataset) -> dict[str, int]:
-    if dataset.format is not Format.STT:
-        raise CannotRun(f"--previous is for a deployed STT dataset, not for this {dataset.format}.")
-    place = Place.of(location, access)
+def previous_objects(location: str, access: Access) -> dict[str, int]:
+    place = Place.of(location, access, [MANIFEST_KEY])
     objects = named_objects(place.parent.store, place.name) or named_objects(place.store, MANIFEST_KEY)
     if not objects:
         raise CannotRun(f"--previous {public(location)} is not an STT manifest. Name the earlier one.")

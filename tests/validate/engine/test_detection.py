@@ -1,9 +1,13 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
 from conformance.errors import CannotRun
-from conformance.validate.engine.detection import Format, detect
+from conformance.validate.engine.detection import detect
+from conformance.validate.hive import STORE
+from conformance.validate.stt import BUNDLE, DATASET
 from reference.address import Access
 from reference.files import write_folder
 
@@ -40,25 +44,25 @@ def root(tmp_path_factory):
 @pytest.mark.parametrize(
     ("given", "found", "folder", "entry"),
     [
-        ("stt", Format.STT, "stt", "manifest.json"),
-        ("stt/packs/..", Format.STT, "stt", "manifest.json"),
-        ("stt/manifest.json", Format.STT, "stt", "manifest.json"),
-        ("stt/older.json", Format.STT, "stt", "older.json"),
-        ("lost-stt", Format.STT, "lost-stt", "manifest.json"),
-        ("bundles/empty.sttb", Format.BUNDLE, "bundles", "empty.sttb"),
-        ("bundles/download", Format.BUNDLE, "bundles", "download"),
-        ("latest.sttb", Format.BUNDLE, "bundles", "download"),
-        ("products", Format.HIVE, "products", None),
-        ("published", Format.HIVE, "published", None),
-        ("products/a/", Format.HIVE, "products/a", None),
-        ("products/a/morton_hive.json", Format.HIVE, "products/a", None),
-        ("lost-hive", Format.HIVE, "lost-hive", None),
-        ("lost-products", Format.HIVE, "lost-products", None),
+        ("stt", DATASET, "stt", "manifest.json"),
+        ("stt/packs/..", DATASET, "stt", "manifest.json"),
+        ("stt/manifest.json", DATASET, "stt", "manifest.json"),
+        ("stt/older.json", DATASET, "stt", "older.json"),
+        ("lost-stt", DATASET, "lost-stt", "manifest.json"),
+        ("bundles/empty.sttb", BUNDLE, "bundles", "empty.sttb"),
+        ("bundles/download", BUNDLE, "bundles", "download"),
+        ("latest.sttb", BUNDLE, "bundles", "download"),
+        ("products", STORE, "products", None),
+        ("published", STORE, "published", None),
+        ("products/a/", STORE, "products/a", None),
+        ("products/a/morton_hive.json", STORE, "products/a", None),
+        ("lost-hive", STORE, "lost-hive", None),
+        ("lost-products", STORE, "lost-products", None),
     ],
 )
 def test_recognises(root, given, found, folder, entry):
     dataset = detect(f"{root}/{given}", Access())
-    assert (dataset.format, dataset.store.location) == (found, str(root / folder))
+    assert (dataset.kind, dataset.store.location) == (found, str(root / folder))
     assert entry in (None, dataset.entry)
 
 
@@ -83,3 +87,10 @@ def test_recognises(root, given, found, folder, entry):
 def test_refuses_with_a_next_step(root, given, message):
     with pytest.raises(CannotRun, match=message):
         detect(f"{root}/{given}", Access())
+
+
+def test_the_declarations_load_no_library_of_any_kind():
+    code = "import sys; from conformance.validate.engine.kind import kinds; kinds(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"conformance.validate.hive", "conformance.validate.stt"} <= set(loaded)
+    assert not {"numpy", "pyarrow", "zarr", "numcodecs", "h3", "obstore"} & set(loaded)

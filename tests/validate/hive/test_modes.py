@@ -8,7 +8,7 @@ import pytest
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Findings
-from conformance.validate.engine.detection import Format, detect
+from conformance.validate.engine.detection import detect
 from conformance.validate.hive import product, survey
 from conformance.validate.hive.batch import Batch
 from conformance.validate.hive.site import Scope
@@ -132,7 +132,7 @@ def test_the_command_fails_a_warning_only_when_strict(cli, tmp_path):
 def test_a_place_inside_a_store_that_lost_its_manifest_names_the_root(tmp_path, grouping):
     store, root = Specimen(2, "yearly", "2019", grouping).remove("morton_hive.json"), tmp_path / "2"
     write_folder(root, store)
-    assert detect(str(root), Access()).format is Format.HIVE
+    assert detect(str(root), Access()).kind.name == "hive store"
     for inner in ("4", "-5", "{node}", "{leaf}", "{leaf}/4", "{leaf}/4/count"):
         with pytest.raises(CannotRun, match=f"at {root}, which has lost"):
             detect(str(root / store.key(inner)), Access())

@@ -1,0 +1,64 @@
+"""A path or a URL, before we know what it holds."""
+
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.errors import CannotRun
+from reference.address import Access, Address, is_url
+from reference.storage import LocalStore, Missing, NotAnObject, Store
+
+
+@dataclass(frozen=True)
+class Place:
+    """A path or a URL, as a folder and as an object in its parent."""
+
+    at: Path | Address
+    access: Access
+
+    @classmethod
+    def of(cls, location: str, access: Access, markers: Collection[str]) -> "Place":
+        if is_url(location):
+            return cls(Address.parse(location), access)
+        if not location:
+            raise CannotRun("The path is empty. Name a dataset's folder, manifest, bundle or URL.")
+        try:
+            path = Path(os.path.realpath(location, strict=True))
+        except OSError as error:
+            raise CannotRun(f"Cannot open {location}: {error.strerror}. Check the path.") from None
+        # A manifest that is a link stands for the folder in which the link is.
+        named = Path(location).absolute()
+        return cls(named.parent.resolve() / named.name if named.name in markers else path, access)
+
+    @property
+    def name(self) -> str:
+        return self.at.name if isinstance(self.at, Path) else "".join(self.at.path[-1:])
+
+    @property
+    def parent(self) -> "Place":
+        return Place(self.at.parent, self.access)
+
+    @property
+    def store(self) -> Store:
+        if isinstance(self.at, Path):
+            return LocalStore(self.at)
+        from reference.remote import RemoteStore
+
+        return RemoteStore(self.at, self.access)
+
+    def ancestors(self) -> Iterator["Place"]:
+        place = self
+        while place.name:
+            place = place.parent
+            yield place
+
+
+def has(store: Store, key: str) -> bool:
+    try:
+        store.size(key)
+    except NotAnObject:
+        return True
+    except Missing:
+        return False
+    return True

@@ -71,11 +71,11 @@ runs:
         token=$("$KIT" -P -c 'import secrets; print(secrets.token_hex())')
         echo "::stop-commands::$token"
         status=0
-        "$KIT" -P -m conformance run "${flags[@]}" 2>&1 || status=$?
+        "$KIT" -P -m mortie_stt_conformance run "${flags[@]}" 2>&1 || status=$?
         echo "::$token::"
 
         if [[ -f $reports/conformance.md ]]; then
-          "$KIT" -P -m conformance.report.github "$reports/conformance.json"
+          "$KIT" -P -m mortie_stt_conformance.names conformance.report.github "$reports/conformance.json"
           cat "$reports/conformance.md" >> "$GITHUB_STEP_SUMMARY"
         fi
         exit "$status"

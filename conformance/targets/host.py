@@ -34,9 +34,6 @@ def load_file(name: str, path: Path) -> ModuleType:
 
 def load_builtin(name: str) -> dict[str, Any]:
     """Return the names in an adapter and, if it is a package, in its modules."""
-    # Last on the path, so that the target's own environment wins; only `exact` and `fast` need it.
-    if name in ("exact", "fast"):
-        sys.path.append(str(HERE.parents[1]))
     load_file("conformance_adapters", HERE / "adapters" / "__init__.py")
     adapter = importlib.import_module(f"conformance_adapters.{name}")
     names: dict[str, Any] = {}
@@ -47,8 +44,11 @@ def load_builtin(name: str) -> dict[str, Any]:
 
 
 def load_target(arguments: list[str]) -> dict[str, Any]:
+    names = load_file("conformance_names", HERE.parents[1] / "mortie_stt_conformance" / "names.py")
     if arguments[0] == "--builtin":
+        names.claim()
         return load_builtin(arguments[1])
+    names.give_way()
     path = Path(arguments[0]).resolve()
     sys.path.insert(0, str(path.parent))
     # Its folder is not ours to write in.

@@ -6,7 +6,7 @@ import pytest
 
 from tests.adapters import INVALID_PREFIX, LENIENT, PREFIX, write
 
-OTHERS = [each.name for each in entry_points(group="pytest11") if not each.value.startswith("conformance.")]
+OTHERS = [each.name for each in entry_points(group="pytest11") if each.name != "conformance"]
 
 
 @pytest.fixture

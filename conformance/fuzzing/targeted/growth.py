@@ -4,7 +4,6 @@ import base64
 import hashlib
 import importlib.util
 import json
-import sys
 import tempfile
 import time
 from collections.abc import Generator, Iterator, Sequence
@@ -19,6 +18,7 @@ from conformance.suite.engine.case import Group
 from conformance.suite.engine.expectation import from_json
 from conformance.targets.process import Incident, Process
 from conformance.targets.target import Target
+from mortie_stt_conformance.names import python_command
 
 _START_SECONDS = 300
 # Code that atheris has instrumented leaks memory. The grown inputs stay on disk for the next process.
@@ -46,7 +46,7 @@ def grown(
         while time.monotonic() < deadline:
             # To libFuzzer a seed of 0 means the clock.
             seed = seed % 2**31 + 1
-            command = [sys.executable, "-P", "-m", f"{__package__}.grower", str(corpus), str(seed)]
+            command = python_command(f"{__package__}.grower", str(corpus), str(seed))
             process = Process(Target("the grower", command, environment={"TMPDIR": scratch}))
             try:
                 renewal = time.monotonic() + (_LIFE_SECONDS if started else _START_SECONDS)

@@ -1,6 +1,5 @@
 """Puts cases to one variant after another, over the real protocol and through the real judges."""
 
-import sys
 from dataclasses import replace
 
 from conformance.mutants.engine.variant import Variant
@@ -8,9 +7,9 @@ from conformance.runner.examination import Examination
 from conformance.suite.engine.operation import Operation
 from conformance.targets.client import Client
 from conformance.targets.target import Target
+from mortie_stt_conformance.names import python_command
 
-# -P: a folder named `conformance` or `reference` where the user stands must not shadow ours.
-_COMMAND = (sys.executable, "-P", "-m", "conformance.mutants.engine.host")
+_COMMAND = python_command("conformance.mutants.engine.host")
 
 
 class FaultyVariant(Exception):

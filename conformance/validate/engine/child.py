@@ -32,8 +32,9 @@ class Child:
     def __init__(self, module: str) -> None:
         # The check in hand does no linear algebra, and each idle BLAS thread reserves memory.
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+        claim = "from mortie_stt_conformance.names import claim; claim()"
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {module} import serve; serve()"],
+            [sys.executable, "-P", "-c", f"{claim}; from {module} import serve; serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

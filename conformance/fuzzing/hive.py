@@ -1,19 +1,15 @@
 """Changes to a morton-hive store and its bitmaps, with the sizes and hashes that speak of them made right."""
 
-import hashlib
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from conformance.forge.hive.store import HiveStore
 from conformance.fuzzing.mutation import Mutator
-from reference.mortie.hive.bitmap import COVERAGE_NAME
-from reference.mortie.hive.stamps import combined_hash
 from reference.mortie.hive.zstd import BadStream, inflate, stored_frame
 
 Files = Mapping[str, bytes]
 
 _MOST_BYTES = 1 << 16
-_HASHES = re.compile(rb'("arrays": ?\{([^{}]*)\}, ?"combined": ?")[0-9a-f]{64}')
 _NAMES = (
     *("1", "4", "-6", "44", "5", "all.zarr", "2024.zarr", "411.zarr", "411_2024.zarr", "all.pyramid.zarr"),
     *(
@@ -71,8 +67,7 @@ def mutate_store(files: Files, mutator: Mutator) -> dict[str, bytes]:
     old = files[key]
     if key.endswith(".json") or old.startswith(b"{"):
         return {**files, key: mutator.json_text(old, _MEMBERS)}
-    new = mutate_compressed(old, mutator)
-    return {name: _resealed(data, key, old, new) for name, data in files.items()} | {key: new}
+    return HiveStore(files).reseal(key, mutate_compressed(old, mutator))
 
 
 def _mutate_tree(files: Files, key: str, mutator: Mutator) -> dict[str, bytes]:
@@ -81,19 +76,5 @@ def _mutate_tree(files: Files, key: str, mutator: Mutator) -> dict[str, bytes]:
     *parent, name = parts[: mutator.random.randint(1, len(parts))]
     other = mutator.random.choice(_NAMES) if mutator.one_in(2) else mutator.text(name)
     old, new = "/".join([*parent, name]), "/".join([*parent, other])
-    inside = {each: data for each, data in files.items() if f"{each}/".startswith(f"{old}/")}
-    outside = {each: data for each, data in files.items() if each not in inside}
-    moved = {new + each[len(old) :]: data for each, data in inside.items()}
-    return mutator.random.choice((outside, outside | moved, {**files, **moved}))
-
-
-def _resealed(document: bytes, key: str, old: bytes, new: bytes) -> bytes:
-    """A hash can be repaired where an array is one plain chunk, as in our own stores."""
-    if key.endswith(COVERAGE_NAME):
-        return re.sub(rb'("nbytes": ?)%d\b' % len(old), rb"\g<1>%d" % len(new), document)
-    before, after = (hashlib.sha256(data).hexdigest().encode() for data in (old, new))
-
-    def combine(found: re.Match[bytes]) -> bytes:
-        return found[1] + combined_hash(map(bytes.decode, re.findall(rb"[0-9a-f]{64}", found[2]))).encode()
-
-    return _HASHES.sub(combine, document.replace(before, after))
+    target, keep = mutator.random.choice(((None, False), (new, False), (new, True)))
+    return HiveStore(files).move(old, target, keep)

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from conformance.forge.stt.sealing import unseal
 from conformance.fuzzing.container import join_files, split_files
 from conformance.fuzzing.harness import Harness, Refused, outcome, require_agreement, require_equal
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.seeds import datasets_of
 from conformance.fuzzing.stt.datasets import DAMAGED, templates_of
 from conformance.fuzzing.stt.frames import mutate_payload, self_contained
-from conformance.suite.stt.forge.sealing import unseal
 from reference.limits import overriding
 from reference.requirement import Rejected
 from reference.stt import limits

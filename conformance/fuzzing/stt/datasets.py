@@ -1,16 +1,16 @@
 """Changes one level of a dataset, and reseals every length, checksum and hash above it."""
 
-import base64
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from conformance.forge.stt.sealing import Contents, Edits, seal, unseal
+from conformance.forge.stt.streams import schema_table
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.stt.frames import mutate_payload
 from conformance.fuzzing.stt.index import mutate_codec, mutate_entries, mutate_root
-from conformance.suite.stt.forge.sealing import Contents, Edits, seal, unseal
 from reference.stt.constants import MANIFEST_KEY
 from reference.stt.exact.compression import compress
 from reference.stt.exact.manifest import parse_manifest
@@ -61,9 +61,8 @@ def _change_payload(contents: Contents, templates: dict[str, bytes], mutator: Mu
     index = mutator.random.randrange(len(tiles))
     entry, payload = tiles[index]
     tiles[index] = entry, mutate_payload(payload, templates, mutator)
-    used = sorted(name for name in templates if any(bytes.fromhex(name) in payload for _, payload in tiles))
-    schemas = [{"hash": name, "data": base64.b64encode(templates[name]).decode()} for name in used]
-    return seal(Contents({**contents.manifest, "schemas": schemas}, tiles), compress=compress)
+    used = {key: data for key, data in templates.items() if any(bytes.fromhex(key) in it for _, it in tiles)}
+    return seal(Contents({**contents.manifest, "schemas": schema_table(used)}, tiles), compress=compress)
 
 
 def _change_container(contents: Contents, mutator: Mutator) -> dict[str, bytes]:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from conformance.forge.stt.streams import with_sections, with_streams
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.stt.batches import mutate_stream
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.stt.constants import SchemaRef, Tag
 from reference.stt.exact.frame import Frame, FrameLayer, Section, decode_frame, encode_frame
-from reference.stt.exact.objects import content_hash
 from reference.stt.exact.streams import Splice, splices
 
 _META_MEMBERS = (
@@ -36,7 +36,7 @@ def self_contained(payload: bytes, templates: Mapping[str, bytes]) -> bytes:
     for layer in decode_frame(payload).layers:
         props_ref = SchemaRef.ABSENT if layer.props_ref == SchemaRef.ABSENT else SchemaRef.INLINE
         inline = FrameLayer(layer.name, SchemaRef.INLINE, None, props_ref, None, layer.sections)
-        layers.append(_with_streams(inline, *splices(layer, templates), {}))
+        layers.append(with_streams(inline, *splices(layer, templates), {}))
     return encode_frame(Frame(tuple(layers)))
 
 
@@ -53,11 +53,11 @@ def _mutate_layer(layer: FrameLayer, templates: dict[str, bytes], mutator: Mutat
             return replace(layer, sections=tuple(mutator.items(layer.sections, change_section)))
         case 2 | 3 | 4:
             meta = mutator.json_text(layer.section(Tag.TILE_META) or b"{}", _META_MEMBERS)
-            return _with_sections(layer, {Tag.TILE_META: meta})
+            return with_sections(layer, {Tag.TILE_META: meta})
     core, props = splices(layer, templates)
     if props and mutator.one_in(3):
-        return _with_streams(layer, core, _mutate_splice(props, mutator), templates)
-    return _with_streams(layer, _mutate_splice(core, mutator), props, templates)
+        return with_streams(layer, core, _mutate_splice(props, mutator), templates)
+    return with_streams(layer, _mutate_splice(core, mutator), props, templates)
 
 
 def _mutate_splice(splice: Splice, mutator: Mutator) -> Splice:
@@ -67,26 +67,3 @@ def _mutate_splice(splice: Splice, mutator: Mutator) -> Splice:
         case 1 | 2:
             return Splice(splice.template, mutator.overwrite(splice.tail))
     return mutate_stream(splice, mutator)
-
-
-def _with_streams(
-    layer: FrameLayer, core: Splice, props: Splice | None, templates: dict[str, bytes]
-) -> FrameLayer:
-    sections: dict[int, bytes] = {}
-
-    def store(splice: Splice, reference: int, inline: Tag, batch: Tag) -> str | None:
-        sections[batch] = splice.tail
-        if reference == SchemaRef.INLINE:
-            sections[inline] = splice.template
-            return None
-        templates[content_hash(splice.template)] = splice.template
-        return content_hash(splice.template)
-
-    core_hash = store(core, layer.core_ref, Tag.INLINE_SCHEMA_CORE, Tag.CORE_BATCH)
-    props_hash = store(props, layer.props_ref, Tag.INLINE_SCHEMA_PROPS, Tag.PROPS_BATCH) if props else None
-    return _with_sections(replace(layer, core_hash=core_hash, props_hash=props_hash), sections)
-
-
-def _with_sections(layer: FrameLayer, changed: Mapping[int, bytes]) -> FrameLayer:
-    sections = {**dict(layer.sections), **changed}
-    return replace(layer, sections=tuple(Section(tag, sections[tag]) for tag in sorted(sections)))

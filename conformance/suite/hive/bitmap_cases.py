@@ -12,6 +12,7 @@ from reference.mortie.hive.bitmap import bitmap_of_ranks, raw_size
 from reference.mortie.hive.ids import descendant, order_of_id
 from reference.mortie.hive.zstd import stored_frame
 from reference.mortie.requirements import coverage as must
+from reference.zstd import BLOCK_BYTES, BLOCK_LOG, Block, encode_frame
 
 _DEEP = "-6" + "4321" * 6 + "44"
 _LEAVES: dict[str, tuple[str, int, Sequence[int]]] = {
@@ -52,8 +53,6 @@ _COMPRESSED = {
 _RAW = bytes.fromhex("a401")
 _FRAME = stored_frame(_RAW)
 _FAR_RANKS = [0, 65_536, 1_048_575, 1_048_576, 4**11 - 1]
-_SIZE_AT, _BLOCKS_AT = 6, 10
-_RUN, _LONGEST_BLOCK = 1, 1 << 17
 
 
 def _sidecar(payload: bytes, depth: int = 2, shard: str = "41") -> Arguments:
@@ -63,16 +62,12 @@ def _sidecar(payload: bytes, depth: int = 2, shard: str = "41") -> Arguments:
 def _in_blocks(ranks: Sequence[int], depth: int) -> bytes:
     """A sparse bitmap in a few bytes: one run-length block for each run of equal bytes."""
     raw = bitmap_of_ranks(ranks, depth).raw
-    runs = re.findall(rb"\0{1,%d}|." % _LONGEST_BLOCK, raw, re.DOTALL)
-    return stored_frame(raw)[:_BLOCKS_AT] + b"".join(
-        (len(run) << 3 | _RUN << 1 | (number == len(runs))).to_bytes(3, "little") + run[:1]
-        for number, run in enumerate(runs, 1)
-    )
+    runs = re.findall(rb"\0{1,%d}|." % BLOCK_BYTES, raw, re.DOTALL)
+    return encode_frame([Block(run[:1], len(run)) for run in runs], BLOCK_LOG, len(raw))
 
 
 def _stating(size: int, raw: bytes) -> bytes:
-    frame = stored_frame(raw)
-    return frame[:_SIZE_AT] + size.to_bytes(4, "little") + frame[_BLOCKS_AT:]
+    return encode_frame([Block(raw)], BLOCK_LOG, size)
 
 
 @family(must.BIT_ORDER, ENCODE_BITMAP, hunts="Bits from the low end, digits in reverse, or a wrong size.")

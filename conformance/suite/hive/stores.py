@@ -1,10 +1,11 @@
 """The stores that readers are given. Each is small, since every object is a file of the vectors."""
 
-import json
 import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from conformance.forge.edits import DROP
+from conformance.forge.hive.store import HiveStore
 from conformance.suite.engine.case import Dataset
 from conformance.suite.hive.ranges import encode
 from reference.mortie.exact.strings import from_decimal
@@ -32,20 +33,12 @@ def _stored(build: Build) -> Callable[[], Dataset]:
     return lambda: Dataset(f"hive/{build.__name__.replace('_', '-')}", build())
 
 
-def _write(manifest: Manifest, *drafts: Draft, root_moc: bool = False) -> Objects:
-    return write_store(manifest, drafts, root_moc)
+def _write(manifest: Manifest, *drafts: Draft, root_moc: bool = False) -> HiveStore:
+    return HiveStore(write_store(manifest, drafts, root_moc))
 
 
 def _full(shard: str, window: str | None = None, **options: Any) -> Draft:
     return Draft(shard, _EVERY, window, encoding=FULL, **options)
-
-
-def _changed(objects: Objects, key: str, **values: Any) -> Objects:
-    return objects | {key: dump(json.loads(objects[key]) | values)}
-
-
-def _moved(objects: Objects, old: str, new: str) -> Objects:
-    return {key.replace(old, new): data for key, data in objects.items()}
 
 
 def _group(**attributes: Any) -> bytes:
@@ -56,7 +49,7 @@ def _explicit(version: int, labels: Sequence[str]) -> Manifest:
     return Manifest(version, 1, 3, schedule=EXPLICIT, windows=dict(zip(labels, _TWO_WINDOWS, strict=True)))
 
 
-def _one_leaf() -> Objects:
+def _one_leaf() -> HiveStore:
     return _write(_PLAIN, Draft("41", _SOME))
 
 
@@ -108,13 +101,13 @@ def foreign_root() -> Objects:
 def bad_endpoint() -> Objects:
     """The digit 0 counts as a rank of -1, so unchecked arithmetic ends this range at 414."""
     objects = _write(Manifest(1, 2, 4), _full("414"), _full("421"), root_moc=True)
-    return _changed(objects, COVERAGE_NAME, ranges=[["414", "420"]])
+    return objects.edit(COVERAGE_NAME, ranges=[["414", "420"]])
 
 
 @_stored
 def grouped() -> Objects:
     objects = _write(Manifest(1, 5, 7, grouping=3), Draft("433142", _SOME), _full("-511124"), root_moc=True)
-    return _changed(objects, MANIFEST_NAME, split_schedule=[1] * 5)
+    return objects.edit(MANIFEST_NAME, split_schedule=[1] * 5)
 
 
 @_stored
@@ -136,7 +129,7 @@ def overview() -> Objects:
 @_stored
 def overview_named_as_leaf() -> Objects:
     """The text gives an overview a role, and no other name than a leaf's."""
-    return _moved(_write(_PLAIN, _full("41"), Draft("4", [0], role=OVERVIEW)), "4/all.zarr", "4/4.zarr")
+    return _write(_PLAIN, _full("41"), Draft("4", [0], role=OVERVIEW)).move("4/all.zarr", "4/4.zarr")
 
 
 @_stored
@@ -181,11 +174,9 @@ def sparse_axis() -> Objects:
         "count": struct.pack("<4i", 1, 1, 1, 1),
     }
     for name, chunk in chunks.items():
-        objects = _changed(objects, f"{_LEAF}/3/{name}/{METADATA_NAME}", shape=[4], chunk_grid=grid)
+        objects.edit(f"{_LEAF}/3/{name}/{METADATA_NAME}", shape=[4], chunk_grid=grid)
         objects[f"{_LEAF}/3/{name}/c/0"] = chunk
-    stamp = json.loads(objects[f"{_LEAF}/{METADATA_NAME}"])["attributes"][STAMP_KEY]
-    del stamp["content_hashes"]
-    return objects | {f"{_LEAF}/{METADATA_NAME}": _group(**{STAMP_KEY: stamp})}
+    return objects.edit(f"{_LEAF}/{METADATA_NAME}", "attributes", STAMP_KEY, content_hashes=DROP)
 
 
 @_stored
@@ -205,7 +196,7 @@ def bitmap_not_zstd() -> Objects:
 
 @_stored
 def no_manifest() -> Objects:
-    return {key: data for key, data in _one_leaf().items() if key != MANIFEST_NAME}
+    return _one_leaf().remove(MANIFEST_NAME)
 
 
 @_stored
@@ -216,7 +207,7 @@ def cut_manifest() -> Objects:
 
 @_stored
 def version4() -> Objects:
-    return _changed(_one_leaf(), MANIFEST_NAME, spec="morton-hive/4")
+    return _one_leaf().edit(MANIFEST_NAME, spec="morton-hive/4")
 
 
 @_stored

@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from conformance.forge.edits import each_file
+from conformance.forge.stt.edits import renaming
+from conformance.forge.stt.recipe import HOUR, PLAIN_FORMS, Piece
 from conformance.suite.engine.case import Dataset
 from conformance.suite.engine.family import Draft, accepts, family, rejects
-from conformance.suite.stt.forge.edits import each_file, renaming
-from conformance.suite.stt.forge.specimen import HOUR, PLAIN_FORMS, Piece, Specimen
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.wire import HTTP_READ
 from reference.storage import MemoryStore
 from reference.stt.constants import MAGIC_BYTES, GeometryKind

@@ -3,9 +3,8 @@
 import zstandard
 
 from reference.limits import MIB
+from reference.zstd import BLOCK_LOG, Block, encode_frame, measure_frame, raw_blocks
 
-_RLE_BLOCK = 1
-_BLOCK_BYTES = 1 << 17
 _SKIPPABLE = 0x184D2A5
 
 
@@ -28,7 +27,6 @@ def inflate(stream: bytes, most: int) -> bytes:
 
 
 def _require_whole_frames(stream: bytes) -> None:
-    """The library's bounded reader does not notice a frame that is cut short."""
     end = _frame_end(stream, 0)
     while end < len(stream):
         end = _frame_end(stream, end)
@@ -37,31 +35,18 @@ def _require_whole_frames(stream: bytes) -> None:
 
 
 def _frame_end(stream: bytes, start: int) -> int:
-    header = stream[start : start + 18]
+    header = stream[start : start + 8]
     if int.from_bytes(header[:4], "little") >> 4 == _SKIPPABLE:
         return start + 8 + int.from_bytes(header[4:8], "little")
     if not header.startswith(zstandard.FRAME_HEADER):
         raise BadStream(f"no frame starts at byte {start}")
-    end = start + zstandard.frame_header_size(header)
-    last = False
-    while not last and end <= len(stream):
-        block = int.from_bytes(stream[end : end + 3], "little")
-        last = bool(block & 1)
-        end += 3 + (1 if block >> 1 & 3 == _RLE_BLOCK else block >> 3)
-    return end + 4 * zstandard.get_frame_parameters(header).has_checksum
+    return measure_frame(stream, start)[0]
 
 
 def stored_frame(data: bytes, state_size: bool = True) -> bytes:
     """Return a frame of uncompressed and run-length blocks, whose bytes depend on no library."""
-    window = bytes([(17 - 10) << 3])
-    header = b"\x80" + window + len(data).to_bytes(4, "little") if state_size else b"\0" + window
-    parts = [zstandard.FRAME_HEADER, header]
-    for start in range(0, len(data) or 1, _BLOCK_BYTES):
-        block = data[start : start + _BLOCK_BYTES]
-        is_run = len(block) > 1 and not block.strip(block[:1])
-        is_last = start + _BLOCK_BYTES >= len(data)
-        parts += [
-            (len(block) << 3 | is_run << 1 | is_last).to_bytes(3, "little"),
-            block[:1] if is_run else block,
-        ]
-    return b"".join(parts)
+    blocks = [
+        Block(raw[:1], len(raw)) if len(raw) > 1 and not raw.strip(raw[:1]) else Block(raw)
+        for raw, _ in raw_blocks(data)
+    ]
+    return encode_frame(blocks, BLOCK_LOG, len(data) if state_size else None)

@@ -12,11 +12,9 @@ from reference.stt.exact.directory import BlobRef
 from reference.stt.exact.objects import crc32c
 from reference.stt.faults import Report, ignore
 from reference.stt.requirements import objects as rules
+from reference.zstd import BLOCK_BYTES, measure_frame, raw_frame
 
 DEFAULT_LEVEL = 3
-_RLE_BLOCK = 1
-_BLOCK_BYTES = 128 * 1024
-_HEADER = zstandard.FRAME_HEADER + b"\x00\x58"  # no size, no checksum, a window of 2 MiB
 
 
 def compress(data: bytes, level: int | None = DEFAULT_LEVEL) -> bytes:
@@ -25,9 +23,7 @@ def compress(data: bytes, level: int | None = DEFAULT_LEVEL) -> bytes:
     Without a level the frame holds raw blocks, so its bytes do not depend on the version of libzstd.
     """
     if level is None:
-        blocks = [data[at : at + _BLOCK_BYTES] for at in range(0, len(data) or 1, _BLOCK_BYTES)]
-        headers = [len(block) << 3 | (index == len(blocks)) for index, block in enumerate(blocks, 1)]
-        return _HEADER + b"".join(h.to_bytes(3, "little") + b for h, b in zip(headers, blocks, strict=True))
+        return raw_frame(data)
     encoder = zstandard.ZstdCompressor(level=level).compressobj()
     return encoder.compress(data) + encoder.flush()
 
@@ -53,7 +49,7 @@ def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Rep
     size = blob.uncompressed_size
     if compressed and size > limits.TILE_BYTES.value:
         with _zstd_faults():
-            if _count_blocks(stored) * _BLOCK_BYTES > limits.TILE_BYTES.value:
+            if _count_blocks(stored) * BLOCK_BYTES > limits.TILE_BYTES.value:
                 limits.TILE_BYTES.check(size)
     payload = inflate(stored, min(size, limits.TILE_BYTES.value) + 1) if compressed else stored
     if len(payload) > size:
@@ -76,18 +72,12 @@ def _zstd_faults() -> Iterator[None]:
 
 
 def _count_blocks(frame: bytes) -> int:
-    """Refuse all but one whole frame. The library's bounded reader notices neither less nor more."""
+    """Refuse all but one whole frame."""
     if not frame.startswith(zstandard.FRAME_HEADER):
         expected = zstandard.FRAME_HEADER.hex(" ")
         raise Rejected(rules.ZSTD_FRAME, "the bytes are not a zstd frame", expected, frame[:4].hex(" "), 0)
-    end = zstandard.frame_header_size(frame)
-    last, count = False, 0
-    while not last and end < len(frame):
-        block = int.from_bytes(frame[end : end + 3], "little")
-        last, count = bool(block & 1), count + 1
-        end += 3 + (1 if block >> 1 & 3 == _RLE_BLOCK else block >> 3)
-    end += 4 * zstandard.get_frame_parameters(frame).has_checksum
-    if not last or end > len(frame):
+    end, count = measure_frame(frame)
+    if end > len(frame):
         raise Rejected(rules.ZSTD_FRAME, "the zstd frame is cut short", offset=len(frame))
     if end < len(frame):
         raise Rejected(rules.ZSTD_FRAME, f"{len(frame) - end} bytes follow the zstd frame", offset=end)

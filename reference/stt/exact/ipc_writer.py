@@ -26,18 +26,21 @@ class Stream(NamedTuple):
 
 
 def encode_stream(batch: pa.RecordBatch, alignment: int = ALIGNMENT) -> Stream:
+    return encode_columns(batch.schema, batch.columns, batch.num_rows, alignment)
+
+
+def encode_columns(schema: pa.Schema, columns: list[pa.Array], rows: int, alignment: int) -> Stream:
+    """Write the columns as given, even if their lengths or nulls would make no record batch."""
     ids = count()
-    fields = [_field(field, ids) for field in batch.schema]
-    schema = _message(
-        MessageKind.SCHEMA, Table(None, fields, _metadata(batch.schema.metadata)), b"", alignment
-    )
+    fields = [_field(field, ids) for field in schema]
+    head = _message(MessageKind.SCHEMA, Table(None, fields, _metadata(schema.metadata)), b"", alignment)
     dictionaries = b""
-    coded = (column.dictionary for column in batch.columns if pa.types.is_dictionary(column.type))
+    coded = (column.dictionary for column in columns if pa.types.is_dictionary(column.type))
     for index, values in enumerate(coded):
         header, body = _batch([values], len(values), alignment)
         dictionaries += _message(MessageKind.DICTIONARY, Table(Scalar("q", index), header), body, alignment)
-    header, body = _batch(batch.columns, batch.num_rows, alignment)
-    return Stream(schema, dictionaries, _message(MessageKind.BATCH, header, body, alignment))
+    header, body = _batch(columns, rows, alignment)
+    return Stream(head, dictionaries, _message(MessageKind.BATCH, header, body, alignment))
 
 
 def _message(kind: MessageKind, header: Table, body: bytes, alignment: int) -> bytes:

@@ -4,9 +4,9 @@ from copy import deepcopy
 
 import pytest
 
+from conformance.forge.edits import DROP, changing
 from conformance.suite.engine.operation import Trial
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
-from conformance.suite.stt.forge.edits import DROP, changing
 from conformance.suite.stt.reader.operations import READ
 from conformance.suite.stt.shapes import tile_form, tile_from
 from conformance.suite.stt.specimens import bundles, containers, frames, payloads, refused

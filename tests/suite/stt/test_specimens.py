@@ -6,9 +6,9 @@ import pytest
 import zstandard
 
 from conformance import wire
+from conformance.forge.stt.sealing import seal, unseal
 from conformance.suite.engine.case import DATASETS
 from conformance.suite.engine.shipped import SHIPPED
-from conformance.suite.stt.forge.sealing import seal, unseal
 from conformance.suite.stt.shapes import TILE, address_of, tile_form
 from conformance.suite.stt.specimens import containers, every_bundle, everything
 from conformance.validate.engine.plan import Job
@@ -52,7 +52,7 @@ def test_the_validator_finds_a_bundles_own_fault_and_no_other(item):
 
 @each(SOUND)
 def test_the_reference_reads_the_features_that_went_in(item):
-    """The expected values come from the reference reader, and the bytes from an encoder of their own."""
+    """The expected values come from the reference reader, and the bytes from the forge's own columns."""
     dataset = Dataset(MemoryStore(item.files))
 
     def forms(tiles):

@@ -8,13 +8,13 @@ import sys
 
 import pytest
 
-from conformance.suite.stt.forge.edits import each_entry
-from conformance.suite.stt.forge.sealing import Edits, seal, unseal
-from conformance.suite.stt.forge.zstd import raw_frame
+from conformance.forge.stt.edits import each_entry
+from conformance.forge.stt.sealing import Edits, seal, unseal
 from reference.files import read_folder, write_folder
 from reference.storage import MemoryStore
 from reference.stt.bundle import pack_bundle
 from reference.stt.exact.varint import encode_unsigned
+from reference.zstd import raw_frame
 from tests.installing import ROOT
 from tests.validate.hive.faults import v1
 

@@ -4,12 +4,13 @@ import json
 
 import zstandard
 
+from conformance.forge.edits import DROP
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.dggs import SPHERICAL
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.writer import Draft, under, write_store, write_zarr
 from reference.mortie.hive.zstd import stored_frame
-from tests.validate.hive.specimen import DROP, Specimen
+from tests.validate.hive.specimen import Specimen
 
 RAW = b"\xa4\x01"
 JUNE = ["2019-06-01T00:00:00Z", "2019-06-30T00:00:00Z"]

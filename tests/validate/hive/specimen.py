@@ -1,7 +1,5 @@
 """Small stores to damage, and the findings that validating one gives."""
 
-import hashlib
-import json
 import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,17 +9,18 @@ import zarr
 from zarr.core.buffer import default_buffer_prototype
 from zarr.dtype import VariableLengthBytes
 
+from conformance.forge.edits import DROP
+from conformance.forge.hive.store import HiveStore
 from conformance.report.findings import Severity
 from conformance.validate.engine.plan import Job, Options
 from conformance.validate.hive import validate
 from reference.mortie.hive.manifest import Manifest
-from reference.mortie.hive.stamps import STAMP_KEY, combined_hash
+from reference.mortie.hive.stamps import STAMP_KEY
 from reference.mortie.hive.windows import Window
 from reference.mortie.hive.writer import Draft, Field, path_of, write_store
 from reference.mortie.hive.zstd import stored_frame
 from reference.storage import MemoryStore
 
-DROP = object()
 RANKS = (0, 2, 5, 15)
 SEASONS = {"melt": Window(0, 1000), "freeze": Window(1000, 2000)}
 TOC = {"temporal": {"spec": "zagg-toc/1", "shape": "per-cell", "grammar": "mortie-toc/1"}}
@@ -43,7 +42,7 @@ def errors(job):
     return job.findings.broken(Severity.ERROR)
 
 
-class Specimen(dict):
+class Specimen(HiveStore):
     """A clean store with a bitmap leaf at 411, a full one at 412, and a southern one with a version."""
 
     def __init__(self, version=1, schedule="none", window=None, grouping=1, cell_order=4):
@@ -69,34 +68,6 @@ class Specimen(dict):
     def key(self, pattern):
         return pattern.format(**self.paths)
 
-    def put(self, key, data=b"{}"):
-        self[self.key(key)] = data
-        return self
-
-    def remove(self, prefix):
-        return self.move(prefix, None)
-
-    def move(self, old, new, keep=False):
-        old = self.key(old)
-        keys = [key for key in self if key == old or key.startswith(f"{old}/")]
-        assert keys
-        for key in keys:
-            data = self[key] if keep else self.pop(key)
-            if new:
-                self[self.key(new) + key[len(old) :]] = data
-        return self
-
-    def edit(self, key, *path, **changes):
-        document = target = json.loads(self[self.key(key)])
-        for step in path:
-            target = target[step]
-        for name, value in changes.items():
-            if value is DROP:
-                del target[name]
-            else:
-                target[name] = value
-        return self.put(key, json.dumps(document).encode())
-
     def head(self, *path, **changes):
         return self.edit("morton_hive.json", *path, **changes)
 
@@ -114,7 +85,7 @@ class Specimen(dict):
 
     def bitmap(self, raw=None, stored=None):
         stored = stored_frame(raw) if stored is None else stored
-        return self.put("{leaf}/coverage.moc", stored).envelope(nbytes=len(stored))
+        return self.reseal("{leaf}/coverage.moc", stored)
 
     def unhashed(self):
         return self.stamp(content_hashes=DROP)
@@ -129,10 +100,7 @@ class Specimen(dict):
         """Change one word, and the hashes with it."""
         words = self.words(array)
         words[position] = word
-        self.put(f"{{leaf}}/4/{array}/c/0", words.tobytes())
-        stamp = json.loads(self[self.key("{leaf}/zarr.json")])["attributes"][STAMP_KEY]
-        digests = stamp["content_hashes"]["arrays"] | {f"4/{array}": hashlib.sha256(words).hexdigest()}
-        return self.stamp("content_hashes", arrays=digests, combined=combined_hash(digests.values()))
+        return self.reseal(f"{{leaf}}/4/{array}/c/0", words.tobytes())
 
     @contextmanager
     def in_zarr(self, folder):

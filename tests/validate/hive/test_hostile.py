@@ -7,17 +7,18 @@ import tracemalloc
 
 import pytest
 
+from conformance.forge.edits import DROP
 from reference.files import write_folder
 from reference.limits import overriding
 from reference.mortie.hive.zstd import stored_frame
 from reference.storage import LocalStore
+from reference.zstd import raw_frame
 from tests.validate.hive.faults import explicit, products, v1, v3
-from tests.validate.hive.specimen import DROP, Unlisted, errors, found, validated
+from tests.validate.hive.specimen import Unlisted, errors, found, validated
 
 
 def bomb(gibibytes):
-    blocks = (1 << 17 << 3 | 2).to_bytes(3, "little") + b"\0"
-    return stored_frame(b"", state_size=False)[:-3] + blocks * (gibibytes << 13) + b"\1\0\0"
+    return raw_frame(b"", zeros=gibibytes << 30)
 
 
 def deep(cell_order):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from conformance.errors import CannotRun
+from conformance.forge.edits import DROP
 from conformance.report.findings import Findings
 from conformance.validate.engine.detection import detect
 from conformance.validate.hive import product, survey
@@ -19,7 +20,7 @@ from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.writer import Draft, write_store
 from reference.storage import MemoryStore
 from tests.validate.hive.faults import CLEAN, FAULTS, v1, yearly
-from tests.validate.hive.specimen import DROP, Specimen, Unlisted, found, validated
+from tests.validate.hive.specimen import Specimen, Unlisted, found, validated
 
 MANIFEST = Manifest(1, 4, 5)
 MANY = write_store(MANIFEST, [Draft(descendant("-2", rank, 4), [1]) for rank in range(64)])

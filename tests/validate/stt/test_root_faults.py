@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from conformance.forge.edits import DROP, changing, each_file, overwriting
+from conformance.forge.stt.sealing import Contents, Edits, seal, unseal
 from conformance.report.findings import Severity
-from conformance.suite.stt.forge.edits import DROP, changing, each_file, overwriting
-from conformance.suite.stt.forge.sealing import Contents, Edits, seal, unseal
 from conformance.validate.engine.plan import Job, Options
 from conformance.validate.stt import validate
 from reference.files import read_folder

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.family import Draft, Family, accepts, expects, family, rejects
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
-from conformance.suite.stt.forge.specimen import Specimen
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import bundles, containers
 from conformance.suite.stt.specimens.bundles import Bundle
 from reference.requirement import Requirement

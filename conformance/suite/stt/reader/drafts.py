@@ -7,8 +7,8 @@ from conformance import wire
 from conformance.suite.engine.expectation import Expectation, OneOf
 from conformance.suite.engine.family import Draft, Family, accepts, expects
 from conformance.suite.engine.operation import Operation
-from conformance.suite.stt.forge.specimen import Specimen
 from conformance.suite.stt.reader.operations import READ
+from conformance.suite.stt.specimen import Specimen
 from reference.requirement import Requirement
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from conformance.forge.stt.recipe import HOUR
 from conformance.suite.engine.operation import Miss, Trial
 from conformance.suite.stt.comparison import Leeway, by_address, tile_misses, wrong
-from conformance.suite.stt.forge.specimen import HOUR
 
 
 def same_listing(trial: Trial) -> Miss | None:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from conformance.forge.stt.recipe import HOUR
 from conformance.suite.engine.family import Draft, accepts, expects, family
-from conformance.suite.stt.forge.specimen import HOUR, Specimen
 from conformance.suite.stt.reader.drafts import or_refusal
 from conformance.suite.stt.reader.operations import QUERY
 from conformance.suite.stt.shapes import address_form
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import tiers
 from conformance.suite.stt.specimens.scenes import HOME, PARIS, RIO, SYDNEY, at
 from conformance.suite.stt.specimens.tiers import BRIEF, LASTING, LATE

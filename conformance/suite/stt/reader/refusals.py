@@ -6,9 +6,9 @@ from conformance.suite.engine.expectation import Refusal, Value
 from conformance.suite.engine.family import Draft, Family, expects, family
 from conformance.suite.engine.operation import Operation
 from conformance.suite.stt import capabilities
-from conformance.suite.stt.forge.specimen import Specimen
 from conformance.suite.stt.reader.drafts import arguments_for, given
 from conformance.suite.stt.reader.operations import LIST, OPEN, READ, REFUSAL_MESSAGE
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import payloads, refused
 from conformance.suite.stt.specimens.containers import PAGED, PLAIN, RAW_PAGES
 from reference.requirement import Requirement

@@ -1,6 +1,6 @@
 """The datasets that readers are given."""
 
-from conformance.suite.stt.forge.specimen import Specimen
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.bundles import Bundle
 from reference.discovery import declared_in
 

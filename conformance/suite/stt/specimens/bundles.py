@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.forge.edits import Edit, each_file, overwriting, unchanged
+from conformance.forge.stt.bundles import MAGIC, PRELUDE_BYTES, seal_bundle
 from conformance.suite.engine.case import Dataset
-from conformance.suite.stt.forge.bundles import MAGIC, PRELUDE_BYTES, seal_bundle
-from conformance.suite.stt.forge.edits import each_file, overwriting
-from conformance.suite.stt.forge.sealing import Edit, unchanged
-from conformance.suite.stt.forge.specimen import Specimen
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import containers, refused
 from conformance.suite.stt.specimens.containers import PLAIN
 from reference.requirement import Requirement

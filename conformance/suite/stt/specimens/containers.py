@@ -1,9 +1,10 @@
 """Sound datasets that differ in their manifest, directory and packs."""
 
-from conformance.suite.stt.forge.columns import Forms
-from conformance.suite.stt.forge.edits import DROP, changing, each_entry, overwriting
-from conformance.suite.stt.forge.specimen import Specimen
-from conformance.suite.stt.forge.zstd import really_compressed
+from conformance.forge.edits import DROP, changing, overwriting
+from conformance.forge.stt.columns import Forms
+from conformance.forge.stt.edits import each_entry
+from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.compression import really_compressed
 from conformance.suite.stt.specimens.scenes import piece, points
 
 PAGING = {"directory.layout": "paged", "directory.pageEntries": 2}

@@ -2,14 +2,8 @@
 
 from dataclasses import replace
 
-from conformance.suite.stt.forge.edits import (
-    DROP,
-    changing,
-    each_entry,
-    each_section,
-    each_table,
-    overwriting,
-)
+from conformance.forge.edits import DROP, changing, overwriting
+from conformance.forge.stt.edits import each_entry, each_section, each_table
 from conformance.suite.stt.specimens.containers import PAGED, PLAIN
 from conformance.suite.stt.specimens.payloads import DURATIONS, OWN_STEPS, PARTS, QUANTIZED, TRIANGLES
 from conformance.suite.stt.specimens.scenes import at

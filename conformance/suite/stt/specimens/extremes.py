@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from conformance.suite.stt.forge.columns import Affine, Forms
-from conformance.suite.stt.forge.edits import each_table
-from conformance.suite.stt.forge.specimen import Specimen
-from conformance.suite.stt.forge.zstd import raw_frame
+from conformance.forge.stt.columns import Affine, Forms
+from conformance.forge.stt.edits import each_table
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.containers import PAGING, PLAIN
 from conformance.suite.stt.specimens.scenes import (
     at,
@@ -21,6 +20,7 @@ from conformance.suite.stt.specimens.tiers import ATLAS, BRIEF
 from reference.stt.constants import I64_MAX, GeometryKind
 from reference.stt.exact.frame import Section
 from reference.stt.features import NUMBER, TEXT, Feature, Layer
+from reference.zstd import raw_frame
 
 
 def _zeros_as_runs(data: bytes) -> bytes:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from conformance.suite.stt.forge.arrow import U32
-from conformance.suite.stt.forge.columns import Affine, Forms, list_column
-from conformance.suite.stt.forge.edits import each_table
-from conformance.suite.stt.forge.specimen import PLAIN_FORMS, Piece, Specimen
+from conformance.forge.stt.arrow import U32
+from conformance.forge.stt.columns import Affine, Forms, list_column
+from conformance.forge.stt.edits import each_table
+from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.containers import PLAIN
 from conformance.suite.stt.specimens.scenes import (
     at,

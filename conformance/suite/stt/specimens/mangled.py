@@ -4,12 +4,12 @@ import struct
 from dataclasses import replace
 from typing import Any
 
-from conformance.suite.stt.forge.arrow import F64, I32, I64
-from conformance.suite.stt.forge.columns import list_column
-from conformance.suite.stt.forge.edits import each_entry, each_section, each_table, overwriting
-from conformance.suite.stt.forge.layers import StoredLayer
-from conformance.suite.stt.forge.sealing import Edit
-from conformance.suite.stt.forge.specimen import Specimen
+from conformance.forge.edits import Edit, overwriting
+from conformance.forge.stt.arrow import F64, I32, I64
+from conformance.forge.stt.columns import list_column
+from conformance.forge.stt.edits import each_entry, each_section, each_table
+from conformance.forge.stt.layers import StoredLayer
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import payloads
 from conformance.suite.stt.specimens.containers import PAGED, PLAIN
 from reference.stt.constants import END_OF_STREAM, I64_MAX, Tag

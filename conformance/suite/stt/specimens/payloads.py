@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from conformance.suite.stt.forge.arrow import I32, U32
-from conformance.suite.stt.forge.columns import Affine, Forms, Steps
-from conformance.suite.stt.forge.specimen import HOUR, Piece, Specimen
+from conformance.forge.stt.arrow import I32, U32
+from conformance.forge.stt.columns import Affine, Forms, Steps
+from conformance.forge.stt.recipe import HOUR, Piece
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.scenes import (
     DAY,
     NAN,

@@ -4,20 +4,12 @@ from base64 import b64decode, b64encode
 from dataclasses import replace
 from typing import Any
 
-from conformance.suite.stt.forge.arrow import F32, I64, Column, Field
-from conformance.suite.stt.forge.columns import list_column
-from conformance.suite.stt.forge.edits import (
-    DROP,
-    changing,
-    each_entry,
-    each_file,
-    each_section,
-    overwriting,
-    renaming,
-)
-from conformance.suite.stt.forge.layers import StoredLayer
-from conformance.suite.stt.forge.specimen import Specimen
-from conformance.suite.stt.forge.zstd import raw_frame
+from conformance.forge.edits import DROP, changing, each_file, overwriting
+from conformance.forge.stt.arrow import F32, I64, Column, Field
+from conformance.forge.stt.columns import list_column
+from conformance.forge.stt.edits import each_entry, each_section, renaming
+from conformance.forge.stt.layers import StoredLayer
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.containers import PAGED, PLAIN, RAW_PAGES
 from conformance.suite.stt.specimens.frames import INLINE
 from conformance.suite.stt.specimens.payloads import DURATIONS, INSTANTS, QUANTIZED_VALUES
@@ -26,6 +18,7 @@ from reference.requirement import Requirement
 from reference.stt.constants import Tag
 from reference.stt.exact.root import DESCRIPTOR, HEADER
 from reference.stt.requirements import directory, frame, manifest, objects, payload
+from reference.zstd import raw_frame
 
 _BOMB_BYTES = 64 * MIB
 OTHER_HASH = "fffedcba9876543210fedcba98765432"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from conformance.suite.stt.forge.columns import GRID_ORIGIN, Forms, grid_steps
-from conformance.suite.stt.forge.specimen import HOUR, PLAIN_FORMS, Piece
+from conformance.forge.stt.columns import GRID_ORIGIN, Forms, grid_steps
+from conformance.forge.stt.recipe import HOUR, PLAIN_FORMS, Piece
 from reference.stt.constants import GeometryKind
 from reference.stt.exact.grid import tile_at
 from reference.stt.features import NUMBER, TEXT, Feature, Layer, Position, Tile, positions

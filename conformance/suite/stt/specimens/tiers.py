@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from conformance.suite.stt.forge.columns import Forms
-from conformance.suite.stt.forge.edits import each_entry
-from conformance.suite.stt.forge.specimen import HOUR, Piece, Specimen
+from conformance.forge.stt.columns import Forms
+from conformance.forge.stt.edits import each_entry
+from conformance.forge.stt.recipe import HOUR, Piece
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.containers import PAGING
 from conformance.suite.stt.specimens.scenes import DAY, HOME, MINUTE, PARIS, RIO, SYDNEY, ZOOM, at, piece
 from reference.stt.constants import GeometryKind

@@ -1,6 +1,7 @@
 """More datasets that a reader must refuse: each gets past the check that catches its kin in `refused`."""
 
-from conformance.suite.stt.forge.edits import changing, each_section
+from conformance.forge.edits import changing
+from conformance.forge.stt.edits import each_section
 from conformance.suite.stt.specimens.containers import FORMAT_2, PLAIN, RAW_TILES
 from conformance.suite.stt.specimens.payloads import DURATIONS
 from conformance.suite.stt.specimens.scenes import at

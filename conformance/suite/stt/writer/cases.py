@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from conformance.forge.stt.recipe import HOUR
 from conformance.suite.engine.family import Draft, accepts, family
-from conformance.suite.stt.forge.specimen import HOUR, Specimen
 from conformance.suite.stt.shapes import tile_form
+from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import containers, extremes, frames, payloads, tiers
 from conformance.suite.stt.specimens.scenes import (
     DAY,

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conformance.suite.stt.forge import arrow, columns
-from conformance.suite.stt.forge.arrow import Column
-from conformance.suite.stt.forge.columns import Forms
-from conformance.suite.stt.forge.sealing import Edit, unchanged
+from conformance.forge.edits import Edit
+from conformance.forge.stt import arrow, columns
+from conformance.forge.stt.arrow import Column
+from conformance.forge.stt.columns import Forms
+from conformance.forge.stt.streams import Halves, with_streams
 from reference.stt.constants import END_OF_STREAM, Capability, SchemaRef, Tag
 from reference.stt.exact.frame import FrameLayer, Section
-from reference.stt.exact.objects import content_hash
 from reference.stt.features import Layer
 
 
@@ -57,38 +57,24 @@ def store(layer: Layer, forms: Forms) -> StoredLayer:
     return StoredLayer(layer.name, core, props, columns.tile_meta(layer, forms), forms)
 
 
-def framed(layer: StoredLayer, edit_template: Edit[bytes] = unchanged) -> tuple[FrameLayer, list[bytes]]:
-    """Return the layer's part of a frame, and the templates that it names by hash."""
+def framed(layer: StoredLayer, templates: dict[str, bytes], edit_template: Edit[bytes]) -> FrameLayer:
+    """Return the layer's part of a frame. Adds to `templates` those that it names by hash."""
     forms = layer.forms
-    meta = json.dumps(layer.meta, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    sections = [Section(Tag.TILE_META, meta.encode())]
-    templates = []
 
-    def add(
-        stream: Mapping[str, Column], metadata: Mapping[str, str], inline: bool, schema: Tag, batch: Tag
-    ) -> tuple[int, str | None]:
-        if not stream:
-            return SchemaRef.ABSENT, None
-        fields = list(stream.values())
-        messages = [
-            arrow.schema_message(fields, metadata, forms.alignment),
-            arrow.dictionary_messages(fields, forms.alignment),
-            arrow.batch_message(fields, forms.alignment) + END_OF_STREAM,
-        ]
+    def halves(stream: Mapping[str, Column], metadata: Mapping[str, str]) -> Halves:
+        messages = arrow.encode(list(stream.values()), metadata, forms.alignment)
         cut = 2 if forms.dictionaries_in_template else 1
-        template = edit_template(b"".join(messages[:cut]))
-        sections.append(Section(batch, b"".join(messages[cut:])))
-        if inline:
-            sections.append(Section(schema, template))
-            return SchemaRef.INLINE, None
-        templates.append(template)
-        return SchemaRef.TEMPLATE, content_hash(template)
+        return edit_template(b"".join(messages[:cut])), b"".join(messages[cut:]) + END_OF_STREAM
 
     metadata = {
         "stt:layer": layer.name,
         "stt:geometry": layer.core["geometry"].field.metadata["ARROW:extension:name"],
         **({"stt:has_triangles": "true"} if "triangles" in layer.core else {}),
     }
-    core = add(layer.core, metadata, forms.inline_core, Tag.INLINE_SCHEMA_CORE, Tag.CORE_BATCH)
-    props = add(layer.props, {}, forms.inline_props, Tag.INLINE_SCHEMA_PROPS, Tag.PROPS_BATCH)
-    return FrameLayer(layer.name, *core, *props, tuple(sorted(sections))), templates
+    meta = json.dumps(layer.meta, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    core_ref = SchemaRef.INLINE if forms.inline_core else SchemaRef.TEMPLATE
+    props_ref = SchemaRef.INLINE if forms.inline_props else SchemaRef.TEMPLATE
+    props = halves(layer.props, {}) if layer.props else None
+    sections = (Section(Tag.TILE_META, meta.encode()),)
+    bare = FrameLayer(layer.name, core_ref, None, props_ref if props else SchemaRef.ABSENT, None, sections)
+    return with_streams(bare, halves(layer.core, metadata), props, templates)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from conformance.suite.stt.forge.arrow import F32, F64, I32, I64, LIST, U8, U16, U32, U64, UTF8, Column, Field
+from conformance.forge.stt.arrow import F32, F64, I32, I64, LIST, U8, U16, U32, U64, UTF8, Column, Field
 from reference.stt.constants import METRES_PER_DEGREE, NO_VALUE, VERTEX_VALUE_COLUMNS, GeometryKind
 from reference.stt.features import NUMBER, TEXT, Layer
 

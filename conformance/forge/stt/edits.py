@@ -1,40 +1,14 @@
-"""Common edits, for the stages of `sealing` and `specimen`."""
+"""Edits for the stages of `sealing` and `recipe` that are particular to STT."""
 
 import json
-from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from conformance.suite.stt.forge.sealing import Document, Edit, Files, manifest_bytes
+from conformance.forge.edits import Edit, Files
+from conformance.forge.stt.sealing import manifest_bytes
 from reference.stt.constants import MANIFEST_KEY
 from reference.stt.exact.directory import Entry
 from reference.stt.exact.frame import Frame, Section
-
-DROP = object()
-
-
-def changing(changes: Mapping[str, Any]) -> Edit[Document]:
-    """By dotted path, such as `packs.0.key`: a new value, a function of the old one, or `DROP`."""
-
-    def edit(document: Document) -> Document:
-        document = deepcopy(document)
-        for path, change in changes.items():
-            *parents, last = (int(step) if step.isdigit() else step for step in path.split("."))
-            holder: Any = document
-            for step in parents:
-                holder = holder[step]
-            if change is DROP:
-                del holder[last]
-            else:
-                holder[last] = change(holder[last]) if callable(change) else deepcopy(change)
-        return document
-
-    return edit
-
-
-def overwriting(offset: int, new: bytes) -> Edit[bytes]:
-    return lambda data: data[:offset] + new + data[offset + len(new) :]
 
 
 def each_entry(**changes: Any) -> Edit[list[Entry]]:
@@ -56,10 +30,6 @@ def each_section(tag: int, edit: Edit[bytes]) -> Edit[Frame]:
     return each_table(
         lambda table: tuple(Section(tag, edit(it.data)) if it.tag == tag else it for it in table)
     )
-
-
-def each_file(suffix: str, edit: Edit[bytes]) -> Edit[Files]:
-    return lambda files: {key: edit(data) if key.endswith(suffix) else data for key, data in files.items()}
 
 
 def renaming(suffix: str, rename: Edit[str]) -> Edit[Files]:

@@ -10,23 +10,15 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
 
-from conformance.suite.stt.forge.zstd import raw_frame
+from conformance.forge.edits import Document, Edit, Files, unchanged
 from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, MANIFEST_KEY, PACK_TAG
 from reference.stt.exact.directory import BlobRef, Entry, directory_order, encode_directory
 from reference.stt.exact.objects import content_hash, crc32c, directory_key, magic, pack_key
 from reference.stt.exact.root import Page, Root, describe, encode_root
+from reference.zstd import raw_frame
 
-T = TypeVar("T")
-Edit = Callable[[T], T]
-Files = dict[str, bytes]
-Document = dict[str, Any]
 Compress = Callable[[bytes], bytes]
-
-
-def unchanged(value: T) -> T:
-    return value
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from conformance.suite.stt.forge.sealing import Edit, unchanged
+from conformance.forge.edits import Edit, unchanged
 from reference.stt.constants import MANIFEST_KEY
 from reference.stt.exact.frame import padding
 

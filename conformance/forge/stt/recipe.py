@@ -1,39 +1,28 @@
-"""A dataset of the suite: what it means, how it is stored, and what is done to it on the way."""
+"""A dataset: what it means (tiles), how it is stored (forms and settings), and what is done to it (edits).
 
-from base64 import b64encode
+sound = Recipe([Piece(tile, [Forms(st=True)])], {"directory.layout": "paged", "directory.pageEntries": 2})
+sound.changed(layer=lambda layer: layer.with_meta(t0=None)).files
+"""
+
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from conformance.suite.engine.case import Dataset
-from conformance.suite.engine.operation import Capability
-from conformance.suite.stt import capabilities
-from conformance.suite.stt.forge.columns import Forms
-from conformance.suite.stt.forge.edits import changing
-from conformance.suite.stt.forge.layers import StoredLayer, framed, store
-from conformance.suite.stt.forge.sealing import (
-    NO_EDITS,
-    Compress,
-    Contents,
-    Document,
-    Edit,
-    Edits,
-    Files,
-    seal,
-    unchanged,
-)
-from conformance.suite.stt.forge.zstd import raw_frame
-from reference.requirement import Requirement
+from conformance.forge.edits import Document, Edit, Files, changing, unchanged
+from conformance.forge.stt.columns import Forms
+from conformance.forge.stt.layers import StoredLayer, framed, store
+from conformance.forge.stt.sealing import NO_EDITS, Compress, Contents, Edits, seal
+from conformance.forge.stt.streams import schema_table
 from reference.stt import constants
 from reference.stt.exact.directory import Entry
 from reference.stt.exact.frame import Frame, encode_frame
 from reference.stt.exact.hilbert import hilbert
-from reference.stt.exact.objects import content_hash
 from reference.stt.features import Tile, positions
+from reference.zstd import raw_frame
 
 HOUR = 3_600_000
-"""The base bucket width of every dataset that the suite gives a reader."""
+"""The base bucket width, unless `settings` give another."""
 PLAIN_FORMS = Forms()
 
 
@@ -45,55 +34,38 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Specimen:
-    name: str
+class Recipe:
     pieces: Sequence[Piece]
     """In the order in which their blobs are laid down."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the manifest that sealing follows, as `edits.changing` takes them."""
-    breaks: Requirement | None = None
-    """The one MUST that a validator has to find broken, or for which it has to decline to judge."""
+    _: KW_ONLY
     layer: Edit[StoredLayer] = unchanged
     template: Edit[bytes] = unchanged
     frame: Edit[Frame] = unchanged
     edits: Edits = NO_EDITS
     compress: Compress = raw_frame
 
-    def but(self, name: str, breaks: Requirement | None = None, **changes: Any) -> "Specimen":
+    def changed(self, **changes: Any) -> Self:
         """Derive another, with other fields of this class or of `Edits`. `settings` add up."""
         edits = {stage: changes.pop(stage) for stage in vars(NO_EDITS) if stage in changes}
         changes["settings"] = {**self.settings, **changes.get("settings", {})}
-        return replace(self, name=name, breaks=breaks, edits=replace(self.edits, **edits), **changes)
+        return replace(self, edits=replace(self.edits, **edits), **changes)
 
     @cached_property
     def contents(self) -> Contents:
         tiles, templates, used = [], dict[str, bytes](), set[str]()
         for tile, forms, pack_id in self.pieces:
-            layers = []
-            for stored in map(self.layer, map(store, tile.layers, forms)):
-                layer, named = framed(stored, self.template)
-                layers.append(layer)
-                templates |= {content_hash(template): template for template in named}
-                used.update(stored.capabilities())
-            tiles.append((_entry(tile, pack_id), encode_frame(self.frame(Frame(tuple(layers))))))
+            stored = [self.layer(layer) for layer in map(store, tile.layers, forms)]
+            layers = tuple(framed(layer, templates, self.template) for layer in stored)
+            used.update(capability for layer in stored for capability in layer.capabilities())
+            tiles.append((_entry(tile, pack_id), encode_frame(self.frame(Frame(layers)))))
         manifest = _manifest([piece.tile for piece in self.pieces], templates, used)
         return Contents(changing(self.settings)(manifest), tiles)
 
     @cached_property
     def files(self) -> Files:
         return seal(self.contents, self.edits, self.compress)
-
-    @property
-    def dataset(self) -> Dataset:
-        return Dataset(f"stt/{self.name}", self.files)
-
-    @property
-    def needs(self) -> list[Capability]:
-        """What a reader must have before anything else about this dataset can be asked of it."""
-        manifest = self.contents.manifest
-        needed = [each for each in capabilities.REGISTRY if each.name in manifest.get("capabilities", ())]
-        legacy = manifest["formatVersion"] == constants.LEGACY_FORMAT_VERSION
-        return [*needed, capabilities.FORMAT_2] if legacy else needed
 
 
 def _entry(tile: Tile, pack_id: int) -> Entry:
@@ -116,7 +88,7 @@ def _entry(tile: Tile, pack_id: int) -> Entry:
 def _manifest(tiles: Sequence[Tile], templates: Mapping[str, bytes], used: Iterable[str]) -> Document:
     optional = {
         "capabilities": sorted(map(str, used)),
-        "schemas": [{"hash": key, "data": b64encode(templates[key]).decode()} for key in sorted(templates)],
+        "schemas": schema_table(templates),
     }
     return {
         "format": constants.FORMAT,

@@ -1,0 +1,1 @@
+"""Damages hive stores. `reference.mortie.hive.writer` makes the sound ones."""

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 from reference.requirement import Rejected, Unsupported
+from reference.stt.constants import GEO_BBOX_KIND, ROOT_VERSION
 from reference.stt.exact.directory import Entry
 from reference.stt.exact.grid import Box, tile_box
 from reference.stt.exact.hilbert import in_grid
 from reference.stt.faults import Report, ignore
 from reference.stt.requirements import directory as rules
 
-ROOT_VERSION = 1
-GEO_BBOX_KIND = 0
 E7 = 10_000_000
 HEADER = struct.Struct("<BBHII")
 DESCRIPTOR = struct.Struct("<QIIBB2xiiiiqq")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reference.requirement import Rejected, Unsupported
-from reference.stt.exact.root import GEO_BBOX_KIND, ROOT_VERSION
+from reference.stt.constants import GEO_BBOX_KIND, ROOT_VERSION
 from reference.stt.requirements import directory as rules
 
 _HEADER = np.dtype(

@@ -1,4 +1,4 @@
-"""The numpy twin of the oracle as a target."""
+"""The numpy twin of the oracle as a target. Only `stt_reader` calls the oracle."""
 
 from conformance import __version__
 from reference.limits import OverLimit

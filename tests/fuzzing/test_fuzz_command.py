@@ -75,6 +75,26 @@ def word_is_valid(word):
     assert "exited with status 7" in finding["message"]
 
 
+def test_an_adapter_that_raises_on_what_the_summary_rules_out_gets_no_warning(fuzz, tmp_path):
+    source = """
+import re
+from conformance.targets.adapters import exact
+
+REJECTS = exact.REJECTS
+
+def hive_write_dggs(order, latitude):
+    assert latitude in ("authalic-wgs84", "geodetic-spherical")
+    return exact.hive_write_dggs(order, latitude)
+
+def moc_decode_bitmap(shard, cell_order, payload):
+    assert re.fullmatch("-?[1-6][1-4]*", shard)
+    return exact.moc_decode_bitmap(shard, cell_order, payload)
+"""
+    status, report = fuzz(write(tmp_path, source), "--seconds", "3", "--strict")
+    assert (status, report["findings"], report["not_run"]) == (0, [], [])
+    assert report["subject"]["facts"]["inputs"] > 0
+
+
 @pytest.mark.parametrize(("target", "only"), [("fast", "stt/4/*"), ("exact", "*")])
 def test_our_own_decoders_raise_no_alarm(fuzz, tmp_path, target, only):
     status, report = fuzz(target, "--only", only, "--seconds", "4")

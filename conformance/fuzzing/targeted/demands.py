@@ -6,7 +6,7 @@ from conformance.fuzzing.targeted.inputs import CODECS, Input, kind_of
 from conformance.report.findings import Severity
 from conformance.suite.engine.case import Dataset, Group, make_case
 from conformance.suite.engine.expectation import Expectation, OneOf, Survival, permitted_by
-from conformance.suite.engine.family import expect_staged
+from conformance.suite.engine.family import staged
 from conformance.suite.engine.operation import Operation
 from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
@@ -14,9 +14,10 @@ from reference.requirement import Rejected, Requirement
 from reference.storage import MemoryStore
 
 
-def group_of(given: Input) -> Group:
-    """Return the input as a group of one case."""
-    return as_group(given, *_demand(given))
+def group_of(given: Input) -> Group | None:
+    """Return the input as a group of one case, or None if the operation's summary rules it out."""
+    demand = _demand(given)
+    return as_group(given, *demand) if demand else None
 
 
 def as_group(given: Input, requirement: Requirement, expectation: Expectation) -> Group:
@@ -24,9 +25,12 @@ def as_group(given: Input, requirement: Requirement, expectation: Expectation) -
     return Group(requirement, given.operation, "fuzzed", "A fault that fuzzing found.", [case])
 
 
-def _demand(given: Input) -> tuple[Requirement, Expectation]:
+def _demand(given: Input) -> tuple[Requirement, Expectation] | None:
     try:
-        requirement, expectation = expect_staged(given.operation, given.arguments)
+        with staged(given.operation, given.arguments) as arguments:
+            if given.operation.ruled_out_by(arguments):
+                return None
+            requirement, expectation = given.operation.expect(arguments)
     except OverLimit:
         return given.operation.requirement, Survival()
     values = permitted_by(expectation)

@@ -55,7 +55,8 @@ def minimised(fault: Fault, client: Client) -> Fault:
         nonlocal fault
         # An input that the reference itself fails on is no smaller example.
         with suppress(Exception):
-            group = group_of(candidate)
+            if not (group := group_of(candidate)):
+                return False
             for answer in Courier(client).deliver(fault.entry, group, group.cases):
                 judgement = judge(group, group.cases[0], answer)
                 if judgement and (found := Fault(fault.entry, group, judgement)).signature == signature:

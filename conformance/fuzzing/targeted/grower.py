@@ -36,14 +36,15 @@ def main() -> None:
             # A dataset costs a thousand words, and must not take all the time.
             if spent[name] > _LEAD_SECONDS + 2 * sum(spent.values()) / len(spent):
                 return
-            line: dict[str, object] = {"input": base64.b64encode(data).decode()}
+            line: dict[str, object] = {}
             try:
-                group = group_of(given)
-                line |= {"requirement": group.requirement.id, "expect": to_json(group.cases[0].expect)}
+                if group := group_of(given):
+                    line = {"requirement": group.requirement.id, "expect": to_json(group.cases[0].expect)}
             except Exception as error:
-                line["fault"] = f"{type(error).__name__} in {name}"
+                line = {"fault": f"{type(error).__name__} in {name}"}
             spent[name] += time.process_time() - started
-            send(output, line)
+            if line:
+                send(output, {**line, "input": base64.b64encode(data).decode()})
 
         def mutate(data: bytes, max_size: int, seed: int) -> bytes:
             mutator = Mutator(seed, lambda part: atheris.Mutate(part, len(part) + 64))

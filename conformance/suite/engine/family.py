@@ -7,7 +7,8 @@ def end_on_grid() -> Iterator[Draft]:
 
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -81,7 +82,8 @@ class Family:
     def _fill(self, draft: Draft) -> Case:
         expectation = draft.intent
         if isinstance(expectation, str):
-            blamed, expectation = expect_staged(self.operation, draft.arguments)
+            with staged(self.operation, draft.arguments) as arguments:
+                blamed, expectation = self.operation.expect(arguments)
             refused = isinstance(expectation, Refusal) and blamed is self.requirement
             if not (permitted_by(expectation) if draft.intent == "accepts" else refused):
                 raise FaultyCase(
@@ -110,13 +112,15 @@ def family(
     return declare
 
 
-def expect_staged(operation: Operation, arguments: Arguments) -> tuple[Requirement, Expectation]:
-    """`Operation.expect`, with datasets and output folders put on disk as a target would meet them."""
+@contextmanager
+def staged(operation: Operation, arguments: Arguments) -> Iterator[Arguments]:
+    """The arguments, with datasets and output folders put on disk as a target would meet them."""
     if not touches_disk(operation):
-        return operation.expect(arguments)
+        yield arguments
+        return
     with tempfile.TemporaryDirectory(prefix="conformance-") as scratch:
         datasets = {name: value for name, value in arguments.items() if isinstance(value, Dataset)}
-        return operation.expect({**arguments, **stage(operation, datasets, Path(scratch))})
+        yield {**arguments, **stage(operation, datasets, Path(scratch))}
 
 
 def touches_disk(operation: Operation) -> bool:

@@ -72,6 +72,16 @@ class Fetch:
     """The bytes asked for: none for HEAD or a missing object, and all of them without a Range header."""
 
 
+@dataclass(frozen=True)
+class Domain:
+    """The arguments that a summary allows. No result is demanded for others, and `fuzz` sends none."""
+
+    holds: Callable[..., bool]
+    """Takes the arguments by name."""
+    requirement: Requirement
+    """What other arguments are refused or filed under."""
+
+
 @dataclass(frozen=True, eq=False)
 class Operation:
     """Declared once, as a module constant under `conformance.suite`."""
@@ -87,7 +97,9 @@ class Operation:
     parameters: Mapping[str, wire.Type]
     result: wire.Type
     oracle: Callable[..., Any]
-    """Takes the arguments in order, and returns the result or raises `Rejected`. It is the target `exact`."""
+    """Takes the arguments in order, and returns the result or raises `Rejected`."""
+    domain: Domain | None = None
+    """Where the summary rules some arguments out. The oracle and `classify` need not check for those."""
     permitted: Callable[..., Sequence[Any]] | None = None
     """Where the text leaves a choice: takes the same arguments and returns every right result."""
     choice: str = ""
@@ -109,8 +121,24 @@ class Operation:
     picture: Callable[[Arguments], Mapping[str, Any]] = lambda arguments: {}
     """What a report can draw of any failing case; a `Miss` may add to it."""
 
+    def ruled_out_by(self, arguments: Arguments) -> Requirement | None:
+        return self.domain.requirement if self.domain and not self.domain.holds(**arguments) else None
+
+    def answer(self, *ordered: Any) -> Any:
+        """The target `exact`: the oracle, and a named refusal where it breaks outside the domain."""
+        try:
+            return self.oracle(*ordered)
+        except Rejected:
+            raise
+        except Exception:
+            if broken := self.ruled_out_by(dict(zip(self.parameters, ordered, strict=True))):
+                raise Rejected(broken, f"the summary of {self.name} rules out these arguments") from None
+            raise
+
     def expect(self, arguments: Arguments) -> tuple[Requirement, Expectation]:
         """Ask the oracle what the specification demands for these arguments, and under which requirement."""
+        if broken := self.ruled_out_by(arguments):
+            return broken, Survival()
         if special := self.classify(arguments):
             return special
         ordered = [arguments[name] for name in self.parameters]

@@ -6,7 +6,7 @@ from random import Random
 import zstandard
 
 from conformance import wire
-from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import COVERAGE
 from conformance.suite.hive import draws
 from conformance.suite.hive.judging import (
@@ -17,7 +17,6 @@ from conformance.suite.hive.judging import (
     miss_of,
     refusal_of,
     right_or_refused,
-    within,
 )
 from reference.mortie.hive.bitmap import bitmap_of_cells, decode_bitmap, encode_bitmap
 from reference.mortie.hive.ids import is_id, order_of_id
@@ -36,8 +35,6 @@ def _decode(shard: str, cell_order: int, payload: bytes) -> list[str]:
 
 
 def _depth(shard: str, cell_order: int) -> int:
-    if not _is_leaf(shard, cell_order):
-        raise Rejected(must.BIT_ORDER, f"{shard!a:.80} is not a shard with cells at order {cell_order}")
     return cell_order - order_of_id(shard)
 
 
@@ -113,7 +110,7 @@ ENCODE_BITMAP = Operation(
     comparison="The result must be a zstd stream that inflates to the same bytes as the expected value. A "
     "difference only in the bits past the last cell deserves a warning.",
     generate=_generate_cells,
-    classify=within(are_cells_of, must.BIT_ORDER),
+    domain=Domain(are_cells_of, must.BIT_ORDER),
 )
 DECODE_BITMAP = Operation(
     "moc_decode_bitmap",
@@ -128,5 +125,6 @@ DECODE_BITMAP = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_payload,
-    classify=within(_is_leaf, must.BIT_ORDER, _classify_payload),
+    domain=Domain(_is_leaf, must.BIT_ORDER),
+    classify=_classify_payload,
 )

@@ -5,11 +5,11 @@ from random import Random
 
 from conformance import wire
 from conformance.suite.engine.family import Draft, accepts, family, survives
-from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import COVERAGE
 from conformance.suite.hive import draws
 from conformance.suite.hive.bitmap import are_cells_of
-from conformance.suite.hive.judging import ANY_ORDER, judge_items, miss_of, within
+from conformance.suite.hive.judging import ANY_ORDER, judge_items, miss_of
 from reference.mortie.hive.box import canonical_box, padded, parse_box
 from reference.mortie.hive.ids import descendant, is_id, order_of_id, split_id
 from reference.mortie.layout import MAX_ORDER
@@ -66,7 +66,7 @@ MAKE_BOX = Operation(
     comparison="The result must have four slots, whose members lie within the shard, do not overlap and "
     "cover the cells. One that is not also the expected value deserves a warning.",
     generate=_generate_cells,
-    classify=within(_has_cells, must.BOX_MEMBERS),
+    domain=Domain(_has_cells, must.BOX_MEMBERS),
 )
 READ_BOX = Operation(
     "moc_read_box",
@@ -79,7 +79,7 @@ READ_BOX = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_box,
-    classify=within(_is_padded, must.BOX_SLOTS),
+    domain=Domain(_is_padded, must.BOX_SLOTS),
 )
 
 _DEEP = "-6" + "4321" * 6 + "44"

@@ -6,9 +6,9 @@ from typing import Any
 from conformance import wire
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
-from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import HIVE_NAMES
-from conformance.suite.hive.judging import Demand, miss_of, right_or_refused, within
+from conformance.suite.hive.judging import Demand, miss_of, right_or_refused
 from conformance.suite.mortie.words.draws import any_order
 from reference.mortie.hive.dggs import (
     AUTHALIC,
@@ -20,8 +20,9 @@ from reference.mortie.hive.dggs import (
     parse_dggs,
 )
 from reference.mortie.hive.documents import Document
+from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import dggs as must
-from reference.requirement import Level, Rejected
+from reference.requirement import Level
 
 
 def _judge_written(trial: Trial) -> Miss | None:
@@ -33,12 +34,6 @@ def _judge_written(trial: Trial) -> Miss | None:
     if latitude_of(trial.actual) != trial.arguments["latitude"]:
         return Miss("The block does not record the convention given.", requirement=must.LATITUDE_WRITTEN)
     return miss_of(faults[0], "declaration") if faults else None
-
-
-def _read(attributes: Any) -> str | None:
-    if not isinstance(attributes, dict):
-        raise Rejected(must.BLOCK, "the attributes are not a JSON object")
-    return parse_dggs(attributes)
 
 
 def _classify_read(arguments: Arguments) -> Demand:
@@ -63,6 +58,7 @@ WRITE_DGGS = Operation(
     parameters={"order": wire.INT, "latitude": wire.TEXT},
     result=wire.JSON,
     oracle=dggs_attributes,
+    domain=Domain(lambda order, latitude: 0 <= order <= MAX_ORDER and latitude in LATITUDES, must.BLOCK),
     judge=_judge_written,
     comparison="Some entry of zarr_conventions must have the expected uuid. dggs must have the expected "
     "name, coordinate and latitude, the expected refinement_level if any, and no kind or resolution.",
@@ -76,8 +72,9 @@ READ_DGGS = Operation(
     requirement=must.LATITUDE_TOKEN,
     parameters={"attributes": wire.JSON},
     result=wire.optional(wire.TEXT),
-    oracle=_read,
-    classify=within(lambda attributes: isinstance(attributes, dict), must.BLOCK, _classify_read),
+    oracle=parse_dggs,
+    domain=Domain(lambda attributes: isinstance(attributes, dict), must.BLOCK),
+    classify=_classify_read,
 )
 
 _GENERIC = {"name": "dggs", "uuid": "7b255807-140c-42ca-97f6-7a1cfecdbc38"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from conformance.suite.engine.expectation import Expectation, OneOf, Survival, Value
+from conformance.suite.engine.expectation import Expectation, OneOf, Value
 from conformance.suite.engine.operation import Arguments, Miss, Trial
 from reference.mortie.hive.ids import is_id, split_id
 from reference.mortie.layout import ORDER_DIGITS
@@ -19,13 +19,6 @@ _SHOWN = 4
 
 def right_or_refused(choice: str, *values: Any) -> OneOf:
     return OneOf(choice, values, or_refusal=True)
-
-
-def within(
-    domain: Callable[..., bool], requirement: Requirement, then: Classify = lambda _: None
-) -> Classify:
-    """Demand nothing of arguments that the summary rules out, which shrinking and fuzzing make."""
-    return lambda arguments: then(arguments) if domain(**arguments) else (requirement, Survival())
 
 
 def predicate(check: Callable[..., object]) -> Callable[..., bool]:

@@ -4,11 +4,11 @@ from random import Random
 
 from conformance import wire
 from conformance.suite.engine.expectation import Survival
-from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.suite.engine.operation import Arguments, Capability, Domain, Operation
 from conformance.suite.engine.profiles import HIVE_NAMES
 from conformance.suite.hive import draws
 from conformance.suite.hive.capabilities import for_layout
-from conformance.suite.hive.judging import Demand, denial, predicate, right_or_refused, within
+from conformance.suite.hive.judging import Demand, denial, predicate, right_or_refused
 from conformance.suite.mortie.words.draws import rarely
 from reference.mortie.hive import names
 from reference.mortie.hive.ids import is_id, order_of_id
@@ -56,6 +56,15 @@ def _is_layout(version: int, grouping: int = 1, **_: object) -> bool:
     return version in SPECS and grouping >= 1
 
 
+def _is_leaf(version: int, grouping: int, shard: str, **_: object) -> bool:
+    return _is_layout(version, grouping) and (is_id(shard) or _is_point(shard))
+
+
+def _is_point(shard: str) -> bool:
+    area = shard.removesuffix(POINT_MARK)
+    return area != shard and is_id(area) and order_of_id(area) == MAX_ORDER
+
+
 def _is_asked(version: int, grouping: int, path: str) -> bool:
     """Whether a slash at either end belongs to a path is a matter of notation."""
     return _is_layout(version, grouping) and version != 1 and path == path.strip("/")
@@ -71,9 +80,8 @@ def _no_such_store(arguments: Arguments) -> Demand:
 
 
 def _classify_leaf(arguments: Arguments) -> Demand:
-    area = arguments["shard"].removesuffix(POINT_MARK)
-    if area != arguments["shard"] and is_id(area) and order_of_id(area) == MAX_ORDER:
-        path = leaf_path(**{**arguments, "shard": area})
+    if _is_point(shard := arguments["shard"]):
+        path = leaf_path(**{**arguments, "shard": shard.removesuffix(POINT_MARK)})
         return must.NO_POINTS_IN_PATHS, right_or_refused(POINT_CHOICE, path)
     return _no_such_store(arguments)
 
@@ -122,7 +130,8 @@ LEAF_PATH = Operation(
     oracle=leaf_path,
     generate=_generate_leaf,
     needs=_needs,
-    classify=within(_is_layout, must.VERSION, _classify_leaf),
+    domain=Domain(_is_leaf, must.VERSION),
+    classify=_classify_leaf,
 )
 PARSE_LEAF_PATH = Operation(
     "hive_parse_leaf_path",
@@ -136,7 +145,7 @@ PARSE_LEAF_PATH = Operation(
     oracle=parse_leaf_path,
     generate=_generate_path,
     needs=_needs,
-    classify=within(_is_layout, must.VERSION),
+    domain=Domain(_is_layout, must.VERSION),
 )
 IS_LEAF_PATH = Operation(
     "hive_is_leaf_path",
@@ -149,7 +158,8 @@ IS_LEAF_PATH = Operation(
     oracle=predicate(parse_leaf_path),
     generate=_generate_near_path,
     needs=_needs,
-    classify=within(_is_asked, must.DIGIT_PATH, denial(parse_leaf_path)),
+    domain=Domain(_is_asked, must.DIGIT_PATH),
+    classify=denial(parse_leaf_path),
 )
 STATS_NAME = Operation(
     "hive_stats_name",
@@ -162,5 +172,6 @@ STATS_NAME = Operation(
     oracle=stats_name,
     generate=_generate_stats,
     needs=_needs,
-    classify=within(_is_layout, must.VERSION, _no_such_store),
+    domain=Domain(_is_layout, must.VERSION),
+    classify=_no_such_store,
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
-from conformance.suite.engine.operation import Arguments, Miss, Operation, Trial
+from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import COVERAGE
 from conformance.suite.hive import draws
 from conformance.suite.hive.judging import (
@@ -17,11 +17,10 @@ from conformance.suite.hive.judging import (
     miss_of,
     refusal_of,
     right_or_refused,
-    within,
 )
 from conformance.suite.mortie.words.draws import any_nested, any_order
 from reference.mortie.hive.documents import Document, dump, is_integer, parse_object
-from reference.mortie.hive.ids import id_of_nested, is_id, order_of_id, require_id
+from reference.mortie.hive.ids import id_of_nested, is_id, order_of_id
 from reference.mortie.hive.ranges import Ranges, parse_ranges, ranges_document, ranges_of
 from reference.mortie.layout import BASE_CELLS, MAX_ORDER
 from reference.mortie.requirements import coverage as must
@@ -43,11 +42,6 @@ def _decode(envelope: Any) -> list[str]:
     ranges = _parse(envelope)
     CHILDREN.check(ranges.count)
     return list(ranges.shards())
-
-
-def _contain(envelope: Any, shard: str) -> bool:
-    require_id(shard)
-    return shard in _parse(envelope)
 
 
 def _are_shards(order: int, shards: Sequence[str]) -> bool:
@@ -129,7 +123,7 @@ ENCODE_RANGES = Operation(
     comparison="The result must have the expected spec, encoding and order, and sound ranges that ascend and "
     "hold the same shards. Adjacent ranges need not be merged, and other keys are ignored.",
     generate=_generate_shards,
-    classify=within(_are_shards, must.RANGE_RUN),
+    domain=Domain(_are_shards, must.RANGE_RUN),
 )
 DECODE_RANGES = Operation(
     "moc_decode_ranges",
@@ -143,7 +137,8 @@ DECODE_RANGES = Operation(
     judge=judge_items,
     comparison=ANY_ORDER,
     generate=_generate_envelope,
-    classify=within(_has_plain_order, must.ROOT_KEYS, _classify_envelope),
+    domain=Domain(_has_plain_order, must.ROOT_KEYS),
+    classify=_classify_envelope,
 )
 RANGES_CONTAIN = Operation(
     "moc_ranges_contain",
@@ -152,7 +147,7 @@ RANGES_CONTAIN = Operation(
     requirement=must.RANGE_RUN,
     parameters={"envelope": wire.JSON, "shard": wire.TEXT},
     result=wire.BOOL,
-    oracle=_contain,
+    oracle=lambda envelope, shard: shard in _parse(envelope),
     generate=_generate_question,
-    classify=within(_is_question, must.RANGE_RUN),
+    domain=Domain(_is_question, must.RANGE_RUN),
 )

@@ -1,12 +1,13 @@
 """The operations on whole stores (§6, §7)."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
 from conformance.suite.engine.expectation import Survival
-from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.operation import Arguments, Domain, Operation
 from conformance.suite.engine.profiles import HIVE_READER
 from conformance.suite.hive.judging import (
     ANY_ORDER,
@@ -15,6 +16,7 @@ from conformance.suite.hive.judging import (
     Demand,
     judge_cover,
     judge_items,
+    refusal_of,
     right_or_refused,
 )
 from conformance.suite.hive.manifests import REFUSED
@@ -22,6 +24,7 @@ from reference.mortie.hive.dggs import MORTON, common_latitude
 from reference.mortie.hive.documents import join
 from reference.mortie.hive.names import check_window
 from reference.mortie.hive.reader import Leaf, Product, open_product, product_names
+from reference.mortie.hive.windows import NONE
 from reference.mortie.requirements import coverage, dggs, hive, leaf_data
 from reference.requirement import Rejected, Requirement
 from reference.storage import LocalStore
@@ -82,6 +85,29 @@ def _shared_cells(store: str, first: str, second: str) -> list[str]:
     return sorted(set(_cells_in(one, None)) & set(_cells_in(other, None)))
 
 
+def _is_selection(store: str, product: str | None, window: str | None) -> bool:
+    """A damaged manifest is in the domain: the summaries say what a reader does with one."""
+    with suppress(Rejected):
+        return (window is None) == (open_product(LocalStore(store), product).manifest.schedule == NONE)
+    return True
+
+
+def _is_all_written(store: str, product: str | None, window: str | None) -> bool:
+    refusal = refusal_of(_coordinate, store, product, window)
+    unwritten = refusal and refusal.requirement is leaf_data.WORDS_IN_PLACE
+    return _is_selection(store, product, window) and not unwritten
+
+
+def _are_alike(store: str, first: str, second: str) -> bool:
+    if not {first, second} <= set(product_names(LocalStore(store))):
+        return False
+    with suppress(Rejected):
+        one, other = (open_product(LocalStore(store), name).manifest for name in (first, second))
+        same_orders = (one.shard_order, one.cell_order) == (other.shard_order, other.cell_order)
+        return same_orders and one.schedule == other.schedule == NONE
+    return True
+
+
 def _demanding(oracle: Callable[..., list[Any]], *refused: Requirement) -> Classify:
     """Demand only the refusals that the summary names. A reader may also refuse when it finds nothing."""
 
@@ -116,6 +142,7 @@ LEAVES = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_shards,
+    domain=Domain(_is_selection, hive.NO_MIXING),
     classify=_demanding(_shards),
     judge=judge_items,
     comparison=ANY_ORDER,
@@ -130,6 +157,7 @@ CELLS = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_cells,
+    domain=LEAVES.domain,
     classify=_demanding(_cells, coverage.BITMAP_SIZE, coverage.BITMAP_STREAM, dggs.ONE_CONVENTION),
     judge=judge_cover,
     comparison=SAME_COVER,
@@ -144,6 +172,7 @@ COORDINATE = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.U64),
     oracle=_coordinate,
+    domain=Domain(_is_all_written, leaf_data.WORDS_IN_PLACE),
     classify=_demanding(_coordinate),
     judge=judge_items,
     comparison=ANY_ORDER,
@@ -158,6 +187,7 @@ SHARED_CELLS = Operation(
     parameters={"store": wire.DATASET, "first": wire.TEXT, "second": wire.TEXT},
     result=wire.list_of(wire.TEXT),
     oracle=_shared_cells,
+    domain=Domain(_are_alike, hive.ROOT_FORMS),
     classify=_demanding(_shared_cells, dggs.ONE_CONVENTION),
     judge=judge_cover,
     comparison=SAME_COVER,

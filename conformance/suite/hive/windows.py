@@ -6,12 +6,13 @@ from random import Random
 from typing import Any
 
 from conformance import wire
+from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
-from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.suite.engine.operation import Arguments, Capability, Domain, Operation
 from conformance.suite.engine.profiles import HIVE_NAMES
 from conformance.suite.hive import draws
 from conformance.suite.hive.capabilities import QUARTERS
-from conformance.suite.hive.judging import within
+from conformance.suite.hive.judging import Demand
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.windows import (
     CALENDAR_SCHEDULES,
@@ -41,9 +42,14 @@ def _needs(arguments: Arguments) -> list[Capability]:
     return [QUARTERS] * (arguments["schedule"] == QUARTERLY)
 
 
-def _is_in_most_calendars(schedule: str, label: str, **_: object) -> bool:
+def _has_schedule(schedule: str, label: str, declared: Sequence[object]) -> bool:
+    return schedule == EXPLICIT or (schedule in CALENDAR_SCHEDULES and not declared)
+
+
+def _classify_year(arguments: Arguments) -> Demand:
     """The text does not say that there is a year 0, or a year 10000 for the last window to end in."""
-    return schedule == EXPLICIT or not label.startswith((_FIRST_YEAR, _LAST_YEAR))
+    at_an_end = arguments["schedule"] != EXPLICIT and arguments["label"].startswith((_FIRST_YEAR, _LAST_YEAR))
+    return (must.WINDOW_BOUNDS, Survival()) if at_an_end else None
 
 
 def _generate_time(rng: Random) -> Arguments:
@@ -76,7 +82,8 @@ WINDOW_BOUNDS = Operation(
     oracle=_bounds,
     generate=_generate_label,
     needs=_needs,
-    classify=within(_is_in_most_calendars, must.WINDOW_BOUNDS),
+    domain=Domain(_has_schedule, must.WINDOW_BOUNDS),
+    classify=_classify_year,
 )
 WINDOW_AT = Operation(
     "hive_window_at",
@@ -86,6 +93,7 @@ WINDOW_AT = Operation(
     parameters={"schedule": wire.TEXT, "time": wire.INT},
     result=wire.TEXT,
     oracle=label_at,
+    domain=Domain(lambda schedule, time: schedule in CALENDAR_SCHEDULES, must.WINDOW_BOUNDS),
     generate=_generate_time,
     needs=_needs,
 )

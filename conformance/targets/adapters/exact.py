@@ -10,4 +10,4 @@ VERSION = __version__
 CAPABILITIES = list(capabilities())
 REJECTS = (Rejected, OverLimit)
 
-globals().update({name: operation.oracle for name, operation in operations().items()})
+globals().update({name: operation.answer for name, operation in operations().items()})

@@ -28,7 +28,7 @@ def test_nothing_escapes_but_a_named_refusal(operation):
             given = given.mutated(mutator)
             try:
                 with suppress(Rejected, OverLimit):
-                    operation.oracle(*(given.arguments[name] for name in operation.parameters))
+                    operation.answer(*(given.arguments[name] for name in operation.parameters))
             except Exception as error:
                 escaped.append((given.arguments, error))
     assert escaped == []

@@ -3,15 +3,25 @@
 from random import Random
 
 from conformance import wire
-from conformance.suite.engine.operation import Arguments, Operation
+from conformance.suite.engine.operation import Arguments, Domain, Operation
 from conformance.suite.engine.profiles import TOC
 from conformance.suite.mortie.toc import draws
 from conformance.suite.mortie.words.draws import rarely
 from reference.mortie.exact import timescale
-from reference.mortie.requirements.timescale import GPS_OFFSET, LEAP_OFFSET, UTC_INVERSE
+from reference.mortie.requirements.timescale import CONVERSION_RANGE, GPS_OFFSET, LEAP_OFFSET, UTC_INVERSE
 from reference.mortie.toc_layout import GPS_EPOCH_NS, TOC_MAX_NS
+from reference.requirement import Rejected
 
 _FORM = "UTC is written as 2018-01-01T00:00:00.000000000, always with nine decimals."
+
+
+def _is_utc(utc: str) -> bool:
+    try:
+        # A leap second is an instant too.
+        timescale.day_count(utc.replace("T23:59:60", "T23:59:59"))
+    except Rejected:
+        return False
+    return True
 
 
 def _generate_gps(rng: Random) -> Arguments:
@@ -31,6 +41,7 @@ TIME_FROM_UTC = Operation(
     parameters={"utc": wire.TEXT},
     result=wire.U64,
     oracle=timescale.time_from_utc,
+    domain=Domain(_is_utc, CONVERSION_RANGE),
     generate=lambda rng: {"utc": draws.any_utc(rng)},
 )
 TIME_TO_UTC = Operation(

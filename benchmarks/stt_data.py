@@ -18,15 +18,9 @@ from reference.stt.fast.encoding import encode_directory
 from reference.stt.fast.entries import Entries
 from reference.stt.fast.hilbert import hilbert
 from reference.stt.features import Feature, Layer, Tile
-from reference.stt.writer import (
-    StoredDirectory,
-    WriteOptions,
-    frame_page,
-    frame_tile,
-    seal_directory,
-    stage_tiles,
-    write_dataset,
-)
+from reference.stt.writer import WriteOptions, write_dataset
+from reference.stt.writer.container import StoredDirectory, frame_page, seal_directory
+from reference.stt.writer.tiles import frame_tile, stage_tiles
 
 HOUR, START, ZOOM, BUCKETS, PAGE = 3_600_000, 1_767_225_600_000, 12, 20, 4096
 KINDS = "car", "bus", "tram", "bicycle"

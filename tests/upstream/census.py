@@ -8,14 +8,15 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from conformance.forge.stt.recipe import Recipe
+from conformance.report.findings import Severity
 from conformance.suite.stt.specimens import everything
 from conformance.validate.engine.plan import Job
 from conformance.validate.stt import validate
 from reference.files import write_folder
 from reference.requirement import Unsupported
 from reference.storage import MemoryStore
-from tests.validate.stt.staging import written
-from tests.validate.stt.test_writer_rules import ERRORS
+from tests.validate.stt.faults import FAULTS
 
 RECORD = Path(__file__).with_name("census.json")
 
@@ -54,8 +55,9 @@ def count(datasets):
 def take():
     specimens = everything()
     writer_faults = {
-        f"{index:02}": (f"stt/{rule}", written(sample, **edits))
-        for index, (rule, sample, edits) in enumerate(ERRORS)
+        str(fault): (fault.requirement, fault.dataset.files)
+        for fault in FAULTS
+        if fault.severity is Severity.ERROR and isinstance(fault.dataset, Recipe)
     }
     return {
         "valid_vectors": count({each.name: (None, each.files) for each in specimens if not each.breaks}),

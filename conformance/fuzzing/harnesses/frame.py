@@ -22,8 +22,9 @@ from reference.stt.exact.frame import decode_frame, encode_frame
 from reference.stt.exact.layer import decode_payload
 from reference.stt.fast.features import decode_payloads
 from reference.stt.features import Layer, Tile
-from reference.stt.writer import WriteOptions, frame_tile, stage_tiles
+from reference.stt.writer import WriteOptions
 from reference.stt.writer.inputs import require_writable
+from reference.stt.writer.tiles import frame_tile, stage_tiles
 
 _TOGETHER = 3
 _LOSSLESS = WriteOptions(bucket_ms=I64_MAX, vertex_time_precision_ms=1, inline_schemas=True)

@@ -1,6 +1,6 @@
 """Writes an STT dataset: the same tiles give the same bytes, in whatever order they come.
 
-`write_dataset` refuses what would not be valid. Its stages do not judge what they are given.
+`write_dataset` refuses what would not be valid. Faulty datasets are the job of `conformance.forge`.
 """
 
 from collections.abc import Iterable
@@ -11,52 +11,13 @@ from reference.stt.exact.manifest import encode_manifest, parse_manifest
 from reference.stt.faults import refuse
 from reference.stt.features import Tile
 from reference.stt.stac import stac_item
-from reference.stt.writer.container import (
-    Blob,
-    Leaf,
-    StoredDirectory,
-    build_root,
-    cut_packs,
-    encode_leaves,
-    frame_page,
-    seal_directory,
-    seal_payload,
-    store_directory,
-)
+from reference.stt.writer.container import cut_packs, encode_leaves, seal_payload, store_directory
 from reference.stt.writer.inputs import require_writable
 from reference.stt.writer.manifest import assemble, build_manifest
 from reference.stt.writer.options import WriteOptions
-from reference.stt.writer.tiles import (
-    ArrowLayer,
-    FramedTile,
-    StagedTile,
-    frame_tile,
-    group_into_tiles,
-    stage_tiles,
-)
+from reference.stt.writer.tiles import frame_tile, group_into_tiles, stage_tiles
 
-__all__ = [
-    "ArrowLayer",
-    "Blob",
-    "FramedTile",
-    "Leaf",
-    "StagedTile",
-    "StoredDirectory",
-    "WriteOptions",
-    "assemble",
-    "build_manifest",
-    "build_root",
-    "cut_packs",
-    "encode_leaves",
-    "frame_page",
-    "frame_tile",
-    "group_into_tiles",
-    "seal_directory",
-    "seal_payload",
-    "stage_tiles",
-    "store_directory",
-    "write_dataset",
-]
+__all__ = ["WriteOptions", "group_into_tiles", "write_dataset"]
 
 
 def write_dataset(tiles: Iterable[Tile], options: WriteOptions | None = None) -> dict[str, bytes]:

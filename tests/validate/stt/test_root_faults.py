@@ -1,6 +1,5 @@
 """One fault in a dataset of upstream's gives one finding, at its place."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -14,7 +13,7 @@ from reference.files import read_folder
 from reference.storage import MemoryStore
 from tests.reference.stt.samples import DAY
 from tests.upstream.builds import DATA
-from tests.validate.stt.staging import checked
+from tests.validate.stt.judging import checked
 
 
 def real(name):
@@ -79,13 +78,6 @@ def test_a_missing_template_is_found_in_every_blob(shallow):
     validate(job := Job(MemoryStore(objects), Options(shallow=shallow)))
     assert errors(job) == {"stt/5.2.1/template-resolves": job.facts["blobs"]}
     assert not job.findings.checked["stt/time/time-end-tight"] + job.findings.checked["stt/5.2/pads"]
-
-
-def test_a_repeated_manifest_key_warns():
-    objects = seal(real("points"))
-    text = '{"compression": "none", ' + json.dumps(json.loads(objects["manifest.json"]))[1:]
-    findings = checked(objects | {"manifest.json": text.encode()}).findings
-    assert (findings.broken(), findings.broken(Severity.WARNING)) == (set(), {"stt/3/keys-distinct"})
 
 
 def test_an_unread_directory_is_not_said_to_be_empty():

@@ -2,11 +2,13 @@
 
 import json
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import pytest
 
+from conformance.forge.stt.edits import each_entry
+from conformance.forge.stt.sealing import Edits, seal, unseal
 from conformance.report.findings import Severity
 from conformance.validate.engine.plan import Job, Options
 from conformance.validate.stt import packs, planning, validate, validate_bundle
@@ -23,7 +25,11 @@ from reference.stt.reader import Dataset
 from reference.stt.writer import write_dataset
 from tests.reference.stt.samples import ALL
 from tests.reference.stt.test_fast import damaged, outcome_of
-from tests.validate.stt.staging import checked, written
+from tests.validate.stt.judging import checked
+
+
+def resealed(sample, **edits):
+    return seal(unseal(write_dataset(*ALL[sample])), Edits(**edits), compression.compress)
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -85,7 +91,7 @@ def test_a_sample_fetches_only_its_tiles_and_says_what_it_left():
 
 
 def test_a_shallow_run_finds_damage_and_decodes_nothing():
-    objects = written("points", payload=lambda data: b"\0" + data[1:])
+    objects = resealed("points", payload=lambda data: b"\0" + data[1:])
     validate(job := Job(MemoryStore(flipped(objects, list(objects)[2], 30)), Options(shallow=True)))
     assert job.findings.broken() == {"stt/4/blob-crc", "stt/5.2/escape"}
     assert "stt/payload/arrow-stream" not in job.findings.checked
@@ -95,10 +101,10 @@ def test_a_shallow_run_finds_damage_and_decodes_nothing():
 def faulty():
     """Several faults in several tiles, one of them in a blob that two entries share."""
     random = Random(3)
-    return written(
+    return resealed(
         "inline",
         payload=lambda data: damaged(random, data),
-        entry=lambda e: replace(e, time_end=e.time_end - 1),
+        entries=each_entry(time_end=lambda entry: entry.time_end - 1),
     )
 
 
@@ -167,7 +173,7 @@ def test_tiles_over_a_limit_are_unjudged_with_one_reason_of_each_kind():
 )
 def test_what_is_not_implemented_is_not_judged(change, name):
     with pytest.raises(Unsupported, match=name):
-        checked(written("points", manifest=lambda document: document | change))
+        checked(resealed("points", manifest=lambda document: document | change))
 
 
 def test_no_manifest_value_of_any_type_escapes_as_an_exception():

@@ -164,13 +164,22 @@ class Subject:
         return False
 
 
-def reported(decode: Callable[[Callable[[Rejected], None]], T]) -> Generator[Rejected, None, T]:
-    """Call a decoder that reports the faults it can read past: `value = yield from reported(decoder)`."""
-    faults: list[Rejected] = []
+def reported(
+    decode: Callable[[Callable[[Rejected], None]], T], first: Requirement | None = None
+) -> Generator[Verdict, None, T]:
+    """Call a decoder that reports the faults it can read past: `value = yield from reported(decoder)`.
+
+    If it checks `first` before all else, then a refusal for another reason shows that `first` was met.
+    """
+    verdicts: list[Verdict] = []
     try:
-        return decode(faults.append)
+        return decode(verdicts.append)
+    except Rejected as refusal:
+        if first and refusal.requirement is not first:
+            verdicts.append(Check(False, of=first))
+        raise
     finally:
-        yield from faults
+        yield from verdicts
 
 
 def rules_of(package: str) -> list[Rule]:

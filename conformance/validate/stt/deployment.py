@@ -8,15 +8,21 @@ from dataclasses import dataclass
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException
+from typing import ClassVar
 from urllib.error import HTTPError
 
 from conformance import __version__
-from conformance.report.findings import Findings, Sample
+from conformance.report.findings import Findings
 from conformance.validate.engine.kind import Dataset
+from conformance.validate.engine.rules import (
+    Check,
+    Verdicts,
+    rule,
+)
 from conformance.validate.stt.named import named_objects
+from conformance.validate.stt.places import Placed
 from reference.address import is_loopback
 from reference.remote import RETRIES, RemoteStore
-from reference.requirement import Requirement
 from reference.storage import Unreachable
 from reference.stt.requirements import deployment as rules
 
@@ -64,74 +70,76 @@ def check(dataset: Dataset, findings: Findings) -> None:
         findings.skip(f"The headers of all but {MAX_PACKS} of the {len(packs):,} packs")
         packs = [packs[index * (len(packs) - 1) // (MAX_PACKS - 1)] for index in range(MAX_PACKS)]
     with ThreadPoolExecutor(store.concurrency) as pool:
-        probes = [pool.submit(_manifest, store, manifest)]
-        probes += [pool.submit(_object, store, key) for key in directory + packs]
+        probes = [pool.submit(_probe, _Manifest, store, manifest)]
+        probes += [pool.submit(_probe, _Object, store, key) for key in directory + packs]
         for probe in probes:
             findings.merge(probe.result())
 
 
-@dataclass(frozen=True)
-class _Judge:
-    key: str
-    findings: Findings
+def _probe(kind: type["_Served"], store: RemoteStore, key: str) -> Findings:
+    findings = Findings()
+    if reply := _ask(store, key, kind.request, findings):
+        kind(findings, key, store, reply).apply()
+    return findings
 
-    def require(self, rule: Requirement, holds: object, message: str, expected: str, actual: str) -> None:
-        self.findings.check(rule)
-        if not holds:
-            self.findings.add(rule, Sample(self.key, message, expected=expected, actual=actual or "absent"))
 
-    def common(self, reply: _Reply, media_type: str) -> None:
-        sent, allowed = reply["Content-Type"], reply["Access-Control-Allow-Origin"]
-        right = sent.partition(";")[0].strip().lower() == media_type
-        self.require(rules.MEDIA_TYPES, right, "Content-Type is not the format's own.", media_type, sent)
-        # Browsers send a single byte range without a preflight request, so none is tried.
+@dataclass
+class _Served(Placed):
+    store: RemoteStore
+    reply: _Reply
+    request: ClassVar[dict[str, str]] = {}
+
+    @rule(rules.MEDIA_TYPES)
+    def media_type(self) -> Verdicts:
+        sent = self.reply["Content-Type"]
+        expected = _MEDIA_TYPES[self.place[-5:]] if isinstance(self, _Object) else _MANIFEST_TYPE
+        wrong = sent.partition(";")[0].strip().lower() != expected
+        yield Check(wrong, "Content-Type is not the format's own.", expected, sent or "absent")
+
+    @rule(rules.CORS)
+    def cors(self) -> Verdicts:
+        """Browsers send a single byte range without a preflight request, so none is tried."""
+        allowed = self.reply["Access-Control-Allow-Origin"]
         message = "Access-Control-Allow-Origin does not admit a page from another site."
-        self.require(rules.CORS, allowed in ("*", _ORIGIN), message, "*", allowed)
+        yield Check(allowed not in ("*", _ORIGIN), message, "*", allowed or "absent")
 
 
-def _manifest(store: RemoteStore, key: str) -> Findings:
-    judge = _Judge(key, Findings())
-    if reply := _ask(store, key, {}, judge.findings):
-        judge.common(reply, _MANIFEST_TYPE)
+class _Manifest(_Served):
+    @rule(rules.CACHE_MANIFEST)
+    def cached_briefly(self) -> Verdicts:
+        reply, message = self.reply, "Cache-Control lets clients keep the manifest for long."
         short = reply.max_age is not None and reply.max_age <= SHORT_SECONDS
-        judge.require(
-            rules.CACHE_MANIFEST,
-            short or {"no-cache", "no-store"} & reply.caching.keys(),
-            "Cache-Control lets clients keep the manifest for long.",
-            "max-age=60, must-revalidate",
-            reply["Cache-Control"],
-        )
-    return judge.findings
+        kept = not (short or {"no-cache", "no-store"} & reply.caching.keys())
+        yield Check(kept, message, "max-age=60, must-revalidate", reply["Cache-Control"] or "absent")
 
 
-def _object(store: RemoteStore, key: str) -> Findings:
-    judge, span = _Judge(key, Findings()), {"Range": f"bytes={_FIRST}-{_LAST}"}
-    reply = _ask(store, key, span, judge.findings)
-    if not reply:
-        return judge.findings
-    judge.common(reply, _MEDIA_TYPES[key[-5:]])
-    cacheable = not {"no-cache", "no-store", "private"} & reply.caching.keys()
-    judge.require(
-        rules.CACHE_IMMUTABLE,
-        cacheable and "immutable" in reply.caching and (reply.max_age or 0) >= LONG_SECONDS,
-        "Cache-Control does not let caches keep this object for good.",
-        "public, max-age=31536000, immutable",
-        reply["Cache-Control"],
-    )
-    if not reply.encoding:
-        judge.require(
-            rules.BYTE_RANGES,
-            reply.status == HTTPStatus.PARTIAL_CONTENT
-            and reply["Content-Range"].startswith(f"bytes {_FIRST}-"),
-            "The server does not answer a range request with that range.",
-            f"206 bytes {_FIRST}-{_LAST}",
-            f"{reply.status} {reply['Content-Range']}".strip(),
+class _Object(_Served):
+    request: ClassVar[dict[str, str]] = {"Range": f"bytes={_FIRST}-{_LAST}"}
+
+    @rule(rules.CACHE_IMMUTABLE)
+    def cached_for_good(self) -> Verdicts:
+        reply, message = self.reply, "Cache-Control does not let caches keep this object for good."
+        cacheable = not {"no-cache", "no-store", "private"} & reply.caching.keys()
+        kept = cacheable and "immutable" in reply.caching and (reply.max_age or 0) >= LONG_SECONDS
+        yield Check(
+            not kept, message, "public, max-age=31536000, immutable", reply["Cache-Control"] or "absent"
         )
-    offered = _ask(store, key, span | {"Accept-Encoding": "gzip, deflate, br, zstd"}, judge.findings) or reply
-    encoding = reply.encoding or offered.encoding
-    message = "The server encodes this object, so a range does not count its own bytes."
-    judge.require(rules.NO_CONTENT_ENCODING, not encoding, message, "no Content-Encoding", encoding)
-    return judge.findings
+
+    @rule(rules.BYTE_RANGES)
+    def byte_ranges(self) -> Verdicts:
+        if not self.reply.encoding:
+            status, sent = self.reply.status, self.reply["Content-Range"]
+            ranged = status == HTTPStatus.PARTIAL_CONTENT and sent.startswith(f"bytes {_FIRST}-")
+            message = "The server does not answer a range request with that range."
+            yield Check(not ranged, message, f"206 bytes {_FIRST}-{_LAST}", f"{status} {sent}".strip())
+
+    @rule(rules.NO_CONTENT_ENCODING)
+    def not_encoded(self) -> Verdicts:
+        offer = self.request | {"Accept-Encoding": "gzip, deflate, br, zstd"}
+        offered = _ask(self.store, self.place, offer, self.findings) or self.reply
+        encoding = self.reply.encoding or offered.encoding
+        message = "The server encodes this object, so a range does not count its own bytes."
+        yield Check(encoding, message, "no Content-Encoding", encoding)
 
 
 def _ask(store: RemoteStore, key: str, headers: Mapping[str, str], findings: Findings) -> _Reply | None:

@@ -1,19 +1,26 @@
 """Applies rules to whole columns, and places each breach in its layer."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.report.findings import Findings, Sample, Severity
+from conformance.report.findings import Findings, Sample
+from conformance.validate.engine.rules import (
+    Check,
+    Subject,
+)
 from conformance.validate.stt.places import item
-from conformance.validate.stt.summary import Spot
 from conformance.validate.stt.tiles import Tiles
 from reference.requirement import Requirement
 from reference.stt.constants import I64_MAX
 from reference.stt.fast.columns import Columns
 from reference.stt.fast.screen import Ints, Mask
 from reference.stt.faults import brief
+
+ROWS = "rows"
+"""A check `at` this marks rows, not layers."""
 
 
 def reduced(how: np.ufunc, values: NDArray[Any], offsets: Ints, empty: Any) -> NDArray[Any]:
@@ -47,62 +54,36 @@ class Traits:
             how.at(self.resolutions[row], columns.tiles[chosen], found[chosen])
 
 
-class LayerRules:
-    def __init__(self, columns: Columns, live: Mask, tiles: Tiles, findings: Findings) -> None:
-        self.live = live
-        """The layers of the tiles that were decoded in full."""
-        self._columns, self._tiles, self._findings, self._count = columns, tiles, findings, int(live.sum())
+@dataclass
+class Layers(Subject):
+    """Many layers of one schema. A check marks the layers that break it, or their rows."""
 
-    def first(self, layers: Mask) -> Spot:
-        return self._tiles.spot(int(self._columns.tiles[layers].min()))
+    findings: Findings
+    tiles: Tiles
+    columns: Columns
+    live: Mask
+    """The layers of the tiles that were decoded in full."""
+    traits: Traits
 
-    def layers(
-        self,
-        requirement: Requirement,
-        broken: Mask,
-        message: str,
-        expected: Any = None,
-        actual: Any = None,
-        severity: Severity | None = None,
-    ) -> Mask:
-        """Record the layers that `broken` marks."""
-        self._findings.check(requirement, count=self._count)
-        for layer in np.flatnonzero(broken & self.live).tolist():
-            self._add(requirement, layer, "", message, item(expected, layer), item(actual, layer), severity)
-        return broken
+    def having(self, rows: Mask) -> Mask:
+        """Return which layers have a marked row."""
+        return np.diff(np.searchsorted(np.flatnonzero(rows), self.columns.layer_offsets)) > 0
 
-    def rows(
-        self, requirement: Requirement, broken: Mask, message: str, expected: Any = None, actual: Any = None
-    ) -> Mask:
-        """Record the first marked row of each layer, and return which layers have one."""
-        self._findings.check(requirement, count=self._count)
-        rows, offsets = np.flatnonzero(broken), self._columns.layer_offsets
-        bounds = np.searchsorted(rows, offsets) if len(rows) else offsets * 0
+    def record(self, requirement: Requirement, check: Check) -> None:
+        """Record the first marked row of each layer."""
+        if not len(marked := np.flatnonzero(check.broken)):
+            return
+        offsets = self.columns.layer_offsets if check.at == ROWS else np.arange(len(self.live) + 1)
+        bounds = np.searchsorted(marked, offsets)
         counts = np.diff(bounds)
         for layer in np.flatnonzero(counts * self.live).tolist():
-            row, more = int(rows[bounds[layer]]), counts[layer] - 1
-            text = message + (f" (the first of {more + 1:,} such rows)" if more else "")
-            self._add(
-                requirement,
-                layer,
-                f", row {row - offsets[layer]}",
-                text,
-                item(expected, row),
-                item(actual, row),
+            index, blob = int(marked[bounds[layer]]), int(self.columns.tiles[layer])
+            row = f", row {index - offsets[layer]}" if check.at == ROWS else ""
+            sample = Sample(
+                f"{self.tiles.spot(blob)}, layer {brief(self.columns.kind.name)}{row}",
+                check.message + (f" (the first of {counts[layer]:,} such rows)" if counts[layer] > 1 else ""),
+                expected=item(check.expected, index),
+                actual=item(check.actual, index),
+                picture=self.tiles.picture(blob),
             )
-        return counts > 0
-
-    def _add(
-        self,
-        requirement: Requirement,
-        layer: int,
-        row: str,
-        message: str,
-        expected: Any,
-        actual: Any,
-        severity: Severity | None = None,
-    ) -> None:
-        blob = int(self._columns.tiles[layer])
-        place = f"{self._tiles.spot(blob)}, layer {brief(self._columns.kind.name)}{row}"
-        sample = Sample(place, message, expected=expected, actual=actual, picture=self._tiles.picture(blob))
-        self._findings.add(requirement, sample, severity)
+            self.findings.add(requirement, sample, check.severity)

@@ -2,150 +2,177 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from conformance.report.findings import Findings, Sample
 from conformance.validate.engine.plan import Job
+from conformance.validate.engine.rules import (
+    PASSED,
+    Check,
+    Skip,
+    Subject,
+    Verdicts,
+    reported,
+    rule,
+)
 from reference.limits import JSON_BYTES
-from reference.requirement import Rejected, Requirement, Unsupported
+from reference.requirement import Rejected
 from reference.storage import Missing
 from reference.stt.constants import FORMAT_VERSION, I64_MAX, LOD_CONTRACTS, WHOLE_LOAD_BYTES, Capability
 from reference.stt.exact.manifest import Manifest, parse_manifest
 from reference.stt.requirements import directory, time
 from reference.stt.requirements import manifest as rules
 
-_PARSED = (
-    *(rules.FORMAT, rules.FORMAT_VERSION, rules.DIRECTORY_VERSION, rules.SCHEMA, rules.KEY_PATTERN),
-    *(rules.PACKS_DISTINCT, rules.ENCODING, rules.VARIANTS, rules.CAPABILITY_KNOWN, rules.CAPABILITY_LIST),
-    *(rules.TEMPLATE_HASH, rules.TEMPLATES_SORTED, rules.METADATA_KEYS, directory.PAGE_HASHES_PRESENT),
-)
-_CONSULTED = (
-    *("bounds", "time_range", "min_zoom", "max_zoom", "tile_count", "feature_count", "layers"),
-    "temporal_bucket_ms",
-)
+_CONSULTED = "bounds time_range min_zoom max_zoom tile_count feature_count layers temporal_bucket_ms"
 
 
-class ManifestRules:
-    """Applies one rule at a time to the manifest."""
+class ManifestFile(Subject):
+    def __init__(self, job: Job, key: str) -> None:
+        self.store, self.findings, self.place = job.store, job.findings, key
+        self.span: tuple[int, int] | None = None
+        """The declared time range, if it is fit to hold entries against. The next two are alike."""
+        self.base_width: int | None = None
+        self.levels: dict[int, int] | None = None
+        """Each LOD width with its deepest zoom."""
 
-    def __init__(self, findings: Findings, key: str) -> None:
-        self._findings, self._key = findings, key
-
-    def __call__(
-        self,
-        requirement: Requirement,
-        broken: object,
-        message: str,
-        expected: Any = None,
-        actual: Any = None,
-        **how: Any,
-    ) -> bool:
-        self._findings.check(requirement)
-        if broken:
-            self._findings.add(
-                requirement, Sample(self._key, message, expected=expected, actual=actual), **how
-            )
-        return bool(broken)
-
-
-def load_manifest(job: Job, key: str) -> Manifest | None:
-    findings = job.findings
-    findings.check(rules.JSON)
-    try:
-        data = job.store.read(key, JSON_BYTES)
-        manifest = parse_manifest(data, lambda fault: findings.add_refusal(key, fault))
-    except Unsupported:
-        raise
-    except (Rejected, Missing) as error:
-        findings.add_refusal(key, error if isinstance(error, Rejected) else Rejected(rules.JSON, str(error)))
-        findings.skip("The directory, packs and tiles: the manifest cannot be used.")
-        return None
-    findings.check(*_PARSED)
-    repeated = _repeated_keys(data)
-    ManifestRules(findings, key)(rules.KEYS_DISTINCT, repeated, "an object repeats a key", actual=repeated)
-    stated = manifest.document["metadata"] if manifest.metadata else {}
-    for name in {
-        *_CONSULTED,
-        *(name for name, value in stated.items() if value is not None),
-    } - manifest.metadata.keys():
-        findings.skip(f"Checks against metadata.{name}: it is missing or malformed.")
-    return manifest
-
-
-def check_manifest(manifest: Manifest, rule: ManifestRules) -> None:
-    document, metadata, pointer = manifest.document, manifest.metadata, manifest.directory
-    version = manifest.format_version
-    rule(
-        rules.CURRENT_VERSION, version != FORMAT_VERSION, "the format version is old", FORMAT_VERSION, version
+    @rule(
+        rules.JSON,
+        rules.FORMAT,
+        rules.FORMAT_VERSION,
+        rules.DIRECTORY_VERSION,
+        rules.SCHEMA,
+        rules.KEY_PATTERN,
+        rules.PACKS_DISTINCT,
+        rules.ENCODING,
+        rules.VARIANTS,
+        rules.CAPABILITY_KNOWN,
+        rules.CAPABILITY_LIST,
+        rules.TEMPLATE_HASH,
+        rules.TEMPLATES_SORTED,
+        rules.METADATA_KEYS,
+        directory.PAGE_HASHES_PRESENT,
+        blocks="The directory, packs and tiles: the manifest cannot be used.",
     )
-    rule(directory.COMPRESSED, not pointer.compressed, "the directory is not compressed")
-    large = pointer.paging is None and pointer.length > WHOLE_LOAD_BYTES
-    rule(directory.PAGED_WHEN_LARGE, large, f"the single directory is {pointer.length:,} bytes long")
-    workloads = document.get("orderingWorkload"), metadata.get("ordering_workload")
-    malformed = "ordering_workload" not in metadata and _stated(manifest, "ordering_workload") is not None
-    differ = workloads[0] != workloads[1] and not malformed
-    rule(rules.WORKLOAD_MIRROR, differ, "orderingWorkload and its copy in the metadata differ", *workloads)
-    message = "the partition is home-zoom, and additive-partition is not declared"
-    rule(rules.CAPABILITY_DECLARED, metadata.get("partition") == "home-zoom", message)
-    if "summary_tier" in metadata and manifest.variants is not None and version == FORMAT_VERSION:
-        kind = manifest.variants.get(variant := metadata["summary_tier"].get("variant_id", 0), "undeclared")
-        rule(
-            rules.SUMMARY_VARIANT,
-            kind != "summary",
-            f"the summary tier names variant {variant}",
-            "summary",
-            kind,
-        )
-    if "adaptiveBoundaries" in document:
-        times = document["adaptiveBoundaries"]
+    def parsed(self) -> Verdicts:
+        try:
+            self.data = self.store.read(self.place, JSON_BYTES)
+        except Missing as error:
+            raise Rejected(rules.JSON, str(error)) from None
+        self.manifest: Manifest = yield from reported(partial(parse_manifest, self.data), first=rules.JSON)
+        yield PASSED
+        self.document, self.metadata = self.manifest.document, self.manifest.metadata
+        stated = self.document.get("metadata")
+        self.stated = {k: v for k, v in stated.items() if v is not None} if isinstance(stated, dict) else {}
+        for name in {*_CONSULTED.split(), *(self.stated if self.metadata else ())} - self.metadata.keys():
+            yield Skip(f"Checks against metadata.{name}: it is missing or malformed.")
+
+    @rule(rules.KEYS_DISTINCT)
+    def keys_distinct(self) -> Verdicts:
+        repeated = _repeated_keys(self.data)
+        yield Check(repeated, "an object repeats a key", actual=repeated)
+
+    @rule(rules.CURRENT_VERSION)
+    def current_version(self) -> Verdicts:
+        version = self.manifest.format_version
+        yield Check(version != FORMAT_VERSION, "the format version is old", FORMAT_VERSION, version)
+
+    @rule(directory.COMPRESSED)
+    def compressed(self) -> Verdicts:
+        yield Check(not self.manifest.directory.compressed, "the directory is not compressed")
+
+    @rule(directory.PAGED_WHEN_LARGE)
+    def paged_when_large(self) -> Verdicts:
+        pointer = self.manifest.directory
+        large = pointer.paging is None and pointer.length > WHOLE_LOAD_BYTES
+        yield Check(large, f"the single directory is {pointer.length:,} bytes long")
+
+    @rule(rules.WORKLOAD_MIRROR)
+    def workload_mirror(self) -> Verdicts:
+        first, copy = self.document.get("orderingWorkload"), self.metadata.get("ordering_workload")
+        differ = first != copy and not (copy is None and "ordering_workload" in self.stated)
+        yield Check(differ, "orderingWorkload and its copy in the metadata differ", first, copy)
+
+    @rule(rules.CAPABILITY_DECLARED)
+    def partition_declared(self) -> Verdicts:
+        message = "the partition is home-zoom, and additive-partition is not declared"
+        yield Check(self.metadata.get("partition") == "home-zoom", message)
+
+    @rule(rules.SUMMARY_VARIANT)
+    def summary_variant(self) -> Verdicts:
+        variants, version = self.manifest.variants, self.manifest.format_version
+        if "summary_tier" in self.metadata and variants is not None and version == FORMAT_VERSION:
+            kind = variants.get(variant := self.metadata["summary_tier"].get("variant_id", 0), "undeclared")
+            yield Check(kind != "summary", f"the summary tier names variant {variant}", "summary", kind)
+
+    @rule(time.ADAPTIVE_BOUNDARIES)
+    def adaptive_boundaries(self) -> Verdicts:
+        if "adaptiveBoundaries" not in self.document:
+            return
+        times = self.document["adaptiveBoundaries"]
         fit = isinstance(times, list) and times and all(type(t) is int and abs(t) <= I64_MAX for t in times)
         broken = not fit or any(before > after for before, after in pairwise(times))
-        rule(
-            time.ADAPTIVE_BOUNDARIES,
-            broken,
-            "adaptiveBoundaries is not a list of ascending times",
-            actual=times,
-        )
-    _check_fingerprint_claims(manifest, rule)
+        yield Check(broken, "adaptiveBoundaries is not a list of ascending times", actual=times)
+
+    @rule(rules.FINGERPRINT_PRESENT)
+    def fingerprint_present(self) -> Verdicts:
+        yield Check("content_fingerprint" not in self.stated, "the metadata has no content_fingerprint")
+
+    @rule(rules.FINGERPRINT)
+    def fingerprint_tolerances(self) -> Verdicts:
+        if not (fingerprint := fingerprint_of(self.manifest)):
+            return
+        tolerated = {
+            Capability.COORD_QUANT: fingerprint["coord_tolerance_deg"],
+            Capability.ATTR_QUANT: any(fingerprint.get("column_tolerance", {}).values()),
+        }
+        for capability, tolerance in tolerated.items():
+            message = f"the fingerprint allows for quantization, but {capability} is not declared"
+            yield Check(tolerance and capability not in self.manifest.capabilities, message)
+
+    @rule(time.NON_NEGATIVE)
+    def range_non_negative(self) -> Verdicts:
+        if stated := self.metadata.get("time_range"):
+            span = stated["start"], stated["end"]
+            self.span = span if all(0 <= t <= I64_MAX for t in span) else None
+            yield Check(not self.span, "time_range is out of range", actual=span)
+
+    @rule(time.RANGE_CONTAINS)
+    def range_forward(self) -> Verdicts:
+        if span := self.span:
+            self.span = span if span[0] <= span[1] else None
+            yield Check(not self.span, "time_range runs backward", actual=span)
+
+    @rule(time.LOD_CONTRACT)
+    def lod_contract(self) -> Verdicts:
+        message = "a level's contract and method do not go together"
+        for level in self.metadata.get("temporal_lod", []):
+            pair = level.get("contract"), level.get("method")
+            yield Check(pair not in LOD_CONTRACTS, message, actual=pair)
+
+    @rule(time.BUCKET_WIDTH)
+    def bucket_width(self) -> Verdicts:
+        if (base := self.metadata.get("temporal_bucket_ms")) is not None:
+            self.base_width = base if base >= 1 else None
+            yield Check(base < 1, "temporal_bucket_ms is not positive", actual=base)
+
+    @rule(time.LOD_LEVELS)
+    def lod_levels(self) -> Verdicts:
+        if not (base := self.base_width):
+            return
+        levels = self.metadata.get("temporal_lod", [])
+        widths = [level["bucket_ms"] for level in levels]
+        broken = any(after <= before or after % base for before, after in pairwise([base, *widths]))
+        yield Check(broken, f"the LOD widths are not ascending multiples of {base}", actual=widths)
+        if not broken and (levels or not self.stated.get("temporal_lod")):
+            self.levels = {level["bucket_ms"]: level["max_zoom_level"] for level in levels}
 
 
-def check_time_range(manifest: Manifest, rule: ManifestRules) -> tuple[int, int] | None:
-    """Return the declared range, if it is fit to hold entries against."""
-    if "time_range" not in manifest.metadata:
-        return None
-    span = manifest.metadata["time_range"]["start"], manifest.metadata["time_range"]["end"]
-    if rule(
-        time.NON_NEGATIVE, not all(0 <= t <= I64_MAX for t in span), "time_range is out of range", actual=span
-    ):
-        return None
-    return (
-        None
-        if rule(time.RANGE_CONTAINS, span[0] > span[1], "time_range runs backward", actual=span)
-        else span
-    )
-
-
-def check_tiers(manifest: Manifest, rule: ManifestRules) -> tuple[int | None, dict[int, int] | None]:
-    """Return the base width, and each LOD width with its deepest zoom; None for what is unfit."""
-    base, levels = manifest.metadata.get("temporal_bucket_ms"), manifest.metadata.get("temporal_lod", [])
-    for level in levels:
-        pair = level.get("contract"), level.get("method")
-        rule(
-            time.LOD_CONTRACT,
-            pair not in LOD_CONTRACTS,
-            "a level's contract and method do not go together",
-            actual=pair,
-        )
-    if base is None or rule(time.BUCKET_WIDTH, base < 1, "temporal_bucket_ms is not positive", actual=base):
-        return None, None
-    widths = [level["bucket_ms"] for level in levels]
-    broken = any(after <= before or after % base for before, after in pairwise([base, *widths]))
-    if rule(time.LOD_LEVELS, broken, f"the LOD widths are not ascending multiples of {base}", actual=widths):
-        return base, None
-    if not levels and _stated(manifest, "temporal_lod"):
-        return base, None
-    return base, {level["bucket_ms"]: level["max_zoom_level"] for level in levels}
+def fingerprint_of(manifest: Manifest) -> Mapping[str, Any]:
+    """Return the fingerprint, or nothing if it is not of version 1."""
+    fingerprint: Mapping[str, Any] = manifest.metadata.get("content_fingerprint", {})
+    return fingerprint if fingerprint.get("version") == 1 else {}
 
 
 def _repeated_keys(data: bytes) -> list[str]:
@@ -156,22 +183,3 @@ def _repeated_keys(data: bytes) -> list[str]:
     repeated: set[str] = set()
     json.loads(data, object_pairs_hook=note)
     return sorted(repeated)
-
-
-def _stated(manifest: Manifest, key: str) -> Any:
-    metadata = manifest.document.get("metadata")
-    return metadata.get(key) if isinstance(metadata, dict) else None
-
-
-def _check_fingerprint_claims(manifest: Manifest, rule: ManifestRules) -> None:
-    absent = _stated(manifest, "content_fingerprint") is None
-    rule(rules.FINGERPRINT_PRESENT, absent, "the metadata has no content_fingerprint")
-    fingerprint = manifest.metadata.get("content_fingerprint", {})
-    if fingerprint.get("version") == 1:
-        tolerated = {
-            Capability.COORD_QUANT: fingerprint["coord_tolerance_deg"],
-            Capability.ATTR_QUANT: any(fingerprint.get("column_tolerance", {}).values()),
-        }
-        for capability, tolerance in tolerated.items():
-            message = f"the fingerprint allows for quantization, but {capability} is not declared"
-            rule(rules.FINGERPRINT, tolerance and capability not in manifest.capabilities, message)

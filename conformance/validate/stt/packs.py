@@ -8,16 +8,24 @@ from itertools import pairwise
 import numpy as np
 from blake3 import blake3
 
-from conformance.report.findings import Findings, Sample
-from conformance.validate.stt.chunk import check_tiles
-from conformance.validate.stt.places import bytes_picture
+from conformance.report.findings import Findings
+from conformance.validate.engine.rules import (
+    PASSED,
+    Blocked,
+    Check,
+    Skip,
+    Verdicts,
+    rule,
+)
+from conformance.validate.stt.chunk import UNDECODED, Chunk
+from conformance.validate.stt.places import Bytes, Placed
 from conformance.validate.stt.summary import Context, Summary
 from conformance.validate.stt.tiles import Head, Tiles
 from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.storage import Missing, Store, Unreachable
 from reference.stt.constants import HASH_BYTES, MAGIC_BYTES, MAGIC_VERSION, PACK_TAG
-from reference.stt.exact.objects import read_magic
+from reference.stt.exact.objects import hash_in, read_magic, require_address
 from reference.stt.fast.screen import Ints
 from reference.stt.requirements import objects as rules
 from reference.stt.requirements.payload import ARROW_STREAM
@@ -37,36 +45,61 @@ class PackHead:
     size = MAGIC_BYTES
 
     def run(self, store: Store, findings: Findings) -> Head | None:
-        findings.check(rules.EXISTS)
-        try:
-            length = store.size(self.key)
-            data = store.read_range(self.key, 0, MAGIC_BYTES) if length else b""
-        except Missing as error:
-            findings.add(rules.EXISTS, Sample(self.key, str(error)))
-            return None
-        findings.check(rules.MAGIC, rules.MAGIC_CURRENT)
-        try:
-            migrated = length >= MAGIC_BYTES and read_magic(data, PACK_TAG) != MAGIC_VERSION
-        except Rejected as refusal:
-            findings.add_refusal(self.key, refusal, bytes_picture(data, refusal))
-            return None
-        findings.check(rules.PACK_LENGTH)
-        if length != self.length:
-            message = "the pack is not as long as the manifest says"
-            findings.add(rules.PACK_LENGTH, Sample(self.key, message, expected=self.length, actual=length))
-        if length < MAGIC_BYTES:
-            return None
-        if migrated and not self.legacy:
-            findings.add(
-                rules.MAGIC_CURRENT, Sample(self.key, "the pack has magic version 2", expected=3, actual=2)
-            )
-        return Head(self.key, length, migrated, length == self.length)
+        pack = _Pack(findings, self.key, b"", self, store)
+        return (
+            Head(self.key, pack.length, pack.migrated, pack.length == self.length) if pack.apply() else None
+        )
 
     def split(self) -> list["PackHead"]:
         return []
 
     def blame(self, findings: Findings) -> None:
         raise Unreachable(f"a worker ended each time that it opened {self.key}")
+
+
+@dataclass
+class _Pack(Bytes):
+    stated: PackHead
+    store: Store
+
+    @rule(rules.EXISTS, blocks="")
+    def exists(self) -> Verdicts:
+        try:
+            self.length = self.store.size(self.place)
+            self.data = self.store.read_range(self.place, 0, MAGIC_BYTES) if self.length else b""
+        except Missing as error:
+            raise Rejected(rules.EXISTS, str(error)) from None
+        yield PASSED
+
+    @rule(rules.MAGIC, rules.MAGIC_CURRENT, blocks="")
+    def magic(self) -> Verdicts:
+        if self.length >= MAGIC_BYTES:
+            self.migrated = read_magic(self.data, PACK_TAG) != MAGIC_VERSION
+            yield PASSED
+            if self.migrated and not self.stated.legacy:
+                yield Rejected(rules.MAGIC_CURRENT, "the pack has magic version 2", 3, 2)
+
+    @rule(rules.PACK_LENGTH)
+    def pack_length(self) -> Verdicts:
+        stated = self.stated.length
+        yield Check(
+            self.length != stated, "the pack is not as long as the manifest says", stated, self.length
+        )
+        if self.length < MAGIC_BYTES:
+            raise Blocked
+
+
+@dataclass
+class ObjectName(Placed):
+    actual_hash: str
+    damaged: bool = False
+
+    @rule(rules.CONTENT_ADDRESS, blocks="")
+    def content_address(self) -> Verdicts:
+        if self.damaged and self.actual_hash != hash_in(self.place):
+            raise Blocked("The name of a pack in which a blob fails its checksum.")
+        require_address(self.place, self.actual_hash)
+        yield PASSED
 
 
 @dataclass(frozen=True)
@@ -93,15 +126,8 @@ class PackRange:
             if self.hashes:
                 hasher.update(data)
             for first, last in pieces(request.sizes + 512, _CHUNK_BYTES):
-                check_tiles(
-                    request.part(first, last),
-                    data,
-                    start,
-                    self.head,
-                    self.context,
-                    findings,
-                    summary,
-                )
+                part = request.part(first, last)
+                Chunk(findings, part, data, start, self.head, self.context, summary).check()
         if self.hashes:
             self._hash(store, hasher, position, self.head.length)
             summary.pack_hashes[self.head.key] = hasher.hexdigest(HASH_BYTES)
@@ -117,9 +143,7 @@ class PackRange:
     def blame(self, findings: Findings) -> Summary:
         if not len(self.tiles):
             raise Unreachable(f"a worker ended each time that it hashed {self.head.key}")
-        message = "decoding this tile ends the process that tries, as it may end a reader"
-        findings.add(ARROW_STREAM, Sample(str(self.tiles.spot(0)), message, picture=self.tiles.picture(0)))
-        findings.skip("The later checks of a tile that cannot be decoded.")
+        _FatalTile(findings, str(self.tiles.spot(0)), self.tiles).apply()
         return Summary()
 
     def _requests(self) -> Iterator[Tiles]:
@@ -142,6 +166,17 @@ class PackRange:
             if len(data) == end - start:
                 return data
         raise Unreachable(f"{self.head.key} changed while it was being read; validate it again")
+
+
+@dataclass
+class _FatalTile(Placed):
+    tiles: Tiles
+
+    @rule(ARROW_STREAM)
+    def ends_the_process(self) -> Verdicts:
+        message = "decoding this tile ends the process that tries, as it may end a reader"
+        yield Check(True, message, picture=self.tiles.picture(0))
+        yield Skip(UNDECODED)
 
 
 def pieces(weights: Ints, most: int) -> Iterator[tuple[int, int]]:

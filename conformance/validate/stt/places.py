@@ -1,17 +1,20 @@
 """How a finding names and draws a tile or a byte."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.report.findings import Findings, Sample, Severity
+from conformance.report.findings import Findings, Sample
+from conformance.validate.engine.rules import (
+    Check,
+    Subject,
+)
 from reference.requirement import Rejected, Requirement
 from reference.stt.exact.grid import tile_box
 from reference.stt.exact.hilbert import in_grid
 from reference.stt.fast.entries import Entries
-from reference.stt.fast.screen import Mask
 
 
 def address(entries: Entries, index: int) -> str:
@@ -49,37 +52,45 @@ def item(values: Any, index: int) -> Any:
     return values(index) if callable(values) else values
 
 
-class EntryRules:
-    """Applies rules to all entries at once."""
+@dataclass
+class Placed(Subject):
+    findings: Findings
+    place: str
 
-    def __init__(
-        self, findings: Findings, entries: Entries, place: Callable[[int], str], most: int | None, count: int
-    ) -> None:
-        """`count` entries are judged. Beyond `most` breaches, the last sample stands for the rest."""
-        self._findings, self._entries, self._place = findings, entries, place
-        self._most, self._count = most, count
 
-    def __call__(
-        self,
-        requirement: Requirement,
-        broken: Mask,
-        message: str,
-        expected: Any = None,
-        actual: Any = None,
-        severity: Severity | None = None,
-    ) -> Mask:
-        self._findings.check(requirement, count=self._count)
-        indices = np.flatnonzero(broken)
-        shown = indices[: self._most].tolist()
+@dataclass
+class Bytes(Placed):
+    """Draws the bytes around a refusal's offset."""
+
+    data: bytes
+
+    def refuse(self, refusal: Rejected) -> None:
+        self.findings.add_refusal(self.place, refusal, bytes_picture(self.data, refusal))
+
+
+class EntrySubject(Subject):
+    """Judges many entries at once: a check marks those that break it."""
+
+    entries: Entries
+    most: int | None = None
+    """Beyond so many breaches, the last sample stands for the rest."""
+
+    def entry_place(self, index: int) -> str:
+        raise NotImplementedError
+
+    def record(self, requirement: Requirement, check: Check) -> None:
+        if not isinstance(check.broken, np.ndarray):
+            super().record(requirement, check)
+            return
+        indices = np.flatnonzero(check.broken)
+        shown = indices[: self.most].tolist()
         for index in shown:
             sample = Sample(
-                self._place(index),
-                message,
-                expected=item(expected, index),
-                actual=item(actual, index),
-                picture=tile_picture(self._entries, index),
+                self.entry_place(index),
+                check.message,
+                expected=item(check.expected, index),
+                actual=item(check.actual, index),
+                picture=tile_picture(self.entries, index),
             )
-            self._findings.add(
-                requirement, sample, severity, 1 + (len(indices) - len(shown)) * (index == shown[-1])
-            )
-        return broken
+            unshown = (len(indices) - len(shown)) * (index == shown[-1])
+            self.findings.add(requirement, sample, check.severity, 1 + unshown)

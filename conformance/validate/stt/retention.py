@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NoReturn
 
 from conformance.errors import CannotRun
-from conformance.report.findings import Findings, Sample
+from conformance.report.findings import Findings
 from conformance.validate.engine.kind import Dataset
 from conformance.validate.engine.place import Place
 from conformance.validate.engine.plan import Job
+from conformance.validate.engine.rules import (
+    Check,
+    Subject,
+    Verdicts,
+    rule,
+)
 from conformance.validate.stt.named import named_objects
 from reference.address import Access, public
 from reference.storage import Missing, Store
@@ -18,25 +25,18 @@ from reference.stt.requirements.deployment import RETENTION
 @dataclass(frozen=True)
 class _Retained:
     key: str
-    length: int
     size = 0
 
-    def run(self, store: Store, findings: Findings) -> None:
-        findings.check(RETENTION)
+    def run(self, store: Store, findings: Findings) -> tuple[str, int | None]:
         try:
-            length = store.size(self.key)
+            return self.key, store.size(self.key)
         except Missing:
-            message = "The previous manifest names this object, and it is gone."
-            findings.add(RETENTION, Sample(self.key, message, expected="kept", actual="missing"))
-            return
-        if length != self.length:
-            message = "This object is no longer as long as the previous manifest says."
-            findings.add(RETENTION, Sample(self.key, message, expected=self.length, actual=length))
+            return self.key, None
 
     def split(self) -> Sequence["_Retained"]:
         return ()
 
-    def blame(self, findings: Findings) -> None:
+    def blame(self, findings: Findings) -> NoReturn:
         raise CannotRun(f"A worker died while asking for the size of {self.key}. Try again.")
 
 
@@ -49,9 +49,25 @@ def previous_objects(location: str, access: Access) -> dict[str, int]:
 
 
 def check(job: Job, dataset: Dataset, previous: dict[str, int]) -> None:
-    # The validator has judged the objects that both manifests name.
-    current = named_objects(dataset.store, dataset.entry) or {}
-    retired = [_Retained(key, length) for key, length in previous.items() if key not in current]
-    job.findings.check(RETENTION, count=len(previous) - len(retired))
-    for _ in job.map(retired, "retention", len(retired)):
-        pass
+    _Deploy(job.findings, job, previous, named_objects(dataset.store, dataset.entry) or {}).apply()
+
+
+@dataclass
+class _Deploy(Subject):
+    findings: Findings
+    job: Job
+    previous: dict[str, int]
+    current: dict[str, int]
+
+    @rule(RETENTION)
+    def retained(self) -> Verdicts:
+        retired = [_Retained(key) for key in self.previous if key not in self.current]
+        # The validator has judged the objects that both manifests name.
+        yield Check(False, things=len(self.previous) - len(retired))
+        for key, length in self.job.map(retired, "retention", len(retired)):
+            if length is None:
+                message = "The previous manifest names this object, and it is gone."
+                yield Check(True, message, "kept", "missing", at=key)
+            else:
+                message = "This object is no longer as long as the previous manifest says."
+                yield Check(length != self.previous[key], message, self.previous[key], length, at=key)

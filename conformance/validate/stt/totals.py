@@ -1,21 +1,26 @@
 """The rules that need what all the units found."""
 
 import re
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.report.findings import Findings, Sample, Severity
-from conformance.validate.stt.entries import Standing
-from conformance.validate.stt.manifest import ManifestRules
-from conformance.validate.stt.places import EntryRules
+from conformance.report.findings import Severity
+from conformance.validate.engine.rules import (
+    PASSED,
+    Blocked,
+    Check,
+    Skip,
+    Verdicts,
+    rule,
+)
+from conformance.validate.stt.entries import Keys, Listing
 from conformance.validate.stt.summary import MOST_LAYOUTS, Context, Marks, Summary
-from reference.requirement import Rejected
 from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
-from reference.stt.exact.objects import require_address
 from reference.stt.fast.encoding import changes
 from reference.stt.fast.entries import Entries
 from reference.stt.fast.screen import Mask
@@ -28,95 +33,114 @@ _LOOSE = 10
 """Bounds are far too large if they are this many times as wide as the data, and a degree more."""
 
 
-def check_pack_names(summary: Summary, findings: Findings) -> None:
-    for key, actual in summary.pack_hashes.items():
-        try:
-            require_address(key, actual)
-        except Rejected as refusal:
-            if key in summary.damaged_packs:
-                findings.skip("The name of a pack in which a blob fails its checksum.")
-                continue
-            findings.add_refusal(key, refusal)
-        findings.check(objects.CONTENT_ADDRESS)
+@dataclass
+class Totals(Listing):
+    summary: Summary
+    sampled: bool
 
+    @rule(objects.DEDUPLICATED)
+    def deduplicated(self) -> Verdicts:
+        if not self.sampled:
+            indices, hashes = _joined(self.summary.blob_hashes)
+            order = np.lexsort((indices, hashes))
+            repeated = np.zeros(len(self.entries), np.bool_)
+            repeated[indices[order]] = ~changes(hashes[order])
+            yield Check(repeated, "the blob is stored a second time", things=len(repeated))
 
-def check_counts(manifest: Manifest, entries: Entries, findings: Findings, rule: ManifestRules) -> None:
-    metadata, features = manifest.metadata, int(entries.feature_count.sum(dtype=np.uint64))
-    if (tiles := metadata.get("tile_count")) is not None:
-        rule(
-            rules.TILE_COUNT,
-            tiles != len(entries),
-            "tile_count is not the number of entries",
-            len(entries),
-            tiles,
-        )
-    if payload.FEATURE_COUNT.id in findings.broken():
-        findings.skip("metadata.feature_count: the entries' own counts are wrong.")
-    elif (stated := metadata.get("feature_count")) is not None:
-        message, severity = (
-            "feature_count is not the sum over the entries",
-            None if stated else Severity.WARNING,
-        )
-        rule(rules.FEATURE_COUNT, stated != features, message, features, stated, severity=severity)
+    @rule(rules.TILE_COUNT)
+    def tile_count(self) -> Verdicts:
+        if not self.directory.complete:
+            raise Blocked("tile_count and feature_count: not every entry could be read.")
+        if (stated := self.metadata.get("tile_count")) is not None:
+            tiles = len(self.entries)
+            yield Check(stated != tiles, "tile_count is not the number of entries", tiles, stated)
 
-
-def check_seen(manifest: Manifest, summary: Summary, findings: Findings, rule: ManifestRules) -> None:
-    """What the decoded tiles show, whether or not they are all there are."""
-    for fault, (spot, count) in summary.recurring.items():
-        findings.add(fault.requirement, Sample(str(spot), fault.message), fault.severity, count)
-    findings.check(rules.CAPABILITY_DECLARED)
-    for name, spot in summary.capabilities.items():
-        if name not in manifest.capabilities:
-            findings.add(
-                rules.CAPABILITY_DECLARED,
-                Sample(
-                    str(spot),
-                    f"the tile needs {name}, which is not declared",
-                    expected=name,
-                    actual=sorted(manifest.capabilities),
-                ),
+    @rule(rules.FEATURE_COUNT)
+    def feature_count(self) -> Verdicts:
+        if payload.FEATURE_COUNT.id in self.findings.broken():
+            yield Skip("metadata.feature_count: the entries' own counts are wrong.")
+        elif (stated := self.metadata.get("feature_count")) is not None:
+            total = int(self.entries.feature_count.sum(dtype=np.uint64))
+            message = "feature_count is not the sum over the entries"
+            yield Check(
+                stated != total, message, total, stated, severity=None if stated else Severity.WARNING
             )
-    _check_layouts(summary, findings)
-    if (listed := manifest.metadata.get("layers")) is not None:
-        known = {*listed, *(_SUFFIXES.sub("", name) for name in listed)}
-        names = {layout.name for layout in summary.layouts if not layout.is_summary}
-        unlisted = sorted(name for name in names if not {name, _SUFFIXES.sub("", name)} & known)
-        rule(
-            rules.LAYER_NAMES,
-            unlisted,
-            "the tiles hold layers that metadata.layers does not name",
-            listed,
-            unlisted,
-        )
-    unstated = 2 in summary.axes and "z_range" not in manifest.metadata
-    rule(rules.Z_RANGE_PRESENT, unstated, "the points have altitudes, and the metadata has no z_range")
 
 
-def check_unseen(manifest: Manifest, summary: Summary, context: Context, rule: ManifestRules) -> None:
+@dataclass
+class Seen(Listing):
+    """What the decoded tiles show, whether or not they are all there are."""
+
+    summary: Summary
+
+    @rule(rules.CAPABILITY_DECLARED)
+    def capability_declared(self) -> Verdicts:
+        declared = sorted(self.manifest.capabilities)
+        for name, spot in self.summary.capabilities.items():
+            message = f"the tile needs {name}, which is not declared"
+            yield Check(name not in declared, message, name, declared, things=0, at=str(spot))
+        yield PASSED
+
+    @rule(payload.PROPERTIES_STABLE, payload.FORMS_VARY)
+    def layouts(self) -> Verdicts:
+        """Each layer is held against its first tile. A name may stand for other geometry in another tile."""
+        spots = self.summary.layouts
+        if len(spots) >= MOST_LAYOUTS:
+            yield Skip(f"Drift between tiles, beyond the first {MOST_LAYOUTS:,} layouts of columns.")
+        for _, group in groupby(sorted(spots), lambda layout: layout[:3]):
+            first, *others = sorted(group, key=spots.__getitem__)
+            for other in others:
+                drifts = other.properties != first.properties
+                part, of = (
+                    ("properties", payload.PROPERTIES_STABLE) if drifts else ("storage", payload.FORMS_VARY)
+                )
+                before, after = set(getattr(first, part)), set(getattr(other, part))
+                message = f"layer {brief(first.name)} has other {part} here than in {spots[first].address}"
+                lost, gained = sorted(before - after), sorted(after - before)
+                yield Check(True, message, lost, gained, of=of, things=0, at=str(spots[other]))
+            yield PASSED
+
+    @rule(rules.LAYER_NAMES)
+    def layer_names(self) -> Verdicts:
+        if (listed := self.metadata.get("layers")) is not None:
+            known = {*listed, *(_SUFFIXES.sub("", name) for name in listed)}
+            names = {layout.name for layout in self.summary.layouts if not layout.is_summary}
+            unlisted = sorted(name for name in names if not {name, _SUFFIXES.sub("", name)} & known)
+            yield Check(
+                unlisted, "the tiles hold layers that metadata.layers does not name", listed, unlisted
+            )
+
+    @rule(rules.Z_RANGE_PRESENT)
+    def z_range_present(self) -> Verdicts:
+        unstated = 2 in self.summary.axes and "z_range" not in self.metadata
+        yield Check(unstated, "the points have altitudes, and the metadata has no z_range")
+
+
+@dataclass
+class Unseen(Listing):
     """What no tile shows, once all have been decoded."""
-    unused = sorted(manifest.capabilities - summary.capabilities.keys())
-    rule(rules.CAPABILITY_USED, unused, "no tile uses these declared capabilities", actual=unused)
-    spare = sorted(manifest.templates.keys() - summary.templates)
-    rule(rules.TEMPLATES_USED, spare, "no frame refers to these templates", actual=spare)
-    if (bounds := context.bounds) and summary.axes:
-        lon, lat = summary.axes[0], summary.axes[1]
-        spans = (
-            (bounds.east - bounds.west, lon.most - lon.least),
-            (bounds.north - bounds.south, lat.most - lat.least),
-        )
-        loose = bounds.west > bounds.east or all(stated > _LOOSE * real + 1 for stated, real in spans)
-        data = [lon.least, lat.least, lon.most, lat.most]
-        rule(
-            rules.BOUNDS_TIGHT, loose, "metadata.bounds is wrapped, or far larger than the data", data, bounds
-        )
 
+    summary: Summary
+    context: Context
 
-def check_deduplicated(entries: Entries, summary: Summary, rule: EntryRules) -> None:
-    indices, hashes = _joined(summary.blob_hashes)
-    order = np.lexsort((indices, hashes))
-    repeated = np.zeros(len(entries), np.bool_)
-    repeated[indices[order]] = ~changes(hashes[order])
-    rule(objects.DEDUPLICATED, repeated, "the blob is stored a second time")
+    @rule(rules.CAPABILITY_USED)
+    def capability_used(self) -> Verdicts:
+        unused = sorted(self.manifest.capabilities - self.summary.capabilities.keys())
+        yield Check(unused, "no tile uses these declared capabilities", actual=unused)
+
+    @rule(rules.TEMPLATES_USED)
+    def templates_used(self) -> Verdicts:
+        spare = sorted(self.manifest.templates.keys() - self.summary.templates)
+        yield Check(spare, "no frame refers to these templates", actual=spare)
+
+    @rule(rules.BOUNDS_TIGHT)
+    def bounds_tight(self) -> Verdicts:
+        if (box := self.context.bounds) and self.summary.axes:
+            lon, lat = self.summary.axes[0], self.summary.axes[1]
+            spans = (box.east - box.west, lon.most - lon.least), (box.north - box.south, lat.most - lat.least)
+            loose = box.west > box.east or all(stated > _LOOSE * real + 1 for stated, real in spans)
+            data = [lon.least, lat.least, lon.most, lat.most]
+            yield Check(loose, "metadata.bounds is wrapped, or far larger than the data", data, box)
 
 
 def union_levels(manifest: Manifest) -> dict[int, int]:
@@ -125,35 +149,40 @@ def union_levels(manifest: Manifest) -> dict[int, int]:
     return {x["bucket_ms"]: x["max_zoom_level"] for x in levels if x.get("contract") in (None, "union")}
 
 
-def check_unions(
-    manifest: Manifest, entries: Entries, standing: Standing, summary: Summary, rule: EntryRules
-) -> None:
-    indices, found = _joined(summary.feature_digests)
-    digests = np.zeros(len(entries), np.uint64)
-    digests[indices] = found
-    for width, deepest in union_levels(manifest).items():
-        _check_union(entries, standing.is_base & (entries.zoom <= deepest), digests, width, rule)
+@dataclass
+class Unions(Listing):
+    summary: Summary
+    keys: Keys
+    comparable: bool
+
+    @rule(time.LOD_UNION)
+    def lod_union(self) -> Verdicts:
+        if not (self.comparable and self.keys.widths.all()):
+            needs = "every tile, fixed buckets and no other error"
+            raise Blocked(f"Union LOD tiles against their base tiles: that needs {needs}.")
+        indices, found = _joined(self.summary.feature_digests)
+        digests = np.zeros(len(self.entries), np.uint64)
+        digests[indices] = found
+        for width, deepest in union_levels(self.manifest).items():
+            yield from _union(
+                self.entries, self.keys.is_base & (self.entries.zoom <= deepest), digests, width
+            )
 
 
-def _check_union(
-    entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int, rule: EntryRules
-) -> None:
+def _union(entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int) -> Verdicts:
     def totals(values: NDArray[Any]) -> NDArray[np.uint64]:
         """Give each chosen entry the sum over its cell and coarse bucket."""
         sums = np.zeros(len(entries), np.uint64)
         sums[chosen] = np.add.reduceat(values[chosen], np.flatnonzero(opens))[np.cumsum(opens) - 1]
         return sums
 
-    coarse = entries.bucket_ms == width
+    coarse, buckets = entries.bucket_ms == width, entries.time_start // width
     chosen = np.flatnonzero(coarse | base)
-    keys = [
-        c[chosen] for c in (entries.time_start // width, entries.hilbert, entries.zoom, entries.variant_id)
-    ]
+    keys = [column[chosen] for column in (buckets, entries.hilbert, entries.zoom, entries.variant_id)]
     order = np.lexsort(keys)
     chosen, opens = chosen[order], changes(*(key[order] for key in keys))
     rows = totals(entries.feature_count.astype(np.uint64) * base)
-    rule(
-        time.LOD_UNION,
+    yield Check(
         coarse & (totals(np.where(coarse, -digests, digests)) != 0),
         "the tile's features, by their start and end times, are not those of the base tiles that it spans",
         lambda i: f"the {rows[i]:,} of the base tiles",
@@ -163,38 +192,9 @@ def _check_union(
     lost[chosen[opens]] = True
     lost &= (entries.variant_id == RAW_VARIANT) & (rows > 0) & (totals(coarse) == 0)
     message = f"no tile of the {width} ms level spans this one"
-    rule(
-        time.LOD_UNION,
-        lost,
-        message,
-        lambda i: f"a tile from {entries.time_start[i] // width * width}",
-        "none",
-    )
+    yield Check(lost, message, lambda i: f"a tile from {buckets[i] * width}", "none")
 
 
 def _joined(marks: Marks) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
     indices, values = zip((np.empty(0, np.int64), np.empty(0, np.uint64)), *marks, strict=True)
     return np.concatenate(indices), np.concatenate(values)
-
-
-def _check_layouts(summary: Summary, findings: Findings) -> None:
-    """Each layer is held against its first tile. A name may stand for other geometry in another tile."""
-    if len(summary.layouts) >= MOST_LAYOUTS:
-        findings.skip(f"Drift between tiles, beyond the first {MOST_LAYOUTS:,} layouts of columns.")
-    for _, group in groupby(sorted(summary.layouts), lambda layout: layout[:3]):
-        findings.check(payload.PROPERTIES_STABLE, payload.FORMS_VARY)
-        first, *others = sorted(group, key=summary.layouts.__getitem__)
-        for other in others:
-            drifts = other.properties != first.properties
-            part = "properties" if drifts else "storage"
-            before, after = set(getattr(first, part)), set(getattr(other, part))
-            message = (
-                f"layer {brief(first.name)} has other {part} here than in {summary.layouts[first].address}"
-            )
-            sample = Sample(
-                str(summary.layouts[other]),
-                message,
-                expected=sorted(before - after),
-                actual=sorted(after - before),
-            )
-            findings.add(payload.PROPERTIES_STABLE if drifts else payload.FORMS_VARY, sample)

@@ -1,6 +1,7 @@
 """The text of `conformance explain`. It reads the vectors as plain JSON, so that it answers at once."""
 
 import json
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -22,10 +23,28 @@ LEVELS = {
     Level.MAY: "what happens is reported as a note",
 }
 BASES = {
-    Basis.SPEC: "the text says so",
-    Basis.READING: "our reading of a gap in the text",
-    Basis.CONVENTION: "a convention, which the text does not demand",
+    Basis.SPEC: "the specification says so",
+    Basis.READING: "our reading of a gap in the specification",
+    Basis.CONVENTION: "a convention of the real writer, which the specification does not demand",
 }
+LINKS = {
+    "mortie": ("https://github.com/espg/mortie/blob/main/docs/specification.md",),
+    "stt": ("https://poopdeck.gl/spec", "https://github.com/BertCh/spatiotemporal-tiles"),
+}
+# The manual's pages on what the specifications leave out, by requirement id.
+PAGES = {
+    "mortie/[567][./]*": "docs/hive-layout.md",
+    "stt/3[./]*": "docs/stt-manifest.md",
+    "stt/metadata/*": "docs/stt-metadata.md",
+    "stt/time/*": "docs/stt-time.md",
+    "stt/payload/*": "docs/stt-payload.md",
+    "stt/5.2*": "docs/stt-payload.md",
+    "protocol/*": "docs/protocol.md",
+}
+# The vectors state the base width that their own datasets share. The rule holds for any width.
+_STORED_WIDTH = re.compile(r"of \d+, the base width,")
+
+Case = dict[str, Any]
 
 
 @cache
@@ -47,7 +66,7 @@ def _lines(name: str) -> Iterator[str]:
     profiles = [profile.name for profile in PROFILES]
     requirement = requirements().get("/".join(name.split("/")[:3]))
     if requirement:
-        yield from _requirement(requirement)
+        yield from _requirement(requirement, name)
     elif name in stored_operations():
         yield from _operation(stored_operations()[name])
     elif name in profiles:
@@ -68,9 +87,12 @@ def _overview() -> Iterator[str]:
     yield "\nSections (conformance explain SECTION lists the requirements):"
     for section, count in Counter(key.rpartition("/")[0] for key in requirements()).items():
         yield f"  {section:<22}{counted(count, 'requirement')}"
+    yield "\nSpecifications:"
+    for spec, links in LINKS.items():
+        yield from (f"  {spec:<8}{link}" for link in links)
 
 
-def _requirement(requirement: Requirement) -> Iterator[str]:
+def _requirement(requirement: Requirement, asked: str) -> Iterator[str]:
     yield f"{requirement.id}  [{clause(requirement)}]"
     yield _wrapped(requirement.statement)
     yield _wrapped(f"Why: {requirement.why}")
@@ -78,28 +100,74 @@ def _requirement(requirement: Requirement) -> Iterator[str]:
     yield _wrapped(f"Basis: {BASES[requirement.basis]}.")
     if requirement.unobservable:
         yield _wrapped(f"Not checked: {requirement.unobservable}")
+    yield from _sources([requirement.id])
     for document in stored_operations().values():
         for group in (each for each in document["groups"] if each["requirement"] == requirement.id):
-            yield f"\n{group['name']}: {counted(len(group['cases']), 'case')} of {document['operation']}"
+            cases = group["cases"]
+            yield f"\n{group['name']}: {counted(len(cases), 'case')} of {document['operation']}"
             yield _wrapped(f"Hunts: {group['hunts']}")
-            yield _example(group["cases"][0])
+            named = [case for case in cases if asked == f"{requirement.id}/{group['name']}/{case['name']}"]
+            yield _example(min(named or cases, key=_blandness))
 
 
 def _operation(document: dict[str, Any]) -> Iterator[str]:
     yield f"{signature(document)}  [profile {document['profile']}]"
     yield _wrapped(document["summary"])
-    yield _wrapped(document["comparison"])
+    yield _wrapped(_STORED_WIDTH.sub("that equals the dataset's base width", document["comparison"]))
+    ids = list(dict.fromkeys(group["requirement"] for group in document["groups"]))
+    yield from _sources(ids)
     cases = [case for group in document["groups"] for case in group["cases"]]
     for kind in ("value", "refusal"):
         yield from [_example(case) for case in cases if case["expect"]["kind"] == kind][:1]
     yield "Requirements:"
-    yield from (f"  {key}" for key in dict.fromkeys(group["requirement"] for group in document["groups"]))
+    yield from (f"  {key}" for key in ids)
 
 
-def _example(case: dict[str, Any]) -> str:
+def _sources(ids: list[str]) -> Iterator[str]:
+    yield from (f"  Specification: {link}" for link in LINKS.get(ids[0].partition("/")[0], ()))
+    pages = dict.fromkeys(page for key in ids for pattern, page in PAGES.items() if fnmatchcase(key, pattern))
+    if pages:
+        yield f"  In the kit's manual: {', '.join(pages)}"
+
+
+def _blandness(case: Case) -> tuple[int, int]:
+    """Least for the case that best shows what its group hunts. A group often starts with a valid control."""
     expect = case["expect"]
-    outcome = json.dumps(expect["value"]) if expect["kind"] == "value" else expect["kind"]
-    return f"  Example: {_short(json.dumps(case['input']))} -> {_short(outcome)}"
+    signs_of_a_fault = [
+        expect["kind"] == "refusal",
+        expect.get("or_refusal", False),
+        expect["kind"] == "survival",
+        expect.get("value") is False,
+    ]
+    return [*signs_of_a_fault, True].index(True), _uses()[_datasets(case)]
+
+
+def _datasets(case: Case) -> tuple[str, ...]:
+    return tuple(each for each in case["input"].values() if str(each).startswith("datasets/"))
+
+
+@cache
+def _uses() -> Counter[tuple[str, ...]]:
+    """How many groups read each dataset. One that many share is a control, made for none of them."""
+    groups = (group for document in stored_operations().values() for group in document["groups"])
+    return Counter(each for group in groups for each in set(map(_datasets, group["cases"])))
+
+
+def _example(case: Case) -> str:
+    return f"  Example ({case['name']}): {_short(json.dumps(case['input']))} -> {_outcome(case['expect'])}"
+
+
+def _outcome(expect: dict[str, Any]) -> str:
+    match expect["kind"]:
+        case "value":
+            return _short(json.dumps(expect["value"]))
+        case "one-of":
+            refusal = "a refusal, or " if expect.get("or_refusal") else ""
+            return refusal + _short(" or ".join(map(json.dumps, expect["values"])))
+        case "refusal":
+            return "a refusal"
+        case _:
+            return "any answer or a refusal, but no crash or hang"
 
 
 def _short(text: str) -> str:

@@ -9,6 +9,8 @@ from conformance.text import counted, printable
 
 app = typer.Typer(help="Export the golden vectors, or hold them against the oracle.", no_args_is_help=True)
 
+_STT_SCHEMAS = ("manifest.schema.json", "metadata.schema.json")
+
 Patterns = Annotated[
     list[str] | None, typer.Argument(metavar="[GLOB]...", help="Only these operations or profiles.")
 ]
@@ -16,11 +18,14 @@ Patterns = Annotated[
 
 @app.command()
 def export(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
-    """Copy the vectors out, for use without the runner."""
+    """Copy the vectors out, for use without the runner, with the JSON Schemas of an STT manifest."""
+    from importlib import resources
+
     from conformance.suite.engine.shipped import SHIPPED
     from reference.files import read_folder, write_folder
 
-    files = read_folder(SHIPPED)
+    schemas = resources.files("reference.stt.exact")
+    files = read_folder(SHIPPED) | {name: schemas.joinpath(name).read_bytes() for name in _STT_SCHEMAS}
     write_folder(folder, files)
     print(f"Wrote {counted(len(files), 'file')} to {printable(str(folder))}. README.md there explains them.")
 

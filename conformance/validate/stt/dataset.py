@@ -47,15 +47,13 @@ def check_dataset(job: Job, manifest_key: str) -> None:
     if directory.complete:
         features = int(entries.feature_count.sum(dtype=np.uint64))
         job.facts |= {"tiles": len(entries), "features": features, "blobs": len(blobs.firsts)}
-    sample = (
-        job.options.sample if job.options.sample is not None and job.options.sample < len(entries) else None
-    )
-    summary = _read(job, blobs, keys.widths, context, sample)
+    sampled = job.options.sample is not None and job.options.sample < len(entries)
+    summary = _read(job, blobs, keys.widths, context, job.options.sample if sampled else None)
     job.facts["tiles_decoded"] = summary.decoded
     job.unjudged += sorted(summary.unjudged.values())
     for key, actual in summary.pack_hashes.items():
         ObjectName(job.findings, key, actual, key in summary.damaged_packs).apply()
-    totals.Totals(file, directory, summary, sample is not None).apply()
+    totals.Totals(file, directory, summary, sampled).apply()
     if context.shallow:
         job.findings.skip("The columns and features of a tile: this is a shallow run.", len(entries))
     else:

@@ -116,7 +116,7 @@ class Subject:
                 raise
             except Rejected as refusal:
                 if refusal.requirement not in each.off:
-                    self.findings.check(refusal.requirement)
+                    self.findings.check(refusal.requirement, count=min(things, 1))
                 self._take(each, refusal, things)
                 if each.blocks is not None:
                     return self._stop(each.blocks)
@@ -180,6 +180,21 @@ def reported(
         raise
     finally:
         yield from verdicts
+
+
+def passed(*requirements: Requirement) -> Verdicts:
+    """Like `PASSED`, where the input made a decoder check only some of the rule's requirements."""
+    return (Check(False, of=requirement) for requirement in requirements)
+
+
+def starting_with(first: Requirement, decode: Callable[[], T]) -> Generator[Check, None, T]:
+    """Call a decoder that checks `first` before all else, so that it passed if another is refused."""
+    try:
+        return decode()
+    except Rejected as refusal:
+        if refusal.requirement is not first:
+            yield Check(False, of=first)
+        raise
 
 
 def rules_of(package: str) -> list[Rule]:

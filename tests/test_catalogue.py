@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from conformance.mutants.engine.variant import Mutant, variants
+from conformance.mutants.engine.catalogue import variants
+from conformance.mutants.engine.variant import Mutant
 from conformance.suite.engine import vectors
 from conformance.suite.engine.shipped import SHIPPED
 from conformance.validate import hive, stt

@@ -15,9 +15,10 @@ def command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show what caught each mutant.")] = False,
 ) -> None:
     """Measure the suite: it must catch every faulty implementation, and pass every lawful one."""
+    from conformance.mutants.engine.catalogue import catalogue, variants
     from conformance.mutants.engine.stage import Stage
     from conformance.mutants.engine.trial import try_variant
-    from conformance.mutants.engine.variant import Mutant, Variant, variants
+    from conformance.mutants.engine.variant import Mutant, Variant
     from conformance.progress import progress_bar
     from conformance.suite.engine import vectors
 
@@ -48,8 +49,10 @@ def command(
             label = "ok" if result.right else "SURVIVED" if result in mutants else "FALSE ALARM"
             print(printable(f"{label}  {result.variant.name}: {result.variant.difference}"))
             print(printable(f"    {result.detail}"))
+    for fault in catalogue().stale:
+        print(printable(f"STALE  {fault}"))
     print(
         f"Caught {sum(each.right for each in mutants)} of {len(mutants)} mutants; "
         f"passed {sum(each.right for each in lawful)} of {len(lawful)} lawful variants."
     )
-    raise typer.Exit(0 if all(result.right for result in results) else 1)
+    raise typer.Exit(0 if all(result.right for result in results) and not catalogue().stale else 1)

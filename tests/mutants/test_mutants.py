@@ -1,22 +1,16 @@
 """The suite catches every mutant by its own requirement, and passes every lawful variant."""
 
-import pkgutil
-
 import pytest
 
-from conformance.mutants import catalogue
+from conformance.mutants.engine.catalogue import PARTS, variants
 from conformance.mutants.engine.stage import Stage
 from conformance.mutants.engine.trial import try_variant
-from conformance.mutants.engine.variant import CATALOGUE, Lawful, Mutant, Variant, variants
+from conformance.mutants.engine.variant import Lawful, Mutant, Variant
 from conformance.suite.engine import vectors
 from conformance.suite.engine.profiles import WORDS
 from reference.catalogue import catalogue as requirements
 from reference.discovery import declared_in
 from tests.adapters import INVALID_PREFIX, PREFIX, VALID, errors, write
-
-PARTS = [
-    module.name for module in pkgutil.iter_modules(catalogue.__path__) if not module.name.startswith("_")
-]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +22,7 @@ def stage():
 @pytest.mark.parametrize("part", PARTS)
 def test_no_survivor_and_no_false_alarm(stage, part):
     suite = vectors.load()
-    results = [try_variant(stage, each, suite) for each in declared_in(f"{CATALOGUE}.{part}", Variant)]
+    results = [try_variant(stage, each, suite) for each in declared_in(part, Variant)]
     assert results
     assert {each.variant.name: each.detail for each in results if not each.right} == {}
 

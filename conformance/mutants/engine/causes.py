@@ -9,8 +9,9 @@ from typing import Any
 
 from conformance.catalogue import requirements
 from conformance.errors import CannotRun
+from conformance.mutants.engine.catalogue import variants
 from conformance.mutants.engine.stage import FaultyVariant, Stage
-from conformance.mutants.engine.variant import Mutant, variants
+from conformance.mutants.engine.variant import Mutant
 from conformance.report.document import Report
 from conformance.report.findings import MAX_LISTED
 from conformance.runner.examination import Examination
@@ -39,14 +40,16 @@ def name_causes(report: Report, run: Run) -> None:
     if not suspects:
         return
     # A hint is not worth a verdict, so the report stands if the mutants cannot be run.
-    with suppress(CannotRun, Incident, FaultyVariant), Stage() as stage:
+    with suppress(CannotRun), Stage() as stage:
         for mutant in suspects:
             own = [finding for finding in unexplained if finding["requirement"] == mutant.breaks.id]
-            exam = stage.examination_of(mutant) if own else None
-            if exam and any(_explains(exam, finding, sent) for finding in own):
-                for finding in [each for each in unexplained if _explains(exam, each, sent)]:
-                    finding["likely_cause"] = mutant.difference
-                    unexplained.remove(finding)
+            # One that is stale or crashes loses only its own hint.
+            with suppress(Incident, FaultyVariant):
+                exam = stage.examination_of(mutant) if own else None
+                if exam and any(_explains(exam, finding, sent) for finding in own):
+                    for finding in [each for each in unexplained if _explains(exam, each, sent)]:
+                        finding["likely_cause"] = mutant.difference
+                        unexplained.remove(finding)
 
 
 def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group]) -> bool:

@@ -3,6 +3,7 @@
 Besides the protocol it takes `{"type": "become", "variant": NAME}`, which saves a start for each mutant.
 """
 
+import ast
 import importlib
 import json
 import sys
@@ -14,7 +15,9 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Variant, variants
+from conformance.mutants.engine.catalogue import variants
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Variant
 from conformance.targets.host import Host, describe, send, take_streams
 from reference.catalogue import SPECIFICATIONS
 
@@ -36,12 +39,10 @@ class _EditedLoader(SourceFileLoader):
     edits: Sequence[Edit] = ()
 
     def get_code(self, fullname: str) -> CodeType:
-        source = self.get_source(fullname) or ""
+        tree = ast.parse(self.get_source(fullname) or "")
         for edit in self.edits:
-            if (count := source.count(edit.old)) != 1:
-                raise ImportError(f"{edit.old!r} occurs {count} times in {fullname}, not once")
-            source = source.replace(edit.old, edit.new)
-        return compile(source, self.path, "exec")
+            edit.apply(tree)
+        return compile(tree, self.path, "exec")
 
 
 class _Editor(MetaPathFinder):

@@ -1,32 +1,16 @@
 """How an implementation that differs from the oracle is declared.
 
-Mutant("end-rounded-down", END_CEILING, "The end is rounded down.", Edit(toc, "-(-end >> 32)", "end >> 32"))
+Mutant("end-rounded-down", END_CEILING, "The end is rounded down.",
+       Edit(toc, "end_code", "-(-t >> 32)", "t >> 32"))
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from types import ModuleType
 from typing import Any
 
+from conformance.mutants.engine.edit import Edit
 from conformance.suite.engine.operation import Operation, Profile
-from reference.discovery import declared_in
 from reference.requirement import Requirement
-
-CATALOGUE = "conformance.mutants"
-
-
-@dataclass(frozen=True)
-class Edit:
-    """Replace text that occurs exactly once in a module of the reference. The file is not touched."""
-
-    module: ModuleType | str
-    old: str
-    new: str
-
-    @property
-    def module_name(self) -> str:
-        return self.module if isinstance(self.module, str) else self.module.__name__
 
 
 @dataclass(frozen=True)
@@ -59,12 +43,3 @@ class Lawful(Variant):
     def __init__(self, name: str, profiles: Sequence[Profile], choice: str, *changes: Edit | Wrap) -> None:
         super().__init__(name, choice, changes)
         self.profiles = profiles
-
-
-@cache
-def variants() -> Mapping[str, Variant]:
-    found: dict[str, Variant] = {}
-    for variant in declared_in(CATALOGUE, Variant):
-        if found.setdefault(variant.name, variant) is not variant:
-            raise ValueError(f"two variants are named {variant.name}")
-    return found

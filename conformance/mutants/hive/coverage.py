@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import COVERAGE
 from conformance.suite.hive.bitmap import ENCODE_BITMAP
 from conformance.suite.hive.box import MAKE_BOX
@@ -45,7 +46,7 @@ BOXES = [
         "box-not-padded",
         must.BOX_SLOTS,
         "The box has only as many slots as members.",
-        Edit(_BOX, "[*members, *[None] * (SLOTS - len(members))]", "[*members]"),
+        Edit(_BOX, "padded", "[*members, *[None] * (SLOTS - len(members))]", "[*members]"),
     ),
     Mutant(
         "box-of-numbers",
@@ -57,25 +58,31 @@ BOXES = [
         "box-padded-with-repeats",
         must.BOX_MEMBERS,
         "The box is padded with its last member, and not with null.",
-        Edit(_BOX, "*[None] *", "*members[-1:] *"),
+        Edit(_BOX, "padded", "[None] * (SLOTS - len(members))", "members[-1:] * (SLOTS - len(members))"),
     ),
     Mutant(
         "box-of-first-four-cells",
         must.BOX_COVERS,
         "The box is cut to the first four cells.",
-        Edit(_BOX, _MEMBERS, "occupied[:SLOTS]"),
+        Edit(_BOX, "canonical_box", _MEMBERS, "occupied[:SLOTS]", where="len(occupied[0])"),
     ),
     Mutant(
         "box-tightened-on-first-two",
         must.BOX_COVERS,
         "A member is tightened around the first two cells of its group alone.",
-        Edit(_BOX, "group[0], group[-1]", "group[0], group[:2][-1]"),
+        Edit(_BOX, "canonical_box", "group[-1]", "group[:2][-1]", where="list(group)"),
     ),
     Mutant(
         "box-not-tightened",
         must.BOX_CANONICAL,
         "The members are the children of the common ancestor, and are not tightened.",
-        Edit(_BOX, _MEMBERS, "[group[0][: len(ancestor) + 1] for group in groups]"),
+        Edit(
+            _BOX,
+            "canonical_box",
+            "common_ancestor(group[0], group[-1])",
+            "group[0][:len(ancestor) + 1]",
+            where="len(occupied[0]) - len(ancestor)",
+        ),
     ),
 ]
 
@@ -84,85 +91,90 @@ BITMAPS = [
         "bitmap-least-significant-first",
         must.BIT_ORDER,
         "Bits are counted from the least significant end of each byte.",
-        Edit(_BITMAP, "0x80 >> rank % 8", "1 << rank % 8"),
+        Edit(_BITMAP, "_mask", "0x80 >> rank % 8", "1 << rank % 8"),
     ),
     Mutant(
         "bitmap-nibble-right-aligned",
         must.BIT_ORDER,
         "The four bits of a bitmap of depth 1 are put at the low end of their byte.",
-        Edit(_BITMAP, "|= _mask(rank)", "|= _mask(rank + 4 * (depth == 1))"),
+        Edit(_BITMAP, "bitmap_of_ranks(ranks, depth)", "_mask(rank)", "_mask(rank + 4 * (depth == 1))"),
     ),
     Mutant(
         "bitmap-digits-reversed",
         must.BIT_ORDER,
         "The first digit of a cell's tail is taken for the least significant of its rank.",
-        Edit(
-            _BITMAP, "return rank_in(shard, cell)", "return rank_in(shard, shard + cell[len(shard) :][::-1])"
-        ),
+        Edit(_BITMAP, "_rank_of", "rank_in(shard, cell)", "rank_in(shard, shard + cell[len(shard):][::-1])"),
     ),
     Mutant(
         "bitmap-rank-in-16-bits",
         must.BIT_ORDER,
         "A rank is held in 16 bits.",
-        Edit(_BITMAP, "descendant(shard, rank, self.depth)", "descendant(shard, rank % 65536, self.depth)"),
+        Edit(
+            _BITMAP,
+            "Bitmap.cells",
+            "descendant(shard, rank, self.depth)",
+            "descendant(shard, rank % 65536, self.depth)",
+        ),
     ),
     Mutant(
         "bitmap-size-rounded-down",
         must.BITMAP_SIZE,
         "The size is 4^depth / 8 rounded down, which is 0 at depth 1.",
-        Edit(_BITMAP, "    size = raw_size(depth)\n", "    size = 4**depth // 8\n"),
+        Edit(_BITMAP, "decode_bitmap", "size = raw_size(depth)", "size = 4**depth // 8"),
     ),
     Mutant(
         "bitmap-padded",
         must.BITMAP_SIZE,
         "A bitmap that is too short is padded with zeros.",
-        Edit(_BITMAP, "if len(raw) < size:", "if False:"),
+        Edit(_BITMAP, "decode_bitmap", "len(raw) < size", "False"),
     ),
     Mutant(
         "bitmap-cut-to-fit",
         must.BITMAP_SIZE,
         "A bitmap that is too long is cut to its size.",
-        Edit(_BITMAP, "BITMAP_BYTES.value) + 1)", "BITMAP_BYTES.value))"),
+        Edit(_BITMAP, "decode_bitmap", "inflate(payload, ... + 1)", "inflate(payload, ...)"),
     ),
     Mutant(
         "bitmap-zeros-trimmed",
         must.BITMAP_SIZE,
         "The zero bytes at the end of a bitmap are not written.",
-        Edit(_BITMAP, _FRAME, 'stored_frame(bitmap.raw.rstrip(b"\\0"))'),
+        Edit(_BITMAP, "encode_bitmap", _FRAME, 'stored_frame(bitmap.raw.rstrip(b"\\0"))'),
     ),
     Mutant(
         "bitmap-first-frame-only",
         must.BITMAP_SIZE,
         "Only the first zstd frame is inflated, and the rest of the payload is ignored.",
-        Edit(_ZSTD, "stream_reader(stream,", "stream_reader(stream[: _frame_end(stream, 0)],"),
+        Edit(
+            _ZSTD,
+            "inflate",
+            "zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)",
+            "zstandard.ZstdDecompressor().stream_reader(stream[:_frame_end(stream, 0)],"
+            " read_across_frames=True)",
+        ),
     ),
     Mutant(
         "bitmap-not-compressed",
         must.BITMAP_STREAM,
         "The raw bitmap is written without zstd.",
-        Edit(_BITMAP, _FRAME, "bitmap.raw"),
+        Edit(_BITMAP, "encode_bitmap", _FRAME, "bitmap.raw"),
     ),
     Mutant(
         "bitmap-needs-stated-size",
         must.BITMAP_STREAM,
         "The decoder needs a zstd frame to state its size.",
-        Edit(
-            _ZSTD, "        _require_whole_frames(stream)\n", "        return zstandard.decompress(stream)\n"
-        ),
+        Edit(_ZSTD, "inflate", "_require_whole_frames(stream)", "return zstandard.decompress(stream)"),
     ),
     Mutant(
         "bitmap-raw-fallback",
         must.BITMAP_STREAM,
         "A payload that is not zstd is taken for the raw bitmap.",
-        Edit(
-            _ZSTD, "    pieces = []\n", "    pieces = []\n    if stream[:1] != b'(':\n        return stream\n"
-        ),
+        Edit(_ZSTD, "inflate(stream)", "pieces = []", "OLD\nif stream[:1] != b'(': return stream"),
     ),
     Mutant(
         "bitmap-spare-bits-read",
         must.SPARE_BITS,
         "All eight bits of a bitmap of depth 1 are taken for cells.",
-        Edit(_BITMAP, "min(first + 8, self.size)", "first + 8"),
+        Edit(_BITMAP, "Bitmap.ranks", "min(first + 8, self.size)", "first + 8"),
     ),
     Lawful(
         "bitmap-streamed-at-level-9",
@@ -174,12 +186,14 @@ BITMAPS = [
         "bitmap-strict-decoder",
         [COVERAGE],
         "A decoder refuses a second frame, depth 0, and spare bits that are set.",
-        Edit(_ZSTD, "        end = _frame_end(stream, end)\n", '        raise BadStream("two frames")\n'),
+        Edit(
+            _ZSTD, "_require_whole_frames", "end = _frame_end(stream, end)", 'raise BadStream("two frames")'
+        ),
         Edit(
             _BITMAP,
-            "    return Bitmap(raw, depth)",
-            "    if not depth or Bitmap(raw, depth).has_spare_bits:\n"
-            '        raise Rejected(BITMAP_SIZE, "strict")\n    return Bitmap(raw, depth)',
+            "decode_bitmap",
+            "return Bitmap(raw, depth)",
+            "if not depth or Bitmap(raw, depth).has_spare_bits: raise Rejected(BITMAP_SIZE, 'strict')\nOLD",
         ),
     ),
 ]
@@ -189,49 +203,54 @@ RANGES = [
         "ranges-last-left-out",
         must.RANGE_RUN,
         "A range is read as if its last cell were not in it.",
-        Edit(_RANGES, "range(first, last + 1)", "range(first, last)"),
+        Edit(_RANGES, "Ranges.shards", "range(first, last + 1)", "range(first, last)"),
     ),
     Mutant(
         "ranges-gap-bridged",
         must.RANGE_RUN,
         "Two runs with one shard between them are merged.",
-        Edit(_RANGES, "runs[-1][1] == nested - 1 and", "runs[-1][1] >= nested - 2 and"),
+        Edit(_RANGES, "ranges_of", "runs[-1][1] == nested - 1", "runs[-1][1] >= nested - 2"),
     ),
     Mutant(
         "ranges-searched-in-floats",
         must.RANGE_RUN,
         "Ranks are compared as floats, which merges neighbours at the finest orders.",
-        Edit(_RANGES, "nested <= self.runs[after - 1][1]", "float(nested) <= float(self.runs[after - 1][1])"),
+        Edit(
+            _RANGES,
+            "Ranges.__contains__",
+            "nested <= self.runs[after - 1][1]",
+            "float(nested) <= float(self.runs[after - 1][1])",
+        ),
     ),
     Mutant(
         "ranges-sign-ignored",
         must.RANGE_RUN,
         "A shard is looked up without its sign.",
-        Edit(_RANGES, "nested = nested_of(shard)", 'nested = nested_of(shard.lstrip("-"))'),
+        Edit(_RANGES, "Ranges.__contains__", "nested_of(shard)", "nested_of(shard.lstrip('-'))"),
     ),
     Mutant(
         "ranges-merged-across-base-cells",
         must.RANGE_ONE_BASE,
         "A run is carried on from the end of one base cell into the next.",
-        Edit(_RANGES, " and not starts_base_cell", ""),
+        Edit(_RANGES, "ranges_of", "runs and ... and (not starts_base_cell)", "runs and ..."),
     ),
     Mutant(
         "ranges-base-cells-not-compared",
         must.RANGE_ONE_BASE,
         "A range whose ends lie in two base cells is accepted.",
-        Edit(_RANGES, "split_id(pair[0])[0] != split_id(pair[1])[0]", "False"),
+        Edit(_RANGES, "_run", "split_id(pair[0])[0] != split_id(pair[1])[0]", "False"),
     ),
     Mutant(
         "ranges-backwards-is-empty",
         must.RANGE_DIRECTION,
         "A range that ends before it starts is read as empty.",
-        Edit(_RANGES, "if first > last:", "if False:"),
+        Edit(_RANGES, "_run", "if first > last: ...", "if False: ..."),
     ),
     Mutant(
         "ranges-direction-as-numbers",
         must.RANGE_DIRECTION,
         "Endpoints are compared as signed numbers, which turns southern ranges round.",
-        Edit(_RANGES, "if first > last:", "if int(pair[0]) > int(pair[1]):"),
+        Edit(_RANGES, "_run(pair)", "if first > last: ...", "if int(pair[0]) > int(pair[1]): ..."),
     ),
     Mutant(
         "ranges-sorted-as-strings",
@@ -249,7 +268,7 @@ RANGES = [
         "ranges-must-be-merged",
         must.RANGES_ASCEND,
         "Adjacent ranges that are not merged are refused.",
-        Edit(_RANGES, "runs[index][0] <= runs[index - 1][1]:", "runs[index][0] <= runs[index - 1][1] + 1:"),
+        Edit(_RANGES, "parse_ranges", "runs[index - 1][1]", "OLD + 1"),
     ),
     Mutant(
         "ranges-of-numbers",
@@ -261,19 +280,16 @@ RANGES = [
         "ranges-numbers-accepted",
         must.ENDPOINT_STRING,
         "An endpoint that is a JSON number is turned into a string.",
-        Edit(
-            _RANGES,
-            "    first, last = _endpoint(",
-            "    pair = [*map(str, pair)]\n    first, last = _endpoint(",
-        ),
+        Edit(_RANGES, "_run", "if ... or len(pair) != 2: ...", "OLD\npair = [*map(str, pair)]"),
     ),
     Mutant(
         "ranges-digits-unchecked",
         must.ENDPOINT_STRING,
         "An endpoint's rank is worked out from its digits, which are not checked to be 1 to 4.",
-        Edit(_IDS, "[1-4]{{", r"\d{{"),
+        Edit(_IDS, "_AREA_ID", "f'-?[1-6][1-4]{{0,{MAX_ORDER}}}'", "f'-?[1-6]\\\\d{{0,{MAX_ORDER}}}'"),
         Edit(
             _IDS,
+            "rank_in",
             'int("0" + cell[len(ancestor) :].translate(_TO_BASE_4), 4)',
             "sum((int(d) - 1) * 4**i for i, d in enumerate(cell[len(ancestor) :][::-1]))",
         ),
@@ -282,13 +298,15 @@ RANGES = [
         "ranges-endpoint-order-unchecked",
         must.ENDPOINT_ORDER,
         "The order of an endpoint is not compared with the envelope's.",
-        Edit(_RANGES, "if order_of_id(value) != order:", "if False:"),
+        Edit(_RANGES, "_endpoint", "order_of_id(value) != order", "False"),
     ),
     Mutant(
         "ranges-order-counts-base-digit",
         must.ENDPOINT_ORDER,
         "The envelope's order counts the base digit too.",
-        Edit(_RANGES, '"order": ranges.order,', '"order": min(ranges.order + 1, MAX_ORDER),'),
+        Edit(
+            _RANGES, "ranges_document", "'order': ranges.order", "'order': min(ranges.order + 1, MAX_ORDER)"
+        ),
     ),
     Mutant(
         "ranges-order-inferred",
@@ -306,23 +324,24 @@ RANGES = [
         "ranges-spec-not-read",
         must.ROOT_KEYS,
         "The spec of a root MOC is not checked.",
-        Edit(_RANGES, '(("spec", MOC_SPEC), ("encoding", "ranges"))', '[("encoding", "ranges")]'),
+        Edit(
+            _RANGES,
+            "parse_ranges",
+            '(("spec", MOC_SPEC), ("encoding", "ranges"))',
+            '[("encoding", "ranges")]',
+        ),
     ),
     Lawful(
         "ranges-never-merged",
         [COVERAGE],
         "A writer gives each shard a range of its own, and names itself as the source.",
-        Edit(_RANGES, "if runs and runs[-1][1]", "if False and runs[-1][1]"),
-        Edit(_RANGES, '"ranges": pairs}', '"ranges": pairs, "source": "sweep"}'),
+        Edit(_RANGES, "ranges_of", "runs and ... and ...", "False and ... and ..."),
+        Edit(_RANGES, "ranges_document", "'ranges': pairs", "'ranges': pairs, 'source': 'sweep'"),
     ),
     Lawful(
         "ranges-read-in-any-order",
         [COVERAGE],
         "A reader sorts the ranges, and does not demand that they ascend.",
-        Edit(
-            _RANGES,
-            "tuple(_run(pair, order) for pair in pairs)",
-            "sorted(_run(pair, order) for pair in pairs)",
-        ),
+        Edit(_RANGES, "parse_ranges", "tuple", "sorted"),
     ),
 ]

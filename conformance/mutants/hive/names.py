@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import HIVE_NAMES
 from conformance.suite.hive.dggs import READ_DGGS, WRITE_DGGS
 from conformance.suite.hive.labels import IS_LABEL
@@ -13,14 +14,10 @@ from reference.mortie.requirements import dggs, hive
 _PATHS, _NAMES, _WINDOWS, _MANIFEST, _DGGS = (
     f"reference.mortie.hive.{name}" for name in ("paths", "names", "windows", "manifest", "dggs")
 )
-_GROUPS = "[digits[start : start + grouping] for start in range(0, len(digits), grouping)]"
-_PRODUCT = "[a-z0-9_-]{1,192}"
-_LABEL = "[0-9A-Za-z-]{1,32}"
-_ENTRY = '"zarr_conventions": [entry]'
 
 
-def _bounds(old: str, new: str) -> Edit:
-    return Edit(_WINDOWS, old, new)
+def _pattern(module: str, constant: str, regex: str) -> Edit:
+    return Edit(module, constant, "re.compile(...)", f"re.compile({regex!r})")
 
 
 def _marked_at_order_29(oracle: Any, *arguments: Any) -> Any:
@@ -35,70 +32,86 @@ PATHS = [
         "The digits are grouped from the right, so the short folder comes first.",
         Edit(
             _PATHS,
-            _GROUPS,
-            "[digits[max(end - grouping, 0) : end] for end in range(len(digits), 0, -grouping)][::-1]",
+            "node_path",
+            "[digits[start:start + grouping] for start in range(0, len(digits), grouping)]",
+            "[digits[max(end - grouping, 0):end] for end in range(len(digits), 0, -grouping)][::-1]",
         ),
     ),
     Mutant(
         "hive-remainder-dropped",
         hive.GROUPING_REMAINDER,
         "Digits that do not fill a group get no folder.",
-        Edit(_PATHS, "range(0, len(digits), grouping)", "range(0, len(digits) - grouping + 1, grouping)"),
+        Edit(_PATHS, "node_path(shard, grouping)", "len(digits)", "OLD - grouping + 1"),
     ),
     Mutant(
         "hive-short-folder-anywhere",
         hive.GROUPING_REMAINDER,
         "A folder with too few digits is allowed before the last.",
-        Edit(_PATHS, "len(group) < grouping for", "False for"),
+        Edit(_PATHS, "node_id", "len(group) < grouping", "False"),
     ),
     Mutant(
         "hive-grouping-ignored",
         hive.DIGIT_PATH,
         "Paths have one digit to a folder whatever path_grouping says.",
-        Edit(_PATHS, _GROUPS, "list(digits)"),
+        Edit(
+            _PATHS,
+            "node_path",
+            "[digits[start:start + grouping] for start in range(0, len(digits), grouping)]",
+            "list(digits)",
+        ),
     ),
     Mutant(
         "hive-base-digit-grouped",
         hive.DIGIT_PATH,
         "The base digit is grouped with the order digits.",
-        Edit(_PATHS, "= split_id(shard)", "= split_id(shard); base += digits[: grouping - 1]"),
-        Edit(_PATHS, "range(0, len(digits), grouping)", "range(grouping - 1, len(digits), grouping)"),
+        Edit(
+            _PATHS,
+            "node_path(shard, grouping)",
+            "base, digits = split_id(shard)",
+            "OLD\nbase += digits[:grouping - 1]",
+        ),
+        Edit(_PATHS, "node_path(shard, grouping)", "0", "grouping - 1"),
     ),
     Mutant(
         "hive-sign-is-a-folder",
         hive.DIGIT_PATH,
         "The id is split at every character, so its sign gets a folder of its own.",
-        Edit(_PATHS, "[base, *groups]", "[*base, *groups]"),
+        Edit(_PATHS, "node_path", "[base, *groups]", "[*base, *groups]"),
     ),
     Mutant(
         "hive-name-not-compared-with-path",
         hive.LEAF_PATH,
         "The id in a leaf's name is not compared with its folders.",
-        Edit(_NAMES, "named is not None and named != shard", "False"),
+        Edit(_NAMES, "parse_leaf_path", "named is not None and named != shard", "False"),
     ),
     Mutant(
         "hive-name-without-sign",
         hive.BARE_LEAF_NAME,
         "A leaf's name lacks the sign of its id.",
-        Edit(_NAMES, "(shard if window is None", '(shard.lstrip("-") if window is None'),
+        Edit(
+            _NAMES,
+            "leaf_name",
+            "shard if window is None else ...",
+            "shard.lstrip('-') if window is None else ...",
+        ),
     ),
     Mutant(
         "hive-window-after-hyphen",
         hive.WINDOWED_LEAF_NAME,
         "The id and the window are joined by a hyphen.",
-        Edit(_NAMES, 'f"{shard}_{window}"', 'f"{shard}-{window}"'),
+        Edit(_NAMES, "leaf_name", 'f"{shard}_{window}"', 'f"{shard}-{window}"'),
     ),
     Mutant(
         "hive-suffix-stripped-as-characters",
         hive.WINDOWED_LEAF_NAME,
         "The letters of .zarr are stripped one by one, which eats the end of a label.",
-        Edit(_NAMES, "name.removesuffix(ZARR_SUFFIX)", "name.rstrip(ZARR_SUFFIX)"),
+        Edit(_NAMES, "parse_leaf_name", "name.removesuffix(ZARR_SUFFIX)", "name.rstrip(ZARR_SUFFIX)"),
     ),
     Mutant(
         "hive-id-kept-in-version3",
         hive.WINDOW_ONLY_LEAF_NAME,
         "A morton-hive/3 leaf is named as in /2.",
-        Edit(_NAMES, "    if manifest.version == 3:\n        return (window or ALL) + ZARR_SUFFIX\n", ""),
+        Edit(_NAMES, "leaf_name", "if manifest.version == 3: ...", ""),
     ),
     Mutant(
         "hive-all-read-as-a-label",
@@ -116,19 +129,24 @@ PATHS = [
         "hive-one-stats-name",
         hive.SIDECAR_NAME,
         "Every window's sidecar is named stats.json.",
-        Edit(_NAMES, 'f"{kind}_{window}.json"', 'f"{kind}.json"'),
+        Edit(_NAMES, "sidecar_name", 'f"{kind}_{window}.json"', 'f"{kind}.json"'),
     ),
     Mutant(
         "hive-old-stats-name-in-version3",
         hive.WINDOW_ONLY_SIDECAR_NAME,
         "A morton-hive/3 sidecar is named as in /2.",
-        Edit(_NAMES, '    if manifest.version == 3:\n        return f"{window or ALL}.{kind}.json"\n', ""),
+        Edit(_NAMES, "sidecar_name", "if manifest.version == 3: ...", ""),
     ),
     Mutant(
         "hive-mark-in-path",
         hive.NO_POINTS_IN_PATHS,
         "A point's id goes into the path with its mark p.",
-        Edit("reference.mortie.hive.ids", '{MAX_ORDER}}}")', '{MAX_ORDER}}}p?")'),
+        Edit(
+            "reference.mortie.hive.ids",
+            "_AREA_ID",
+            "f'-?[1-6][1-4]{{0,{MAX_ORDER}}}'",
+            "f'-?[1-6][1-4]{{0,{MAX_ORDER}}}p?'",
+        ),
     ),
     Mutant(
         "hive-path-read-as-point",
@@ -149,12 +167,22 @@ GRAMMARS = [
         "hive-product-name-newline",
         hive.PRODUCT_NAME,
         "The pattern for product names ends in $, which also matches before a final newline.",
-        Edit(_NAMES, _PRODUCT, _PRODUCT + "$"),
-        Edit(_NAMES, "_PRODUCT_NAME.fullmatch", "_PRODUCT_NAME.match"),
-        Edit(_NAMES, "name in BASE_COMPONENTS", 'name.removesuffix("\\n") in BASE_COMPONENTS'),
+        Edit(_NAMES, "_PRODUCT_NAME", "'[a-z0-9_-]{1,192}'", "'[a-z0-9_-]{1,192}$'"),
+        Edit(_NAMES, "check_product_name", "_PRODUCT_NAME.fullmatch", "_PRODUCT_NAME.match"),
+        Edit(
+            _NAMES,
+            "check_product_name",
+            "name in BASE_COMPONENTS",
+            'name.removesuffix("\\n") in BASE_COMPONENTS',
+        ),
     ),
     *(
-        Mutant(f"hive-product-name-{name}", hive.PRODUCT_NAME, mistake, Edit(_NAMES, _PRODUCT, pattern))
+        Mutant(
+            f"hive-product-name-{name}",
+            hive.PRODUCT_NAME,
+            mistake,
+            _pattern(_NAMES, "_PRODUCT_NAME", pattern),
+        )
         for name, pattern, mistake in (
             ("capitals", "[A-Za-z0-9_-]{1,192}", "Product names may have capitals."),
             ("unicode-digits", r"[a-z\d_-]{1,192}", r"Product names are matched with a Unicode \d."),
@@ -164,7 +192,12 @@ GRAMMARS = [
         )
     ),
     *(
-        Mutant(f"hive-{name}", hive.PRODUCT_NOT_BASE, mistake, Edit(_NAMES, "name in BASE_COMPONENTS", test))
+        Mutant(
+            f"hive-{name}",
+            hive.PRODUCT_NOT_BASE,
+            mistake,
+            Edit(_NAMES, "check_product_name", "name in BASE_COMPONENTS", test),
+        )
         for name, test, mistake in (
             ("southern-product-name", "name in BASE_COMPONENTS[:6]", "A product may be named -1 to -6."),
             ("no-numeric-product-name", 'name.lstrip("-").isdigit()', "No product may be named by a number."),
@@ -174,11 +207,13 @@ GRAMMARS = [
         "hive-label-newline",
         hive.LABEL_GRAMMAR,
         "The pattern for labels ends in $, which also matches before a final newline.",
-        Edit(_WINDOWS, _LABEL, _LABEL + "$"),
-        Edit(_WINDOWS, "_EXPLICIT_LABEL.fullmatch", "_EXPLICIT_LABEL.match"),
+        Edit(_WINDOWS, "_EXPLICIT_LABEL", "'[0-9A-Za-z-]{1,32}'", "'[0-9A-Za-z-]{1,32}$'"),
+        Edit(_WINDOWS, "check_explicit_label", "_EXPLICIT_LABEL.fullmatch", "_EXPLICIT_LABEL.match"),
     ),
     *(
-        Mutant(f"hive-label-{name}", hive.LABEL_GRAMMAR, mistake, Edit(_WINDOWS, _LABEL, pattern))
+        Mutant(
+            f"hive-label-{name}", hive.LABEL_GRAMMAR, mistake, _pattern(_WINDOWS, "_EXPLICIT_LABEL", pattern)
+        )
         for name, pattern, mistake in (
             ("underscore", "[0-9A-Za-z_-]{1,32}", "A label may hold an underscore, which is the separator."),
             ("range-a-to-z", "[0-9A-z-]{1,32}", "Labels are matched with A-z, which takes in punctuation."),
@@ -204,16 +239,17 @@ WINDOWS = [
         "hive-day-ends-inclusively",
         hive.WINDOW_BOUNDS,
         "A day ends at 23:59:59, and not at the next midnight.",
-        _bounds("start + DAY)", "start + DAY - 1)"),
+        Edit(_WINDOWS, "calendar_window", "start + DAY", "OLD - 1"),
     ),
     Mutant(
         "hive-year-of-365-days",
         hive.WINDOW_BOUNDS,
         "Every yearly window has 365 days.",
-        _bounds(
-            '    if schedule == "daily":',
-            '    if schedule == "yearly":\n        return Window(start, start + 365 * DAY)\n'
-            '    if schedule == "daily":',
+        Edit(
+            _WINDOWS,
+            "calendar_window",
+            "if schedule == 'daily': return Window(start, ...)",
+            "if schedule == 'yearly': return Window(start, start + 365 * DAY)\nOLD",
         ),
     ),
     Mutant(
@@ -226,21 +262,23 @@ WINDOWS = [
         "hive-days-rounded-towards-1970",
         hive.WINDOW_BOUNDS,
         "A time before 1970 is divided towards zero, and lands in the next day.",
-        _bounds("divmod(time // DAY,", "divmod(int(time / DAY),"),
+        Edit(_WINDOWS, "_date_of", "time // DAY", "int(time / DAY)"),
     ),
     Mutant(
         "hive-month-not-padded",
         hive.WINDOW_BOUNDS,
         "A monthly label has no leading zero, so labels do not sort by time.",
-        _bounds('"monthly": f"{month:02}"', '"monthly": f"{month}"'),
+        Edit(_WINDOWS, "label_at", "'monthly': f'{month:02}'", "'monthly': f'{month}'"),
     ),
     Mutant(
         "hive-date-rolls-over",
         hive.LABEL_GRAMMAR,
         "A day that its month does not have rolls over into the next.",
-        _bounds(
-            'month, fields.get("day", 1))',
-            'month, 1) + (fields.get("day", 1) - 1) * DAY',
+        Edit(
+            _WINDOWS,
+            "calendar_window",
+            "_midnight(year, month, fields.get('day', 1))",
+            "_midnight(year, month, 1) + (fields.get('day', 1) - 1) * DAY",
         ),
     ),
     Mutant(
@@ -249,8 +287,9 @@ WINDOWS = [
         "An explicit label that looks like a year is given that year's bounds.",
         Edit(
             _MANIFEST,
-            "return self.windows[label]",
-            'return calendar_window("yearly", label) if label.isdigit() else self.windows[label]',
+            "Manifest.window",
+            "self.windows[label]",
+            "calendar_window('yearly', label) if label.isdigit() else OLD",
         ),
     ),
     Mutant(
@@ -259,87 +298,83 @@ WINDOWS = [
         "A label that the manifest does not declare is read as a year.",
         Edit(
             _MANIFEST,
-            'raise Rejected(rules.DECLARED_LABEL, f"the manifest declares no window {label}")',
-            'return calendar_window("yearly", label)',
+            "Manifest.window(label)",
+            "raise Rejected(rules.DECLARED_LABEL, ...)",
+            "return calendar_window('yearly', label)",
         ),
     ),
 ]
 
 DECLARATIONS = [
-    *(
-        Mutant(f"dggs-{name}", breaks, mistake, Edit(_DGGS, old, new))
-        for name, breaks, mistake, old, new in (
-            (
-                "named-healpix",
-                dggs.GRID_NAME,
-                "The grid is declared as healpix, with morton as its indexing scheme.",
-                '"name": MORTON,',
-                '"name": "healpix", "indexing_scheme": MORTON,',
-            ),
-            (
-                "name-not-read",
-                dggs.GRID_NAME,
-                "The block of any grid is taken for morton's.",
-                "if fault.requirement.level is Level.MUST:",
-                "if fault.requirement is rules.LATITUDE_TOKEN:",
-            ),
-            (
-                "coordinate-cell-ids",
-                dggs.COORDINATE,
-                "The coordinate is declared as cell_ids.",
-                '"coordinate": MORTON,',
-                '"coordinate": "cell_ids",',
-            ),
-            (
-                "entry-not-in-a-list",
-                dggs.CONVENTION_ENTRY,
-                "zarr_conventions is the entry itself, and not a list.",
-                _ENTRY,
-                '"zarr_conventions": entry',
-            ),
-            (
-                "only-first-entry-read",
-                dggs.CONVENTION_ENTRY,
-                "Only the first entry of zarr_conventions is looked at.",
-                "for entry in entries",
-                "for entry in entries[:1]",
-            ),
-            (
-                "block-at-top-level",
-                dggs.BLOCK,
-                "The grid's parameters are attributes of their own, and not in a dggs object.",
-                '"dggs": block}',
-                "**block}",
-            ),
-            (
-                "default-latitude-unsaid",
-                dggs.LATITUDE_WRITTEN,
-                "The latitude convention is recorded only when it is not the default.",
-                '"latitude": latitude,',
-                '**({} if latitude == AUTHALIC else {"latitude": latitude}),',
-            ),
-            (
-                "argument-as-token",
-                dggs.LATITUDE_TOKEN,
-                "The marker is the argument authalic, and not the token authalic-wgs84.",
-                '"latitude": latitude,',
-                '"latitude": latitude.removesuffix("-wgs84"),',
-            ),
-            (
-                "level-is-nside",
-                dggs.REFINEMENT_LEVEL,
-                "refinement_level holds nside, and not the order.",
-                '"refinement_level": order,',
-                '"refinement_level": 2**order,',
-            ),
-            (
-                "kind-declared",
-                dggs.NO_KIND_FIELD,
-                "The block declares whether its words are areas or points.",
-                '"spatial_dimension": "cells",',
-                '"kind": "area",',
-            ),
-        )
+    Mutant(
+        "dggs-named-healpix",
+        dggs.GRID_NAME,
+        "The grid is declared as healpix, with morton as its indexing scheme.",
+        Edit(_DGGS, "dggs_attributes", '"name": MORTON', '"name": "healpix", "indexing_scheme": MORTON'),
+    ),
+    Mutant(
+        "dggs-name-not-read",
+        dggs.GRID_NAME,
+        "The block of any grid is taken for morton's.",
+        Edit(
+            _DGGS,
+            "parse_dggs",
+            "fault.requirement.level is Level.MUST",
+            "fault.requirement is rules.LATITUDE_TOKEN",
+        ),
+    ),
+    Mutant(
+        "dggs-coordinate-cell-ids",
+        dggs.COORDINATE,
+        "The coordinate is declared as cell_ids.",
+        Edit(_DGGS, "dggs_attributes", '"coordinate": MORTON', '"coordinate": "cell_ids"'),
+    ),
+    Mutant(
+        "dggs-entry-not-in-a-list",
+        dggs.CONVENTION_ENTRY,
+        "zarr_conventions is the entry itself, and not a list.",
+        Edit(_DGGS, "dggs_attributes", '"zarr_conventions": [entry]', '"zarr_conventions": entry'),
+    ),
+    Mutant(
+        "dggs-only-first-entry-read",
+        dggs.CONVENTION_ENTRY,
+        "Only the first entry of zarr_conventions is looked at.",
+        Edit(_DGGS, "_has_entry", "any(... for entry in entries)", "any(... for entry in entries[:1])"),
+    ),
+    Mutant(
+        "dggs-block-at-top-level",
+        dggs.BLOCK,
+        "The grid's parameters are attributes of their own, and not in a dggs object.",
+        Edit(_DGGS, "dggs_attributes", '"dggs": block', "**block"),
+    ),
+    Mutant(
+        "dggs-default-latitude-unsaid",
+        dggs.LATITUDE_WRITTEN,
+        "The latitude convention is recorded only when it is not the default.",
+        Edit(
+            _DGGS,
+            "dggs_attributes",
+            '"latitude": latitude',
+            '**({} if latitude == AUTHALIC else {"latitude": latitude})',
+        ),
+    ),
+    Mutant(
+        "dggs-argument-as-token",
+        dggs.LATITUDE_TOKEN,
+        "The marker is the argument authalic, and not the token authalic-wgs84.",
+        Edit(_DGGS, "dggs_attributes", '"latitude": latitude', '"latitude": latitude.removesuffix("-wgs84")'),
+    ),
+    Mutant(
+        "dggs-level-is-nside",
+        dggs.REFINEMENT_LEVEL,
+        "refinement_level holds nside, and not the order.",
+        Edit(_DGGS, "dggs_attributes", '"refinement_level": order', '"refinement_level": 2**order'),
+    ),
+    Mutant(
+        "dggs-kind-declared",
+        dggs.NO_KIND_FIELD,
+        "The block declares whether its words are areas or points.",
+        Edit(_DGGS, "dggs_attributes", '"spatial_dimension": "cells"', '"kind": "area"'),
     ),
     Mutant(
         "dggs-unmarked-is-authalic",
@@ -351,20 +386,20 @@ DECLARATIONS = [
         "dggs-unmarked-is-refused",
         [HIVE_NAMES],
         "A store without a marker is refused.",
-        Edit(_DGGS, "if fault.requirement.level is Level.MUST:", "if True:"),
+        Edit(_DGGS, "parse_dggs", "fault.requirement.level is Level.MUST", "True"),
     ),
     Lawful(
         "dggs-keyed-on-uuid",
         [HIVE_NAMES],
         "A reader knows the convention by its UUID alone, and takes an unmarked store for a legacy one.",
-        Edit(_DGGS, 'if block.get("name") != MORTON:', "if False:"),
+        Edit(_DGGS, "dggs_faults", "block.get('name') != MORTON", "False"),
         Wrap(READ_DGGS, lambda oracle, attributes: oracle(attributes) or "geodetic-spherical"),
     ),
     Lawful(
         "dggs-with-more",
         [HIVE_NAMES],
         "A writer puts another convention first, and adds attributes.",
-        Edit(_DGGS, _ENTRY, '"zarr_conventions": [{"name": "dggs"}, entry]'),
+        Edit(_DGGS, "dggs_attributes", "[entry]", "[{'name': 'dggs'}, entry]"),
         Wrap(WRITE_DGGS, lambda oracle, *arguments: oracle(*arguments) | {"title": "heights"}),
     ),
 ]

@@ -1,6 +1,7 @@
 """Mistakes and lawful choices in reading a morton-hive store (§6, §7)."""
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant
 from conformance.suite.engine.profiles import HIVE_READER
 from reference.mortie.requirements import coverage, dggs, hive, leaf_data, words
 
@@ -8,18 +9,13 @@ _READER, _MANIFEST, _STAMPS, _DGGS = (
     f"reference.mortie.hive.{name}" for name in ("reader", "manifest", "stamps", "dggs")
 )
 _OPERATIONS = "conformance.suite.hive.reading"
-_SOURCE = "if stamp is not None and role_of(metadata) is None:"
-_BY_STRIDE = "    words = [words[0] + rank * (words[:2][-1] - words[0]) for rank in range(len(words))]"
-_DESCEND = "if kind is Kind.DIGITS:"
-_WALKED = "return [leaf for leaf in product.leaves() if leaf.window == window]"
 
 
 def _by_root_moc(listed: str) -> Edit:
     """Keep only the leaves that `listed`, an expression for a root MOC or None, holds."""
     kept = "leaf.window == window and (moc is None or leaf.shard in moc)"
-    return Edit(
-        _OPERATIONS, _WALKED, f"moc = {listed}\n    return [leaf for leaf in product.leaves() if {kept}]"
-    )
+    walked = "return [leaf for leaf in product.leaves() if {}]".format
+    return Edit(_OPERATIONS, "_leaves_in", walked("leaf.window == window"), f"moc = {listed}\n{walked(kept)}")
 
 
 MANIFESTS = [
@@ -27,13 +23,13 @@ MANIFESTS = [
         "hive-spec-matched-by-prefix",
         hive.VERSION,
         "The spec is matched by its start, so morton-hive/10 passes for morton-hive/1.",
-        Edit(_MANIFEST, "if spec == known:", "if str(spec).startswith(known):"),
+        Edit(_MANIFEST, "_version", "if spec == known: ...", "if str(spec).startswith(known): ..."),
     ),
     Mutant(
         "hive-later-version-read",
         hive.VERSION,
         "A version that the reader does not know is read as the latest that it does.",
-        Edit(_MANIFEST, "_LATER_SPEC.fullmatch(spec):\n", "_LATER_SPEC.fullmatch(spec):\n        return 3\n"),
+        Edit(_MANIFEST, "_version", "raise Unsupported(...)", "return 3\nOLD"),
     ),
     Mutant(
         "hive-manifest-optional",
@@ -41,33 +37,49 @@ MANIFESTS = [
         "A store without a manifest is read as morton-hive/1.",
         Edit(
             _READER,
-            'raise Rejected(MANIFEST, f"there is no manifest: {error}") from None',
-            'return {"spec": "morton-hive/1", "shard_order": 1, "cell_order": 3}',
+            "read_manifest",
+            "raise Rejected(MANIFEST, ...) from None",
+            "return {'spec': 'morton-hive/1', 'shard_order': 1, 'cell_order': 3}",
         ),
     ),
     Mutant(
         "hive-order-0-is-absent",
         hive.ORDERS,
         "A shard_order of 0 is taken to be missing.",
-        Edit(_MANIFEST, "0 <= shard_order", "0 < shard_order"),
+        Edit(
+            _MANIFEST,
+            "parse_manifest",
+            "0 <= shard_order <= cell_order <= MAX_ORDER",
+            "0 < shard_order <= cell_order <= MAX_ORDER",
+        ),
     ),
     Mutant(
         "hive-grouping-0-is-default",
         hive.GROUPING_VALUE,
         "A path_grouping of 0 is read as 1.",
-        Edit(_MANIFEST, 'document.get("path_grouping", 1)', 'document.get("path_grouping") or 1'),
+        Edit(
+            _MANIFEST,
+            "parse_manifest",
+            'document.get("path_grouping", 1)',
+            'document.get("path_grouping") or 1',
+        ),
     ),
     Mutant(
         "hive-grouping-from-split-schedule",
         hive.DIGIT_PATH,
         "The width of a folder is taken from zagg's split_schedule, which does not describe the path.",
-        Edit(_MANIFEST, 'document.get("path_grouping", 1)', 'document.get("split_schedule", [1])[0]'),
+        Edit(
+            _MANIFEST,
+            "parse_manifest",
+            'document.get("path_grouping", 1)',
+            'document.get("split_schedule", [1])[0]',
+        ),
     ),
     Mutant(
         "hive-version2-always-windowed",
         hive.SCHEDULE,
         "A morton-hive/2 store with the schedule none is refused.",
-        Edit(_MANIFEST, '"schedule"] not in SCHEDULES', '"schedule"] not in SCHEDULES[1:]'),
+        Edit(_MANIFEST, "_schedule", "... not in SCHEDULES", "... not in SCHEDULES[1:]"),
     ),
 ]
 
@@ -76,25 +88,36 @@ WALKS = [
         "hive-southern-bases-not-walked",
         hive.DIGIT_PATH,
         "The walk enters only folders named by digits, and so no southern base cell.",
-        Edit(_READER, "if base in present:", "if base in present and base.isdigit():"),
+        Edit(_READER, "Product.zarrs", "base in present", "OLD and base.isdigit()"),
     ),
     Mutant(
         "hive-walk-ends-at-a-leaf",
         hive.TERMINATION,
         "The walk goes no deeper than a node that holds a zarr.",
-        Edit(_READER, _DESCEND, "if kind is Kind.DIGITS and Kind.ZARR not in kinds.values():"),
+        Edit(
+            _READER,
+            "Product._zarrs_under",
+            "kind is Kind.DIGITS",
+            "OLD and Kind.ZARR not in kinds.values()",
+            where="kinds.items",
+        ),
     ),
     Mutant(
         "hive-walk-ends-at-shard-order",
         hive.TERMINATION,
         "The walk goes no deeper than the manifest's shard_order.",
-        Edit(_READER, _DESCEND, 'if kind is Kind.DIGITS and node.count("/") < self.manifest.shard_order:'),
+        Edit(
+            _READER,
+            "Product._zarrs_under(node)",
+            "kind is Kind.DIGITS",
+            "OLD and node.count('/') < self.manifest.shard_order",
+        ),
     ),
     Mutant(
         "hive-debris-is-data",
         hive.COMMIT_STAMP,
         "Any leaf with a zarr.json is taken to be committed.",
-        Edit(_READER, _SOURCE, "if metadata and role_of(metadata) is None:"),
+        Edit(_READER, "Product.leaves", "stamp is not None", "metadata", where="role_of(metadata)"),
     ),
     Mutant(
         "hive-null-stamp-is-a-stamp",
@@ -102,8 +125,9 @@ WALKS = [
         "A leaf is taken to be committed if the stamp's key is there, even with null.",
         Edit(
             _READER,
-            _SOURCE,
-            'if "morton_hive_commit" in metadata.get("attributes", {}) and not role_of(metadata):',
+            "Product.leaves",
+            "stamp is not None and role_of(metadata) is None",
+            "'morton_hive_commit' in metadata.get('attributes', {}) and (not role_of(metadata))",
         ),
     ),
     Mutant(
@@ -112,9 +136,10 @@ WALKS = [
         "A shard that the root MOC lists is taken to be committed.",
         Edit(
             _OPERATIONS,
-            "    return [leaf.shard for leaf in",
-            "    if not window and (moc := open_product(LocalStore(store), product).root_moc()):\n"
-            "        return list(moc.shards())\n    return [leaf.shard for leaf in",
+            "_shards(store, product, window)",
+            "return [leaf.shard for leaf in ...]",
+            "if not window and (moc := open_product(LocalStore(store),"
+            " product).root_moc()): return list(moc.shards())\nOLD",
         ),
     ),
     Mutant(
@@ -122,7 +147,11 @@ WALKS = [
         hive.OVERVIEW_ROLE,
         "An overview is known by a name that is no id, and its role is not read.",
         Edit(
-            _READER, _SOURCE, 'if stamp is not None and (self.manifest.version == 3 or "/all." not in path):'
+            _READER,
+            "Product.leaves",
+            "role_of(metadata) is None",
+            "self.manifest.version == 3 or '/all.' not in path",
+            where="self.metadata(path)",
         ),
     ),
     Mutant(
@@ -131,48 +160,62 @@ WALKS = [
         "Every zarr above the manifest's shard_order is taken for an overview.",
         Edit(
             _READER,
-            _SOURCE,
+            "Product.leaves",
+            "if stamp is not None and role_of(metadata) is None: ...",
             "order = order_of_id(node_id(path.rpartition('/')[0], self.manifest.grouping))\n"
-            "            if stamp is not None and order >= self.manifest.shard_order:",
+            "if stamp is not None and order >= self.manifest.shard_order: ...",
+            where="self.metadata(path)",
         ),
     ),
     Mutant(
         "hive-column-is-a-leaf",
         hive.ZAGG_SIDECAR,
         "A column of zagg's, *.pyramid.zarr, is taken for a second leaf of its shard.",
-        Edit(_STAMPS, "role in (OVERVIEW, COLUMN)", "role == OVERVIEW"),
-        Edit(_READER, "*parse_leaf_path(self.manifest, path)", 'node_id(path.rpartition("/")[0]), None'),
+        Edit(_STAMPS, "role_of", "role in (OVERVIEW, COLUMN)", "role == OVERVIEW"),
+        Edit(
+            _READER,
+            "Product.leaves",
+            "Leaf(path, *parse_leaf_path(self.manifest, path), stamp)",
+            "Leaf(path, node_id(path.rpartition('/')[0]), None, stamp)",
+        ),
     ),
     Mutant(
         "hive-window-matched-by-ending",
         hive.WINDOWED_LEAF_NAME,
         "A window's leaves are those whose names end in its label.",
-        Edit(_OPERATIONS, "leaf.window == window", '(leaf.window or "").endswith(window or "")'),
+        Edit(
+            _OPERATIONS, "_leaves_in", "leaf.window == window", '(leaf.window or "").endswith(window or "")'
+        ),
     ),
     Mutant(
         "hive-declared-all-refused",
         hive.ALL_STAYS_READABLE,
         "A morton-hive/2 store that declares the window all is refused.",
-        Edit(_MANIFEST, "label == ALL and version == 3", "label == ALL"),
+        Edit(_MANIFEST, "_explicit_windows", "label == ALL and version == 3", "label == ALL"),
     ),
     Mutant(
         "hive-products-under-a-manifest",
         hive.ROOT_FORMS,
         "Products are looked for even where the root has a manifest.",
-        Edit(_READER, '    if has_manifest(store, ""):\n        return []\n', ""),
+        Edit(_READER, "product_names", "if has_manifest(store, ''): return []", ""),
     ),
     Mutant(
         "hive-any-folder-is-a-product",
         hive.PRODUCT_NAME,
         "A folder with a manifest is listed as a product whatever its name.",
-        Edit(_READER, "check_product_name(child.name)", "child.name"),
+        Edit(_READER, "product_names", "check_product_name(child.name)", "child.name"),
     ),
     Mutant(
         "hive-foreign-root-moc-trusted",
         coverage.ROOT_KEYS,
         "A root MOC of another spec is used to find the leaves.",
         _by_root_moc("product.root_moc()"),
-        Edit(_READER, "parse_ranges(document)", 'parse_ranges(document | {"spec": "morton-moc/1"})'),
+        Edit(
+            _READER,
+            "Product.root_moc",
+            "parse_ranges(document)",
+            'parse_ranges(document | {"spec": "morton-moc/1"})',
+        ),
     ),
     Lawful(
         "hive-root-moc-trusted",
@@ -186,9 +229,10 @@ WALKS = [
         "A reader refuses a store with a file in a node that the text does not declare.",
         Edit(
             _READER,
-            "        for path, kind in kinds.items():\n",
-            "        if set(kinds.values()) - {Kind.DIGITS, Kind.ZARR, Kind.SIDECAR}:\n"
-            '            raise Rejected(MANIFEST, "undeclared")\n        for path, kind in kinds.items():\n',
+            "Product._zarrs_under",
+            "for path, kind in kinds.items(): ...",
+            "if set(kinds.values()) - {Kind.DIGITS, Kind.ZARR, Kind.SIDECAR}: raise Rejected(MANIFEST,"
+            " 'undeclared')\nOLD",
         ),
     ),
 ]
@@ -198,50 +242,53 @@ CONTENTS = [
         "hive-box-is-occupancy",
         coverage.OCCUPANCY,
         "Every cell in a leaf's box is taken to be occupied.",
-        Edit(_READER, "if envelope.encoding == BITMAP:", "if False:"),
+        Edit(_READER, "Product.cells", "envelope.encoding == BITMAP", "False"),
     ),
     Mutant(
         "hive-full-is-empty",
         coverage.FULL,
         "A leaf without a bitmap is taken to have no occupied cell.",
-        Edit(_READER, "[leaf.shard] if envelope.encoding == FULL", "[] if envelope.encoding == FULL"),
+        Edit(_READER, "Product.cells", "[leaf.shard]", "[]"),
     ),
     Mutant(
         "hive-no-encoding-is-full",
         coverage.BOX_ONLY,
         "An envelope without an encoding is taken to be full.",
-        Edit(_STAMPS, 'coverage.get("encoding")', 'coverage.get("encoding", FULL)'),
+        Edit(_STAMPS, "parse_envelope", 'coverage.get("encoding")', 'coverage.get("encoding", FULL)'),
     ),
     Mutant(
         "hive-current-not-followed",
         hive.CURRENT_VERSION,
         "A versioned leaf's data is looked for at its root.",
-        Edit(_READER, "join(leaf.path, version_of(leaf.stamp))", "leaf.path"),
+        Edit(_READER, "Product.data_path", "join(leaf.path, version_of(leaf.stamp))", "leaf.path"),
     ),
     Mutant(
         "hive-latitude-not-compared",
         dggs.ONE_CONVENTION,
         "Covers are combined without a look at their latitude conventions.",
-        Edit(_DGGS, "if len(found) > 1:", "if False:"),
+        Edit(_DGGS, "common_latitude", "len(found) > 1", "False"),
     ),
     Mutant(
         "hive-latitude-of-first-leaf",
         dggs.ONE_CONVENTION,
         "A store's latitude convention is taken from its first leaf.",
-        Edit(
-            _READER, "map(self._latitude_of, self.leaves())", "map(self._latitude_of, [*self.leaves()][:1])"
-        ),
+        Edit(_READER, "Product.latitude", "self.leaves()", "[*OLD][:1]"),
     ),
     Mutant(
         "hive-last-leaf-only",
         leaf_data.WORDS_IN_PLACE,
         "Each leaf's words replace those of the leaves before it.",
-        Edit(_OPERATIONS, "words += _words_in", "words = _words_in"),
+        Edit(_OPERATIONS, "_coordinate", "words += _words_in(store, ...)", "words = _words_in(store, ...)"),
     ),
     Mutant(
         "hive-words-by-stride",
         words.TAIL_SUFFIX,
         "A leaf's words are derived from the step between its first two, which is uneven past order 27.",
-        Edit(_OPERATIONS, "    if 0 in words:", _BY_STRIDE + "\n    if 0 in words:"),
+        Edit(
+            _OPERATIONS,
+            "_words_in",
+            "if 0 in words: ...",
+            "words = [words[0] + rank * (words[:2][-1] - words[0]) for rank in range(len(words))]\nOLD",
+        ),
     ),
 ]

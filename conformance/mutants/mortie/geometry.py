@@ -5,7 +5,8 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import GEOMETRY
 from conformance.suite.mortie.geometry.binning import CELL_AT, POINT_AT
 from conformance.suite.mortie.geometry.conversion import TO_AUTHALIC, TO_GEODETIC
@@ -16,8 +17,6 @@ from reference.mortie.requirements import geometry as must
 
 Oracle = Callable[..., Any]
 
-_FORWARD = "return self._q(geodetic_sine) / self._q_at_pole"
-_INVERSE = "        return sine\n"
 _INGRESS = "WGS84.authalic_sine(sin_degrees(lat))"
 _SIGMA = "mp.sqrt(3 * (1 - abs(sine)))"
 _INDEX = "min(floor(side * coordinate), side - 1)"
@@ -26,11 +25,12 @@ _IN_FORCE = "conformance.suite.mortie.geometry.conventions"
 
 def _series(forward: str = "FORWARD_SERIES", inverse: str = "INVERSE_SERIES") -> list[Edit]:
     """Convert with these series in place of the closed form."""
+    there, back = (f"mp.sin(by_series({series}, mp.asin(sine)))" for series in (forward, inverse))
+    imports = "from reference.mortie.ellipsoid import FORWARD_SERIES, INVERSE_SERIES"
     return [
-        Edit(latitude, "E2, Series,", "E2, FORWARD_SERIES, INVERSE_SERIES, Series,"),
-        Edit(latitude, _FORWARD, f"return mp.sin(by_series({forward}, mp.asin(geodetic_sine)))"),
-        Edit(latitude, "range(5)", "range(0)"),
-        Edit(latitude, _INVERSE, f"        return mp.sin(by_series({inverse}, mp.asin(sine)))\n"),
+        Edit(latitude, "Ellipsoid.authalic_sine(sine)", "return ...", f"return {there}", imports=imports),
+        Edit(latitude, "Ellipsoid.geodetic_sine(sine)", "return ...", f"return {back}"),
+        Edit(latitude, "Ellipsoid.geodetic_sine", "for _ in range(5): ...", ""),
     ]
 
 
@@ -73,13 +73,13 @@ CONVERSION = [
         "grs80-ellipsoid",
         must.ELLIPSOID,
         "The ellipsoid is GRS80, not WGS84.",
-        Edit(ellipsoid, "298.257223563", "298.257222101"),
+        Edit(ellipsoid, "FLATTENING", "'298.257223563'", "'298.257222101'"),
     ),
     Mutant(
         "eccentricity-eight-digits",
         must.FORWARD_BOUND,
         "The squared eccentricity is the rounded decimal 0.00669438.",
-        Edit(ellipsoid, "FLATTENING * (2 - FLATTENING)", 'Fraction("0.00669438")'),
+        Edit(ellipsoid, "E2", "FLATTENING * (2 - FLATTENING)", 'Fraction("0.00669438")'),
     ),
     Mutant(
         "forward-series-three-terms",
@@ -110,13 +110,18 @@ CONVERSION = [
         must.FORWARD_BOUND,
         "The series takes the sines of latitudes in degrees.",
         *_series(),
-        Edit(latitude, "2 * harmonic * radians", "2 * harmonic * mp.degrees(radians)"),
+        Edit(latitude, "by_series", "2 * harmonic * radians", "2 * harmonic * mp.degrees(radians)"),
     ),
     Mutant(
         "closed-form-in-binary64",
         must.FORWARD_BOUND,
         "The conversion is asin(q / qp) in binary64, which loses digits near the poles.",
-        Edit(latitude, _FORWARD, "return real(float(self._q(geodetic_sine) / self._q_at_pole))"),
+        Edit(
+            latitude,
+            "Ellipsoid.authalic_sine",
+            "self._q(geodetic_sine) / self._q_at_pole",
+            "real(float(OLD))",
+        ),
     ),
     Mutant(
         "latitude-always-clamped",
@@ -128,7 +133,7 @@ CONVERSION = [
         "latitude-folded-at-pole",
         must.NO_CLAMP_OUTSIDE,
         "A latitude beyond a pole is folded back by an arcsine.",
-        Edit(latitude, "180 * round(Fraction(lat) / 180)", "0"),
+        Edit(latitude, "_convert", "180 * round(Fraction(lat) / 180)", "0"),
     ),
     Mutant(
         "latitude-overshoots-pole",
@@ -140,7 +145,7 @@ CONVERSION = [
         "infinite-latitude-to-nan",
         must.NON_FINITE,
         "An infinite latitude goes through the series and comes out as NaN.",
-        Edit(latitude, "        return lat\n", "        return math.nan\n"),
+        Edit(latitude, "_convert", "return lat", "return math.nan"),
     ),
     Mutant(
         "nan-latitude-to-pole",
@@ -161,37 +166,37 @@ CONVENTIONS = [
         "default-is-spherical",
         must.DEFAULT_CONVENTION,
         "The default convention is still geodetic-spherical.",
-        Edit(_IN_FORCE, "return AUTHALIC if convention is None", "return SPHERICAL if convention is None"),
+        Edit(_IN_FORCE, "in_force", "AUTHALIC", "SPHERICAL"),
     ),
     Mutant(
         "escape-ignored",
         must.SPHERICAL_ESCAPE,
         "Latitudes are converted under geodetic-spherical too.",
-        Edit(latitude, "return convention == AUTHALIC", "return True"),
+        Edit(latitude, "_converts", "return convention == AUTHALIC", "return True"),
     ),
     Mutant(
         "ingress-not-converted",
         must.INGRESS,
         "Latitudes are binned without being converted.",
-        Edit(latitude, _INGRESS, "sin_degrees(lat)"),
+        Edit(latitude, "ingress", _INGRESS, "sin_degrees(lat)"),
     ),
     Mutant(
         "ingress-converted-twice",
         must.INGRESS,
         "Latitudes are converted twice before they are binned.",
-        Edit(latitude, _INGRESS, f"WGS84.authalic_sine({_INGRESS})"),
+        Edit(latitude, "ingress", _INGRESS, "WGS84.authalic_sine(OLD)"),
     ),
     Mutant(
         "egress-not-converted",
         must.EGRESS,
         "Centres and corners are given in authalic latitude.",
-        Edit(latitude, "WGS84.geodetic_sine(sine) if", "sine if"),
+        Edit(latitude, "egress", "WGS84.geodetic_sine(sine)", "sine"),
     ),
     Mutant(
         "egress-converted-forward",
         must.EGRESS,
         "Centres and corners get the forward conversion in place of the inverse.",
-        Edit(latitude, "WGS84.geodetic_sine(sine) if", "WGS84.authalic_sine(sine) if"),
+        Edit(latitude, "egress", "WGS84.geodetic_sine", "WGS84.authalic_sine"),
     ),
 ]
 
@@ -200,7 +205,7 @@ BINNING = [
         "root-six-cut-short",
         must.CELL_ASSIGNMENT,
         "The square root of 6, in the polar caps' projection, is cut to 2.449489743.",
-        Edit(healpix, _SIGMA, "real(2.449489743) * mp.sqrt((1 - abs(sine)) / 2)"),
+        Edit(healpix, "place_at", _SIGMA, "real(2.449489743) * mp.sqrt((1 - abs(sine)) / 2)"),
     ),
     Mutant(
         "position-drifts-past-band",
@@ -224,13 +229,13 @@ BINNING = [
         "cell-index-rounded",
         must.CELL_ASSIGNMENT,
         "Face coordinates are rounded to the nearest cell, not down.",
-        Edit(healpix, _INDEX, "min(round(side * coordinate), side - 1)"),
+        Edit(healpix, "Cell.at", "floor(side * coordinate)", "round(side * coordinate)"),
     ),
     Mutant(
         "cap-rim-rounded",
         must.CELL_ASSIGNMENT,
         "The polar caps begin at a rounded value of 2/3.",
-        Edit(healpix, "if 3 * abs(sine) <= 2:", "if abs(sine) <= 0.667:"),
+        Edit(healpix, "place_at", "3 * abs(sine) <= 2", "abs(sine) <= 0.667"),
     ),
     Mutant(
         "western-longitude-mirrored",
@@ -242,19 +247,19 @@ BINNING = [
         "cancellation-at-pole",
         must.POLAR_ASSIGNMENT,
         "The distance from a pole comes from 1 - sin(lat) in binary64, which cancels.",
-        Edit(healpix, _SIGMA, "mp.sqrt(3 * (1 - abs(float(sine))))"),
+        Edit(healpix, "place_at", _SIGMA, "mp.sqrt(3 * (1 - abs(float(sine))))"),
     ),
     Mutant(
         "cancellation-at-south-pole",
         must.POLAR_ASSIGNMENT,
         "The formula that avoids cancellation is used only at the north pole.",
-        Edit(healpix, _SIGMA, "mp.sqrt(3 * (1 - abs(sine if sine > 0 else float(sine))))"),
+        Edit(healpix, "place_at", "3 * (1 - abs(sine))", "3 * (1 - abs(sine if sine > 0 else float(sine)))"),
     ),
     Mutant(
         "cell-index-wraps",
         must.SEAM_ASSIGNMENT,
         "A face coordinate of exactly 1 wraps to the far side of the base cell.",
-        Edit(healpix, _INDEX, "floor(side * coordinate) % side"),
+        Edit(healpix, "Cell.at", _INDEX, "floor(side * coordinate) % side"),
     ),
     Mutant(
         "tiny-longitude-whole-turn",
@@ -266,13 +271,18 @@ BINNING = [
         "area-binned-as-point",
         must.CELL_WORD,
         "Binning at order 29 gives a point word.",
-        Edit(geometry, "convention), order).word()", "convention), order).word(point=order == MAX_ORDER)"),
+        Edit(
+            geometry,
+            "cell_at",
+            "Cell.at(..., order).word()",
+            "Cell.at(..., order).word(point=order == MAX_ORDER)",
+        ),
     ),
     Mutant(
         "point-binned-as-area",
         must.CELL_WORD,
         "Binning a point gives the area word of order 29.",
-        Edit(geometry, "MAX_ORDER).word(point=True)", "MAX_ORDER).word()"),
+        Edit(geometry, "point_at", "point=True", ""),
     ),
 ]
 
@@ -281,9 +291,7 @@ LOCATING = [
         "centre-axes-exchanged",
         must.CENTRE_IN_CELL,
         "A cell is located with x and y exchanged.",
-        Edit(
-            healpix, "*ranks.rank_to_xy(rank, order), order)", "*ranks.rank_to_xy(rank, order)[::-1], order)"
-        ),
+        Edit(healpix, "Cell.of", "ranks.rank_to_xy(rank, order)", "OLD[::-1]"),
     ),
     Mutant(
         "centre-through-sine",
@@ -309,8 +317,9 @@ LOCATING = [
         "The middles of a cell's edges are given as its corners.",
         Edit(
             healpix,
-            "self.place(0, 0), self.place(1, 0), self.place(1, 1), self.place(0, 1)",
-            "self.place(HALF, 0), self.place(1, HALF), self.place(HALF, 1), self.place(0, HALF)",
+            "Cell.corners",
+            "[self.place(0, 0), self.place(1, 0), self.place(1, 1), self.place(0, 1)]",
+            "[self.place(HALF, 0), self.place(1, HALF), self.place(HALF, 1), self.place(0, HALF)]",
         ),
     ),
     Mutant(
@@ -326,8 +335,8 @@ LAWFUL = [
         "ties-go-south",
         [GEOMETRY],
         "A cell owns its northern edges, and a meridian between polar base cells goes west.",
-        Edit(healpix, _INDEX, "max(-floor(-side * coordinate) - 1, 0)"),
-        Edit(healpix, "divmod(place.lon, 90)", "divmod((place.lon - Fraction(1, 2**2000)) % 360, 90)"),
+        Edit(healpix, "Cell.at", _INDEX, "max(-floor(-side * coordinate) - 1, 0)"),
+        Edit(healpix, "base_cell_at", "place.lon", "(OLD - Fraction(1, 2 ** 2000)) % 360"),
     ),
     Lawful(
         "error-inside-band",

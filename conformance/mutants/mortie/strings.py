@@ -2,7 +2,8 @@
 
 import unicodedata
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import string_operations as op
 from reference.mortie.exact import strings
@@ -10,47 +11,54 @@ from reference.mortie.requirements import strings as required
 
 _RENDER_BASE = "BASE_COMPONENTS[base_cell]"
 _RENDER_MARK = '(POINT_MARK if point else "")'
-_PARSE_MARK = ", bool(mark))"
-_CHECK_MARK = "if mark and len(digits) != MAX_ORDER:"
-_CHECK_DEPTH = "    if len(digits) > MAX_ORDER:"
-_CHECK_CAP = "    _check_legacy_order(order_of(word))\n    return int(to_decimal(word))"
 
 MUTANTS = [
     Mutant(
         "sign-from-bit-63",
         required.BASE_COMPONENT,
         "The minus sign is taken from bit 63, so base cell 6 has none.",
-        Edit(strings, _RENDER_BASE, f'{_RENDER_BASE}.lstrip("" if word >> 63 else "-")'),
+        Edit(strings, "to_decimal(word)", _RENDER_BASE, 'OLD.lstrip("" if word >> 63 else "-")'),
     ),
     Mutant(
         "negative-base-cells-reversed",
         required.BASE_COMPONENT,
         "The negative base components count down from base cell 11.",
-        Edit(strings, _RENDER_BASE, "str(base_cell + 1 if base_cell < 6 else base_cell - 12)"),
+        Edit(strings, "to_decimal", _RENDER_BASE, "str(base_cell + 1 if base_cell < 6 else base_cell - 12)"),
     ),
     Mutant(
         "digits-from-zero",
         required.ORDER_DIGITS,
         "Order digits are rendered as the stored 0 to 3.",
-        Edit(strings, "ORDER_DIGITS[value] for", "str(value) for"),
+        Edit(strings, "to_decimal", "ORDER_DIGITS[value]", "str(value)"),
     ),
     Mutant(
         "digits-stop-at-body",
         required.ORDER_DIGITS,
         "The string ends with the body, without the digits of orders 28 and 29.",
-        Edit(strings, "for value in tuples)", "for value in tuples[:27])"),
+        Edit(
+            strings,
+            "to_decimal",
+            "(ORDER_DIGITS[value] for value in tuples)",
+            "(ORDER_DIGITS[value] for value in tuples[:27])",
+        ),
     ),
     Mutant(
         "point-rendered-unmarked",
         required.POINT_MARK,
         "Points are rendered without their p, as they were before 0.9.1.",
-        Edit(strings, _RENDER_MARK, '""'),
+        Edit(strings, "to_decimal", _RENDER_MARK, '""'),
     ),
     Mutant(
         "order-29-always-marked",
         required.POINT_MARK,
         "Every string of order 29 is given a p.",
-        Edit(strings, _RENDER_MARK, "POINT_MARK * (len(tuples) == MAX_ORDER)"),
+        Edit(
+            strings,
+            "to_decimal",
+            "POINT_MARK if point else ''",
+            "POINT_MARK * (len(tuples) == MAX_ORDER)",
+            where="base_cell, tuples, point = unpack(...)",
+        ),
     ),
     Mutant(
         "string-buffer-of-31",
@@ -62,13 +70,19 @@ MUTANTS = [
         "tie-break-reversed",
         required.UNMARKED_IS_AREA,
         "An unmarked string of order 29 is parsed as the point.",
-        Edit(strings, _PARSE_MARK, ", len(digits) == MAX_ORDER)"),
+        Edit(
+            strings,
+            "from_decimal",
+            "pack(..., bool(mark))",
+            "pack(..., len(digits) == MAX_ORDER)",
+            where="len(digits)",
+        ),
     ),
     Mutant(
         "mark-forgotten",
         required.MARKED_IS_POINT,
         "The p is stripped, and the string parsed as the area.",
-        Edit(strings, _PARSE_MARK, ")"),
+        Edit(strings, "from_decimal", "pack(..., bool(mark))", "pack(...)"),
     ),
     Mutant(
         "string-trimmed",
@@ -80,8 +94,8 @@ MUTANTS = [
         "dollar-before-newline",
         required.GRAMMAR,
         "The pattern ends in $, which also matches before a final newline.",
-        Edit(strings, '(p?)")', '(p?)$")'),
-        Edit(strings, "_GRAMMAR.fullmatch", "_GRAMMAR.match"),
+        Edit(strings, "_GRAMMAR", "'(-?[1-6])([1-4]*)(p?)'", "'(-?[1-6])([1-4]*)(p?)$'"),
+        Edit(strings, "from_decimal", "_GRAMMAR.fullmatch", "_GRAMMAR.match"),
     ),
     Mutant(
         "final-nul-dropped",
@@ -122,64 +136,80 @@ MUTANTS = [
         "digit-5-masked",
         required.GRAMMAR,
         "An order digit is masked to two bits without a check, so 5 is read as 1.",
-        Edit(strings, "([1-4]*)", "([1-8]*)"),
-        Edit(strings, "ORDER_DIGITS.index(digit)", "int(digit) - 1 & 3"),
+        Edit(strings, "_GRAMMAR", "'(-?[1-6])([1-4]*)(p?)'", "'(-?[1-6])([1-8]*)(p?)'"),
+        Edit(strings, "from_decimal", "ORDER_DIGITS.index(digit)", "int(digit) - 1 & 3"),
     ),
     Mutant(
         "surplus-digits-dropped",
         required.MAX_DIGITS,
         "Digits past order 29 are dropped.",
-        Edit(strings, _CHECK_DEPTH, f"    digits = digits[:MAX_ORDER]\n{_CHECK_DEPTH}"),
+        Edit(strings, "from_decimal", "if len(digits) > MAX_ORDER: ...", "digits = digits[:MAX_ORDER]\nOLD"),
     ),
     Mutant(
         "digit-count-in-a-byte",
         required.MAX_DIGITS,
         "The number of digits is held in one byte, which wraps at 256.",
-        Edit(strings, _CHECK_DEPTH, f"    digits = digits[: len(digits) % 256]\n{_CHECK_DEPTH}"),
+        Edit(
+            strings,
+            "from_decimal",
+            "base, digits, mark = match.groups()",
+            "OLD\ndigits = digits[:len(digits) % 256]",
+        ),
     ),
     Mutant(
         "mark-at-any-order",
         required.MARK_NEEDS_ORDER_29,
         "A p is accepted, and ignored, on a string of any order.",
-        Edit(strings, _CHECK_MARK, "if False:"),
-        Edit(strings, _PARSE_MARK, ", bool(mark) and len(digits) == MAX_ORDER)"),
+        Edit(strings, "from_decimal", "mark and len(digits) != MAX_ORDER", "False"),
+        Edit(strings, "from_decimal", "bool(mark)", "OLD and len(digits) == MAX_ORDER", where="len(digits)"),
     ),
     Mutant(
         "mark-by-string-length",
         required.MARK_NEEDS_ORDER_29,
         "A p is allowed by the string's length, in which a minus sign counts as a digit.",
-        Edit(strings, _CHECK_MARK, "if mark and len(text) < 31:"),
-        Edit(strings, _PARSE_MARK, ", bool(mark) and len(digits) == MAX_ORDER)"),
+        Edit(strings, "from_decimal(text)", "len(digits) != MAX_ORDER", "len(text) < 31"),
+        Edit(
+            strings,
+            "from_decimal",
+            "bool(mark)",
+            "OLD and len(digits) == MAX_ORDER",
+            where="len(digits) > ...",
+        ),
     ),
     Mutant(
         "legacy-through-float",
         required.LEGACY_VALUE,
         "The legacy integer is built in binary64, which loses the last digits.",
-        Edit(strings, "int(to_decimal(word))", "int(float(to_decimal(word)))"),
+        Edit(strings, "to_legacy_i64", "int(to_decimal(word))", "int(float(to_decimal(word)))"),
     ),
     Mutant(
         "legacy-sign-lost",
         required.LEGACY_VALUE,
         "The sign of a legacy integer is dropped.",
-        Edit(strings, "str(legacy)", "str(abs(legacy))"),
+        Edit(strings, "from_legacy_i64", "from_decimal(str(legacy))", "from_decimal(str(abs(legacy)))"),
     ),
     Mutant(
         "legacy-wraps",
         required.LEGACY_CAP,
         "The legacy integer wraps above order 18.",
-        Edit(strings, _CHECK_CAP, '    return (int(to_decimal(word).rstrip("p")) + 2**63) % 2**64 - 2**63'),
+        Edit(
+            strings,
+            "to_legacy_i64",
+            "_check_legacy_order(order_of(word))\nreturn int(to_decimal(word))",
+            'return (int(to_decimal(word).rstrip("p")) + 2**63) % 2**64 - 2**63',
+        ),
     ),
     Mutant(
         "legacy-cap-one-late",
         required.LEGACY_CAP,
         "The legacy integer is capped at order 19, not 18.",
-        Edit(strings, "order > MAX_LEGACY_ORDER", "order > MAX_LEGACY_ORDER + 1"),
+        Edit(strings, "_check_legacy_order", "order > MAX_LEGACY_ORDER", "order > MAX_LEGACY_ORDER + 1"),
     ),
     Mutant(
         "legacy-cap-one-early",
         required.LEGACY_CAP,
         "The legacy integer is refused at order 18, where it still fits.",
-        Edit(strings, "order > MAX_LEGACY_ORDER", "order >= MAX_LEGACY_ORDER"),
+        Edit(strings, "_check_legacy_order", "order > MAX_LEGACY_ORDER", "order >= MAX_LEGACY_ORDER"),
     ),
 ]
 

@@ -1,6 +1,7 @@
 """Mistakes in the conversions between internal time and UTC or GPS time."""
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import TOC
 from conformance.suite.mortie.toc import time_operations as op
 from reference.mortie import toc_layout
@@ -9,18 +10,13 @@ from reference.mortie.requirements import timescale as required
 from reference.mortie.requirements.toc import GOLDEN_ROWS
 
 _FORWARD, _BACKWARD = "if step <= count]", "if step + offset <= time]"
-_LAST_ROW = "    date(2017, 1, 1): 37,\n"
 
 MUTANTS = [
     Mutant(
         "first-offset-before-1972",
         required.EPOCH,
         "The first row's offset of -9 s is also applied before 1972.",
-        Edit(
-            timescale,
-            "count + (offsets[-1] if offsets else 0)",
-            "count + (offsets[-1] if offsets else STEPS[0][1] * (count > DAY_NS))",
-        ),
+        Edit(timescale, "time_from_utc", "0", "STEPS[0][1] * (count > DAY_NS)", where="step <= count"),
     ),
     Mutant(
         "leap-day-in-1900",
@@ -32,49 +28,51 @@ MUTANTS = [
         "leap-row-missing",
         required.LEAP_OFFSET,
         "The leap second of July 1997 is missing from the table.",
-        Edit(toc_layout, "    date(1997, 7, 1): 31,\n", ""),
+        Edit(toc_layout, "TAI_MINUS_UTC", "date(1997, 7, 1): 31", ""),
     ),
     Mutant(
         "leap-row-a-day-late",
         required.LEAP_OFFSET,
         "The leap second of July 2012 takes effect a day late.",
-        Edit(toc_layout, "date(2012, 7, 1)", "date(2012, 7, 2)"),
+        Edit(toc_layout, "TAI_MINUS_UTC", "date(2012, 7, 1): 35", "date(2012, 7, 2): 35"),
     ),
     Mutant(
         "leap-table-ends-in-2015",
         required.LAST_STEP,
         "The table lacks the leap second of January 2017.",
-        Edit(toc_layout, _LAST_ROW, ""),
+        Edit(toc_layout, "TAI_MINUS_UTC", "date(2017, 1, 1): 37", ""),
     ),
     Mutant(
         "leap-second-guessed",
         required.LAST_STEP,
         "The table has a step that was never announced.",
-        Edit(toc_layout, _LAST_ROW, f"{_LAST_ROW}    date(2035, 1, 1): 38,\n"),
+        Edit(
+            toc_layout, "TAI_MINUS_UTC", "date(2017, 1, 1): 37", "date(2017, 1, 1): 37, date(2035, 1, 1): 38"
+        ),
     ),
     Mutant(
         "leap-applied-after-midnight",
         required.LEAP_OFFSET,
         "A step applies only after its midnight, not at it.",
-        Edit(timescale, _FORWARD, "if step < count]"),
+        Edit(timescale, "time_from_utc", "step <= count", "step < count"),
     ),
     Mutant(
         "offset-from-tai",
         required.LEAP_OFFSET,
         "The offset is TAI - UTC, without the 19 s that align it with GPS.",
-        Edit(toc_layout, "TAI_MINUS_GPS = 19", "TAI_MINUS_GPS = 0"),
+        Edit(toc_layout, "TAI_MINUS_GPS", "19", "0"),
     ),
     Mutant(
         "negative-offsets-clamped",
         required.LEAP_OFFSET,
         "The negative offsets of 1972 to 1979 are taken as 0.",
-        Edit(timescale, "(tai - TAI_MINUS_GPS)", "max(tai - TAI_MINUS_GPS, 0)"),
+        Edit(timescale, "STEPS", "(tai - TAI_MINUS_GPS)", "max(tai - TAI_MINUS_GPS, 0)"),
     ),
     Mutant(
         "inverse-by-utc-steps",
         required.UTC_INVERSE,
         "Internal times are looked up among the UTC dates of the steps.",
-        Edit(timescale, _BACKWARD, "if step <= time]"),
+        Edit(timescale, "time_to_utc", "step + offset <= time", "step <= time"),
     ),
     Mutant(
         "utc-in-microseconds",
@@ -86,13 +84,13 @@ MUTANTS = [
         "leap-second-repeats-59",
         required.INSERTED_SECOND,
         "A leap second is rendered as a second 23:59:59.",
-        Edit(timescale, _BACKWARD, "if step + offset - SECOND_NS * (step > STEPS[0][0]) <= time]"),
+        Edit(timescale, "time_to_utc", "step + offset", "OLD - SECOND_NS * (step > STEPS[0][0])"),
     ),
     Mutant(
         "alias-rendered-as-1971",
         required.ALIAS_1971,
         "The nine shared seconds are rendered as 1971.",
-        Edit(timescale, _BACKWARD, "if max(step + offset, STEPS[0][0]) <= time]"),
+        Edit(timescale, "time_to_utc", "step + offset <= time", "max(step + offset, STEPS[0][0]) <= time"),
     ),
     Mutant(
         "alias-clamped",
@@ -109,35 +107,31 @@ MUTANTS = [
         "gps-epoch-on-new-year",
         required.GPS_OFFSET,
         "GPS time is counted from 1980-01-01 and not from the 6th.",
-        Edit(toc_layout, "47_486", "47_481"),
+        Edit(toc_layout, "GPS_EPOCH_NS", "47_486", "47_481"),
     ),
     Mutant(
         "gps-with-leap-seconds",
         required.GPS_OFFSET,
         "GPS time is treated as UTC, and leap seconds are added to it.",
-        Edit(
-            timescale,
-            "    _check_gps(gps)\n    return time",
-            "    _check_gps(gps)\n    return time_from_utc(utc_label(time))",
-        ),
+        Edit(timescale, "time_from_gps", "return time", "return time_from_utc(utc_label(time))"),
     ),
     Mutant(
         "date-wraps-in-nanoseconds",
         required.NO_WRAP,
         "A date is cast to int64 nanoseconds before it is checked, so far dates wrap into the span.",
-        Edit(timescale, "count = day_count(utc)", "count = day_count(utc) % 2**64"),
+        Edit(timescale, "time_from_utc", "count = day_count(utc)", "count = day_count(utc) % 2**64"),
     ),
     Mutant(
         "gps-sum-wraps",
         required.NO_WRAP,
         "The GPS offset is added in 64 bits, and the sum checked afterwards.",
-        Edit(timescale, "_in_span(gps + GPS_EPOCH_NS,", "_in_span((gps + GPS_EPOCH_NS) % 2**64,"),
+        Edit(timescale, "time_from_gps", "gps + GPS_EPOCH_NS", "OLD % 2 ** 64"),
     ),
     Mutant(
         "utc-through-float",
         GOLDEN_ROWS,
         "UTC is rendered from binary64, which loses nanoseconds.",
-        Edit(timescale, "divmod(count, SECOND_NS)", "divmod(int(float(count)), SECOND_NS)"),
+        Edit(timescale, "utc_label", "divmod(count, SECOND_NS)", "divmod(int(float(count)), SECOND_NS)"),
     ),
 ]
 
@@ -146,12 +140,12 @@ LAWFUL = [
         "gps-time-may-be-negative",
         [TOC],
         "GPS times before 1980 are converted.",
-        Edit(timescale, "if gps < 0:", "if False:"),
+        Edit(timescale, "_check_gps", "gps < 0", "False"),
     ),
     Lawful(
         "conversions-pass-the-ceiling",
         [TOC],
         "Any time that fits 64 bits is converted.",
-        Edit(timescale, "if not 0 <= time < TOC_MAX_NS:", "if not 0 <= time < 2**64:"),
+        Edit(timescale, "_in_span", "0 <= time < TOC_MAX_NS", "0 <= time < 2 ** 64"),
     ),
 ]

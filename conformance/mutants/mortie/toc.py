@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.mutants.mortie.words import signed
 from conformance.suite.engine.profiles import TOC
 from conformance.suite.mortie.toc import operations as op
@@ -12,14 +13,9 @@ from reference.mortie.exact import toc
 from reference.mortie.requirements import toc as required
 
 _START, _END = "start // Q_START_NS, end //", "end // Q_END_NS + 1"
-_MERGED = "_range_word(min(start_a, start_b), max(end_a, end_b))"
 _FOLD = "functools.reduce(toc_merge, words, words[0])"
 _OVERLAPS, _CONTAINS = "max(first, start) < min(past, end)", "start < end and start <= first and past <= end"
 _ENVELOPE = "end if toc_is_range(word) else end + 1"
-_INVERTED = "if start > end:\n        raise Rejected(INVERTED_WINDOW"
-_MERGE = "def toc_merge(a: int, b: int) -> int:\n"
-_REFUSE = "        raise Rejected(UNSIGNED, 'the word is invalid')\n"
-_DECODE = "    high, low = word >> HIGH_SHIFT, word & LOW_MASK\n"
 
 
 def _in_pairs(oracle: Callable[..., Any], words: Sequence[int]) -> Any:
@@ -73,13 +69,13 @@ MUTANTS = [
         "start-code-at-bit-31",
         required.RANGE_FIELDS,
         "The start code is shifted by 31 bits and not 32.",
-        Edit(toc, "start_code << HIGH_SHIFT", "start_code << 31"),
+        Edit(toc, "_range_word", "start_code << HIGH_SHIFT", "start_code << 31"),
     ),
     Mutant(
         "end-code-in-30-bits",
         required.RANGE_FIELDS,
         "The end code loses its top bit.",
-        Edit(toc, "HIGH_SHIFT | end_code", "HIGH_SHIFT | end_code % 2**30"),
+        Edit(toc, "_range_word", "return ... | end_code", "return ... | end_code % 2 ** 30"),
     ),
     Mutant(
         "toc-returned-as-signed",
@@ -91,7 +87,7 @@ MUTANTS = [
         "toc-arithmetic-shift",
         required.UNSIGNED,
         "The start field is taken with a signed shift.",
-        Edit(toc, _DECODE, "    high, low = word - (word >> 63 << 64) >> HIGH_SHIFT, word & LOW_MASK\n"),
+        Edit(toc, "toc_decode", "word >> HIGH_SHIFT", "word - (word >> 63 << 64) >> HIGH_SHIFT"),
     ),
     Mutant(
         "toc-sorted-as-signed",
@@ -103,19 +99,21 @@ MUTANTS = [
         "ceiling-at-2-63",
         required.SPAN_CEILING,
         "The encoders take any time below 2^63.",
-        Edit(toc, "if time >= TOC_MAX_NS:", "if time >= 2**63:"),
+        Edit(toc, "_check_time", "time >= TOC_MAX_NS", "time >= 2 ** 63"),
     ),
     Mutant(
         "ceiling-inclusive",
         required.SPAN_CEILING,
         "TOC_MAX_NS itself is encoded.",
-        Edit(toc, "if time >= TOC_MAX_NS:", "if time > TOC_MAX_NS:"),
+        Edit(toc, "_check_time", "time >= TOC_MAX_NS", "time > TOC_MAX_NS"),
     ),
     Mutant(
         "ceiling-only-for-ranges",
         required.SPAN_CEILING,
         "A timestamp in the last 2^32 ns is encoded, since it fits.",
-        Edit(toc, "    _check_time(time)\n", "    _check_time(time if time >= 2**63 else min(time, 0))\n"),
+        Edit(
+            toc, "toc_from_time", "_check_time(time)", "_check_time(time if time >= 2**63 else min(time, 0))"
+        ),
     ),
     Mutant(
         "negative-time-clamped",
@@ -127,7 +125,7 @@ MUTANTS = [
         "start-unchecked",
         required.NOT_BEFORE_EPOCH,
         "Only the end of a range is checked against the span.",
-        Edit(toc, "    _check_time(start)\n", ""),
+        Edit(toc, "toc_from_range(start)", "_check_time(start)", ""),
     ),
     Mutant(
         "inverted-range-swapped",
@@ -139,41 +137,37 @@ MUTANTS = [
         "range-checked-after-rounding",
         required.START_NOT_AFTER_END,
         "A range is refused only if its envelope is empty.",
-        Edit(
-            toc,
-            "if start > end:\n        raise Rejected(START",
-            "if start // Q_END_NS > end // Q_END_NS:\n        raise Rejected(START",
-        ),
+        Edit(toc, "toc_from_range", "if start > end: ...", "if start // Q_END_NS > end // Q_END_NS: ..."),
     ),
     Mutant(
         "start-to-nearest",
         required.START_FLOOR,
         "The start is rounded to the nearest unit.",
-        Edit(toc, _START, "(start + 2**30) // Q_START_NS, end //"),
+        Edit(toc, "_outward_codes", "start // Q_START_NS", "(start + 2 ** 30) // Q_START_NS"),
     ),
     Mutant(
         "start-on-end-grid",
         required.START_FLOOR,
         "The start is floored to 2^32 ns, like the end.",
-        Edit(toc, _START, "start // Q_END_NS * 2, end //"),
+        Edit(toc, "_outward_codes", "start // Q_START_NS", "start // Q_END_NS * 2"),
     ),
     Mutant(
         "end-not-strictly-greater",
         required.END_CEILING,
         "An end that lies on the grid is not moved up to the next line.",
-        Edit(toc, _END, "-(-end // Q_END_NS)"),
+        Edit(toc, "_outward_codes", _END, "-(-end // Q_END_NS)"),
     ),
     Mutant(
         "end-made-exclusive-first",
         required.END_CEILING,
         "A nanosecond is added to the end before the strictly greater ceiling is taken.",
-        Edit(toc, _END, "(end + 1) // Q_END_NS + 1"),
+        Edit(toc, "_outward_codes", _END, "(end + 1) // Q_END_NS + 1"),
     ),
     Mutant(
         "start-through-float",
         required.ONLY_WIDENS,
         "The start is divided in binary64, which rounds it up onto a line just after it.",
-        Edit(toc, _START, "int(start / Q_START_NS), end //"),
+        Edit(toc, "_outward_codes", "start // Q_START_NS", "int(start / Q_START_NS)"),
     ),
     Mutant(
         "instant-range-as-timestamp",
@@ -194,7 +188,12 @@ MUTANTS = [
         "fill-value-never-contained",
         required.ZERO_WORD,
         "The word 0 is masked out of containment.",
-        Edit(toc, _CONTAINS, f"word != 0 and {_CONTAINS}"),
+        Edit(
+            toc,
+            "toc_contains(word)",
+            _CONTAINS,
+            "word != 0 and start < end and start <= first and past <= end",
+        ),
     ),
     Mutant(
         "timestamp-ends-one-later",
@@ -206,7 +205,7 @@ MUTANTS = [
         "flag-left-in-time",
         required.DECODE_TIMESTAMP,
         "The flag is not masked out of a timestamp's low bits.",
-        Edit(toc, "time = high * Q_START_NS + low", "time = high * Q_START_NS | word % 2**32"),
+        Edit(toc, "toc_decode(word)", "high * Q_START_NS + low", "high * Q_START_NS | word % 2 ** 32"),
     ),
     Mutant(
         "range-end-inclusive",
@@ -220,8 +219,10 @@ MUTANTS = [
         "A range with s = 2e - 1 is refused as invalid.",
         Edit(
             toc,
-            _DECODE,
-            f"{_DECODE}    if toc_is_range(word) and high == 2 * low - 1:\n{_REFUSE}",
+            "toc_decode",
+            "high, low = (word >> HIGH_SHIFT, word & LOW_MASK)",
+            "OLD\nif toc_is_range(word) and high == 2 * low - 1: raise Rejected(UNSIGNED,"
+            " 'the word is invalid')",
         ),
     ),
     Mutant(
@@ -234,7 +235,7 @@ MUTANTS = [
         "toc-sorted-by-end",
         required.SORT_BY_START,
         "Toc words are sorted by their ends.",
-        Edit(toc, "return start // Q_START_NS, not", "return end // Q_START_NS, not"),
+        Edit(toc, "toc_order", "(start // Q_START_NS, ..., end)", "(end // Q_START_NS, ..., end)"),
     ),
     Mutant(
         "toc-sorted-by-real-start",
@@ -246,35 +247,31 @@ MUTANTS = [
         "timestamps-sorted-first",
         required.TIE_BREAKS,
         "Timestamps sort before ranges within a start unit.",
-        Edit(toc, "not toc_is_range(word), end", "toc_is_range(word), end"),
+        Edit(toc, "toc_order", "not toc_is_range(word)", "toc_is_range(word)"),
     ),
     Mutant(
         "equal-timestamps-widened",
         required.MERGE_EQUAL,
         "A timestamp merged with itself becomes a range.",
-        Edit(toc, "a if a == b else ", ""),
+        Edit(toc, "toc_merge", "return a if a == b else ...", "return ..."),
     ),
     Mutant(
         "merge-equal-by-codes",
         required.MERGE_ENVELOPE,
         "Words with the same codes are taken as equal, and the first is kept.",
-        Edit(toc, "a if a == b else", "a if _codes(a) == _codes(b) else"),
+        Edit(toc, "toc_merge", "a if a == b else ...", "a if _codes(a) == _codes(b) else ..."),
     ),
     Mutant(
         "merge-rounds-end-again",
         required.MERGE_ENVELOPE,
         "The merge decodes and encodes again, so a range grows by a unit each time.",
-        Edit(
-            toc,
-            "        return word >> HIGH_SHIFT, word & LOW_MASK",
-            "        return _outward_codes(*toc_decode(word))",
-        ),
+        Edit(toc, "_codes", "(word >> HIGH_SHIFT, word & LOW_MASK)", "_outward_codes(*toc_decode(word))"),
     ),
     Mutant(
         "merge-end-from-later-word",
         required.MERGE_ENVELOPE,
         "The merge takes its end from the word that starts later.",
-        Edit(toc, "max(end_a, end_b)", "end_a if a > b else end_b"),
+        Edit(toc, "toc_merge(a, b)", "max(end_a, end_b)", "end_a if a > b else end_b"),
     ),
     Mutant(
         "merge-start-as-int32",
@@ -282,21 +279,22 @@ MUTANTS = [
         "Start codes are compared as int32.",
         Edit(
             toc,
-            _MERGED,
-            "_range_word(min(start_a, start_b, key=lambda code: code ^ 2**31), max(end_a, end_b))",
+            "toc_merge",
+            "min(start_a, start_b)",
+            "min(start_a, start_b, key=lambda code: code ^ 2 ** 31)",
         ),
     ),
     Mutant(
         "reduce-from-zero",
         required.FOLD_TREE,
         "A reduction starts from the word 0, which drags the start back to 1850.",
-        Edit(toc, _FOLD, "functools.reduce(toc_merge, words, 0)"),
+        Edit(toc, "toc_reduce", "words[0]", "0"),
     ),
     Mutant(
         "reduce-first-and-last",
         required.FOLD_TREE,
         "A reduction merges only the least and the greatest word.",
-        Edit(toc, _FOLD, "toc_merge(min(words), max(words))"),
+        Edit(toc, "toc_reduce", _FOLD, "toc_merge(min(words), max(words))"),
     ),
     Mutant(
         "reduce-drops-odd-word",
@@ -314,61 +312,76 @@ MUTANTS = [
         "empty-group-skipped",
         required.NO_IDENTITY,
         "An empty group is left out of the results.",
-        Edit(toc, "for group in groups]", "for group in groups if group]"),
+        Edit(
+            toc,
+            "toc_reduce_groups",
+            "[toc_reduce(group) for group in groups]",
+            "[toc_reduce(group) for group in groups if group]",
+        ),
     ),
     Mutant(
         "empty-batch-refused",
         required.EMPTY_BATCH,
         "A batch of no groups is refused like an empty group.",
-        Edit(toc, "for group in groups]", "for group in groups or [[]]]"),
+        Edit(
+            toc,
+            "toc_reduce_groups",
+            "[toc_reduce(group) for group in groups]",
+            "[toc_reduce(group) for group in groups or [[]]]",
+        ),
     ),
     Mutant(
         "window-end-closed",
         required.OVERLAPS,
         "The window is taken to include its end.",
-        Edit(toc, _OVERLAPS, "start < end and first <= end and start < past"),
+        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first <= end and start < past"),
     ),
     Mutant(
         "envelope-end-closed",
         required.OVERLAPS,
         "An envelope is taken to include its end.",
-        Edit(toc, _OVERLAPS, "start < end and first < end and start <= past"),
+        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first < end and start <= past"),
     ),
     Mutant(
         "contains-strict-at-end",
         required.CONTAINS,
         "A window does not contain an envelope that ends where it does.",
-        Edit(toc, "past <= end", "past < end"),
+        Edit(toc, "toc_contains(word, start, end)", "past <= end", "past < end"),
     ),
     Mutant(
         "timestamp-envelope-empty",
         required.TIMESTAMP_ENVELOPE,
         "A timestamp is tested as the empty envelope [t, t).",
-        Edit(toc, _ENVELOPE, "end"),
+        Edit(toc, "_envelope", _ENVELOPE, "end"),
     ),
     Mutant(
         "timestamp-with-slack",
         required.TIMESTAMP_ENVELOPE,
         "A timestamp is tested with the envelope that it has in a merge.",
-        Edit(toc, f"return start, {_ENVELOPE}", "return toc_decode(_range_word(*_codes(word)))"),
+        Edit(
+            toc,
+            "_envelope",
+            "(start, end if toc_is_range(word) else end + 1)",
+            "toc_decode(_range_word(*_codes(word)))",
+        ),
     ),
     Mutant(
         "inverted-window-finds-nothing",
         required.INVERTED_WINDOW,
         "An inverted window gives false.",
-        Edit(toc, _INVERTED, _INVERTED.replace("start > end", "False")),
+        Edit(toc, "_check_window", "if start > end: ...", "if False: ..."),
     ),
     Mutant(
         "empty-window-refused",
         required.EMPTY_WINDOW,
         "An empty window is refused like an inverted one.",
-        Edit(toc, _INVERTED, _INVERTED.replace(">", ">=")),
+        Edit(toc, "_check_window", "if start > end: ...", "if start >= end: ..."),
     ),
     Mutant(
         "empty-window-overlaps",
         required.EMPTY_WINDOW,
         "An empty window overlaps the envelope around it.",
-        Edit(toc, _OVERLAPS, "first < end and start < past"),
+        Edit(toc, "toc_overlaps", _OVERLAPS, "first < end and start < past"),
     ),
     Mutant(
         "window-read-as-signed",
@@ -380,21 +393,24 @@ MUTANTS = [
         "window-floored-to-codes",
         required.NEVER_UNDER_REPORTS,
         "The window's end is floored to a start code before it is compared.",
-        Edit(
-            toc, _OVERLAPS, "max(first, start) < min(past, end) and first // Q_START_NS < end // Q_START_NS"
-        ),
+        Edit(toc, "toc_overlaps", _OVERLAPS, "OLD and first // Q_START_NS < end // Q_START_NS"),
     ),
     Mutant(
         "window-rounded-outward",
         required.NEVER_OVER_REPORTS,
         "The window is encoded as a range, and so widened, before containment is tested.",
-        Edit(toc, "start <= first and", "start - start % Q_START_NS <= first and"),
+        Edit(toc, "toc_contains(word, start)", "start <= first", "start - start % Q_START_NS <= first"),
     ),
     Mutant(
         "window-padded",
         required.EDGE_SLACK,
         "The window is padded by a unit, on top of the envelope's own slack.",
-        Edit(toc, _OVERLAPS, "start < end and max(first, start - Q_END_NS) < min(past, end + Q_START_NS)"),
+        Edit(
+            toc,
+            "toc_overlaps",
+            _OVERLAPS,
+            "start < end and max(first, start - Q_END_NS) < min(past, end + Q_START_NS)",
+        ),
     ),
 ]
 
@@ -405,20 +421,22 @@ LAWFUL = [
         "The merge detects invalid words and refuses them.",
         Edit(
             toc,
-            _MERGE,
-            f"{_MERGE}    if not (toc_is_valid(a) and toc_is_valid(b)):\n{_REFUSE}",
+            "toc_merge",
+            "(start_a, end_a), (start_b, end_b) = (_codes(a), _codes(b))",
+            "if not (toc_is_valid(a) and toc_is_valid(b)): raise Rejected(UNSIGNED,"
+            " 'the word is invalid')\nOLD",
         ),
     ),
     Lawful(
         "two-comparisons",
         [TOC],
         "Overlap is tested by the usual two comparisons, so an empty envelope may overlap.",
-        Edit(toc, _OVERLAPS, "start < end and first < end and start < past"),
+        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first < end and start < past"),
     ),
     Lawful(
         "reduce-from-the-right",
         [TOC],
         "Reductions fold from the last word to the first.",
-        Edit(toc, _FOLD, "functools.reduce(toc_merge, reversed(words))"),
+        Edit(toc, "toc_reduce", _FOLD, "functools.reduce(toc_merge, reversed(words))"),
     ),
 ]

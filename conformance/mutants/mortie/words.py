@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import operations as op
 from conformance.suite.mortie.words.ranks import RANK_TO_XY, XY_TO_RANK
@@ -77,13 +78,13 @@ MUTANTS = [
         "tuples-finest-first",
         required.BODY,
         "The NESTED id's digits are packed finest first.",
-        Edit(words, "for below in reversed(range(order))", "for below in range(order)"),
+        Edit(words, "from_nested", "reversed(range(order))", "range(order)"),
     ),
     Mutant(
         "tuple-bits-swapped",
         required.BODY,
         "The two bits of each tuple are swapped, which exchanges x and y.",
-        Edit(words, "nested = 4 * nested + value", "nested = 4 * nested + (0, 2, 1, 3)[value]"),
+        Edit(words, "to_nested", "4 * nested + value", "4 * nested + (0, 2, 1, 3)[value]"),
     ),
     Mutant(
         "body-aligned-low",
@@ -91,15 +92,16 @@ MUTANTS = [
         "A short path is stored at the low end of the body.",
         Edit(
             words,
-            "value << _shift_of(order)",
-            "value << _shift_of(order + max(BODY_TUPLES - len(tuples), 0))",
+            "pack(base_cell, tuples)",
+            "_shift_of(order)",
+            "_shift_of(order + max(BODY_TUPLES - len(tuples), 0))",
         ),
     ),
     Mutant(
         "order-from-last-tuple",
         required.ORDER_SUFFIX,
         "The order is inferred from the last tuple that is not zero.",
-        Edit(words, "return unpack(word).order", "return len(bytes(unpack(word).tuples).rstrip(bytes(1)))"),
+        Edit(words, "order_of", "unpack(word).order", "len(bytes(unpack(word).tuples).rstrip(bytes(1)))"),
     ),
     Mutant(
         "order-27-in-tail",
@@ -117,13 +119,13 @@ MUTANTS = [
         "tail-blocks-of-four",
         required.TAIL_SUFFIX,
         "The suffixes of orders 28 and 29 are laid out in blocks of four, not five.",
-        Edit(layout, "TAIL_BLOCK = 5", "TAIL_BLOCK = 4"),
+        Edit(layout, "TAIL_BLOCK", "5", "4"),
     ),
     Mutant(
         "tail-child-without-offset",
         required.TAIL_SUFFIX,
         "An order-29 suffix lacks its + 1, so a first child has its parent's word.",
-        Edit(words, "TAIL_BLOCK * t28 + t29 + 1", "TAIL_BLOCK * t28 + t29"),
+        Edit(words, "pack", "return word | ... + 1", "return word | ..."),
     ),
     Mutant(
         "point-blocks-of-five",
@@ -131,15 +133,16 @@ MUTANTS = [
         "A point's suffix is split by five, like an area's.",
         Edit(
             words,
-            "tuples += divmod(suffix - FIRST_POINT_SUFFIX, 4)",
-            "tuples += [min(each, 3) for each in divmod(suffix - FIRST_POINT_SUFFIX, 5)]",
+            "unpack",
+            "divmod(suffix - FIRST_POINT_SUFFIX, 4)",
+            "[min(each, 3) for each in divmod(suffix - FIRST_POINT_SUFFIX, 5)]",
         ),
     ),
     Mutant(
         "point-tuples-swapped",
         required.POINT_SUFFIX,
         "A point's last two tuples are read in the wrong order.",
-        Edit(words, "divmod(suffix - FIRST_POINT_SUFFIX, 4)", "divmod(suffix - FIRST_POINT_SUFFIX, 4)[::-1]"),
+        Edit(words, "unpack", "divmod(suffix - FIRST_POINT_SUFFIX, 4)", "OLD[::-1]"),
     ),
     Mutant(
         "suffix-48-is-area",
@@ -151,17 +154,13 @@ MUTANTS = [
         "order-29-is-point",
         required.KIND,
         "Every word of order 29 is taken for a point.",
-        Edit(words, "return unpack(word).point", "return unpack(word).order == MAX_ORDER"),
+        Edit(words, "is_point", "return unpack(word).point", "return unpack(word).order == MAX_ORDER"),
     ),
     Mutant(
         "first-order-for-all",
         required.MIXED_WORDS,
         "The order of the first word is assumed for all the others.",
-        Edit(
-            words,
-            "return unpack(word).order",
-            "return vars(order_of).setdefault('first', unpack(word).order)",
-        ),
+        Edit(words, "order_of", "unpack(word).order", "vars(order_of).setdefault('first', OLD)"),
     ),
     Mutant(
         "coarsen-keeps-body",
@@ -191,7 +190,7 @@ MUTANTS = [
         "nested-in-32-bits",
         required.UNSIGNED,
         "A NESTED id is held in int32, which runs out at order 14.",
-        Edit(words, "return nested, element.order", "return nested % 2**31, element.order"),
+        Edit(words, "to_nested", "return nested, element.order", "return nested % 2**31, element.order"),
     ),
     Mutant(
         "words-sorted-as-signed",
@@ -215,7 +214,7 @@ MUTANTS = [
         "coarsened-point-stays-point",
         required.TRUNCATION,
         "A point is not coarsened to order 28, as if it had that order.",
-        Edit(words, "if order < element.order else", "if order < element.order - element.point else"),
+        Edit(words, "coarsen", "order < element.order", "order < element.order - element.point"),
     ),
     Mutant(
         "coarsen-point-as-area",
@@ -232,7 +231,7 @@ MUTANTS = [
         "coarsen-keeps-finest",
         required.TRUNCATION,
         "Coarsening keeps the last tuples of the path and not the first.",
-        Edit(words, "element.tuples[:order]", "element.tuples[element.order - order :]"),
+        Edit(words, "coarsen", "element.tuples[:order]", "element.tuples[element.order - order:]"),
     ),
     Mutant(
         "containment-by-word-range",
@@ -244,13 +243,13 @@ MUTANTS = [
         "containment-ignores-base-cell",
         PREFIX_IS_ANCESTOR,
         "Containment compares paths and not base cells.",
-        Edit(words, "big.base_cell == small.base_cell and ", ""),
+        Edit(words, "contains", "return big.base_cell == small.base_cell and ...", "return ..."),
     ),
     Mutant(
         "containment-ignores-order",
         PREFIX_IS_ANCESTOR,
         "Containment compares zero-filled bodies, so a first child holds its parent.",
-        Edit(words, "small.tuples[: big.order]", "(small.tuples + (0,) * MAX_ORDER)[: big.order]"),
+        Edit(words, "contains", "small.tuples[:big.order]", "(small.tuples + (0,) * MAX_ORDER)[:big.order]"),
     ),
     Mutant(
         "children-by-rows",
@@ -274,13 +273,13 @@ MUTANTS = [
         "radius-6371",
         SCALE_FORMULA,
         "The Earth's radius is rounded to 6371 km.",
-        Edit(layout, '"6371.0088"', '"6371"'),
+        Edit(layout, "EARTH_RADIUS_KM", '"6371.0088"', '"6371"'),
     ),
     Mutant(
         "equal-area-radius",
         SCALE_FORMULA,
         "The radius is that of WGS84's equal-area sphere, not the mean radius.",
-        Edit(layout, '"6371.0088"', '"6371.007181"'),
+        Edit(layout, "EARTH_RADIUS_KM", '"6371.0088"', '"6371.007181"'),
     ),
     Mutant(
         "rank-x-from-odd-bits",
@@ -298,7 +297,7 @@ MUTANTS = [
         "rank-origin-at-top",
         BIT_PARITY,
         "y counts from the top, as in an image.",
-        Edit(ranks, "return x, y", "return x, 2**depth - 1 - y"),
+        Edit(ranks, "rank_to_xy(rank, depth)", "return x, y", "return x, 2**depth - 1 - y"),
     ),
     Mutant(
         "rank-in-32-bits",
@@ -319,7 +318,7 @@ LAWFUL = [
         "stray-bits-ignored",
         [WORDS],
         "Readers ignore bits below a word's order.",
-        Edit(words, "if canonical(word) != word:", "if not canonical(word):"),
+        Edit(words, "unpack", "canonical(word) != word", "not canonical(word)"),
     ),
     Lawful(
         "stray-bits-invalid",
@@ -337,19 +336,19 @@ LAWFUL = [
         "point-coarsens-to-its-cell",
         [WORDS],
         "A point coarsened to order 29 becomes the area on its path.",
-        Edit(words, "if order < element.order else", "if order <= element.order else"),
+        Edit(words, "coarsen", "order < element.order", "order <= element.order"),
     ),
     Lawful(
         "point-holds-its-cell",
         [WORDS],
         "A point holds what the order-29 cell on its path holds.",
-        Edit(words, "if big.point:", "if False:"),
+        Edit(words, "contains", "if big.point: ...", "if False: ..."),
     ),
     Lawful(
         "ranks-masked",
         [WORDS],
         "Ranks and coordinates that are out of range are masked.",
-        Edit(ranks, "if not 0 <= value < radix**depth:", "if False:"),
+        Edit(ranks, "_check", "not 0 <= value < radix ** depth", "False"),
     ),
     Lawful(
         "scale-in-binary64",

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from conformance.mutants.engine.variant import Edit, Lawful, Mutant, Wrap
+from conformance.mutants.engine.edit import Edit
+from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import STT_HTTP
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH
@@ -12,7 +13,6 @@ from reference.stt.requirements.manifest import KEY_PATTERN
 from reference.stt.requirements.objects import COALESCE_PER_PACK
 
 READER, RANGES = "reference.stt.reader", "reference.stt.ranges"
-_LEAF_HASH = "codec = pages.open_leaf(stored, self._pointer, paging, index, self._pages[index])"
 _LEAF_LOAD = "self._load_leaf(index, stored[span], paging)"
 
 
@@ -37,7 +37,7 @@ def _unpruned(what: str, test: str) -> Mutant:
         f"http-leaves-not-pruned-by-{what}",
         ONLY_NEEDED_PAGES,
         f"Leaves are fetched whatever their {what}, and filtered afterwards.",
-        Edit(READER, "_page_meets(page, zoom, box, window)]", f"_page_meets(page, {test})]"),
+        Edit(READER, "Dataset.query", "_page_meets(page, zoom, box, window)", f"_page_meets(page, {test})"),
     )
 
 
@@ -49,13 +49,18 @@ MUTANTS = [
         "http-directory-loaded-whole",
         ONLY_NEEDED_PAGES,
         "A paged directory is downloaded whole, however large it is.",
-        Edit(READER, "pointer.length > whole_load_bytes", "False"),
+        Edit(READER, "Dataset.__init__", "pointer.length > whole_load_bytes", "False"),
     ),
     Mutant(
         "http-ranged-root-unverified",
         PAGE_HASH,
         "A root that comes by range is not checked against rootHash.",
-        Edit("reference.stt.exact.pages", '_require_hash(stored, paging.root_hash, "the root")', "pass"),
+        Edit(
+            "reference.stt.exact.pages",
+            "open_root",
+            '_require_hash(stored, paging.root_hash, "the root")',
+            "pass",
+        ),
     ),
     Mutant(
         "http-ranged-leaf-unverified",
@@ -63,8 +68,9 @@ MUTANTS = [
         "A leaf that comes by range is not checked against pageHashes.",
         Edit(
             READER,
-            _LEAF_HASH,
-            "codec = pages.open_codec(stored, self._pointer, self._pages[index].entry_count)",
+            "Dataset._load_leaf",
+            "pages.open_leaf(stored, self._pointer, paging, index, self._pages[index])",
+            "pages.open_codec(stored, self._pointer, self._pages[index].entry_count)",
         ),
     ),
     Mutant(
@@ -73,9 +79,12 @@ MUTANTS = [
         "Of several leaves that come in one range, only the first is checked against its hash.",
         Edit(
             READER,
+            "Dataset._entries_of",
             _LEAF_LOAD,
-            "self._load_leaf(index, stored[span], paging if index == min(spans) else "
-            "Paging(paging.root_length, paging.page_count, paging.page_entries, None, None))",
+            "self._load_leaf(index, stored[span], paging "
+            "if index == min(spans) else Paging(paging.root_length, paging.page_count,"
+            " paging.page_entries, None, None))",
+            where="spans.items",
         ),
     ),
     Mutant(
@@ -94,7 +103,12 @@ MUTANTS = [
         "http-range-bridges-packs",
         COALESCE_PER_PACK,
         "Blobs are joined into ranges by offset alone, and all are asked of the first blob's pack.",
-        Edit(READER, "in self._fetch(pack_id, [", "in self._fetch(min(each.pack_id for each in entries), ["),
+        Edit(
+            READER,
+            "Dataset.payloads(entries)",
+            "self._fetch(pack_id, ...)",
+            "self._fetch(min(each.pack_id for each in entries), ...)",
+        ),
     ),
 ]
 
@@ -103,13 +117,13 @@ LAWFUL = [
         "http-ranges-never-joined",
         [STT_HTTP],
         "Each leaf and blob has a request of its own.",
-        Edit(RANGES, "start > end + gap", "True"),
+        Edit(RANGES, "_coalesced", "start > end + gap", "True"),
     ),
     Lawful(
         "http-ranges-joined-across-any-gap",
         [STT_HTTP],
         "All that is needed of one object comes in one range.",
-        Edit(RANGES, "start > end + gap", "False"),
+        Edit(RANGES, "_coalesced", "start > end + gap", "False"),
     ),
     Lawful(
         "http-reads-ahead",
@@ -117,6 +131,7 @@ LAWFUL = [
         "Each range asks for 4 KiB more than is needed, past the object's end too.",
         Edit(
             RANGES,
+            "read_spans",
             "store.read_range(key, first, end - first)",
             "store.read_range(key, first, end - first + 4096)",
         ),

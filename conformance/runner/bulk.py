@@ -5,7 +5,7 @@ judged like any generated one, so the fast path can never fail a target.
 """
 
 import base64
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import cycle
 from random import Random
 from typing import Any
@@ -38,7 +38,7 @@ class Bulk:
         self.exam, self.operation = exam, operation
         self.group = group_of(operation)
         self._columnar = exam.courier.client.hello.columns
-        self._doubts = Doubts(self.group)
+        self._doubts = Doubts(operation)
 
     def deal(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
         """Deal out `count` cases in blocks. The entry points take turns, so each case is sent once."""
@@ -67,6 +67,10 @@ class Bulk:
 
     def _examine_block(self, entry: str, block: Block, first: int) -> int:
         """Put aside the cases that are in doubt, and return how many cases were answered."""
+
+        def put_aside(answers: Iterable[tuple[int, Answer]]) -> None:
+            self._doubts.add([Doubt(entry, first + row, block.arguments(row), each) for row, each in answers])
+
         courier, rows = self.exam.courier, len(block.answers)
         if not courier.willing(entry, self.group):
             return 0
@@ -76,16 +80,17 @@ class Bulk:
         except Incident as error:
             results, incident, self._columnar = None, error, False
         if results is not None:
-            for row in ((results != block.answers) | ~block.sure).nonzero()[0].tolist():
-                answer = Answer(Reply("ok", str(results[row])))
-                self._doubts.add(Doubt(entry, first + row, block.arguments(row), answer))
+            doubtful = ((results != block.answers) | ~block.sure).nonzero()[0].tolist()
+            put_aside((row, Answer(Reply("ok", str(results[row])))) for row in doubtful)
             return rows
 
         answers = list(self._ask_rows(entry, block))
         fast = zip(block.answers.tolist(), block.sure.tolist(), answers, strict=False)
-        for row, (expected, sure, answer) in enumerate(fast):
-            if not (sure and answer.reply == ("ok", str(expected))):
-                self._doubts.add(Doubt(entry, first + row, block.arguments(row), answer))
+        put_aside(
+            (row, answer)
+            for row, (expected, sure, answer) in enumerate(fast)
+            if not (sure and answer.reply == ("ok", str(expected)))
+        )
         # A time-out may only mean that a block is too much for one request.
         explained = isinstance(incident, Hang) or any(each.reply.status == "incident" for each in answers)
         if incident and not explained:

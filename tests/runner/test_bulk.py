@@ -11,6 +11,7 @@ from conformance.runner.run import Run, Settings
 from conformance.suite.mortie.geometry import blocks
 from conformance.targets import client, messages
 from conformance.targets.target import HOST
+from conformance.validate.engine import processes
 from tests.adapters import errors, write
 
 STORED, RANDOM, FIRST = 4, 1500, 10
@@ -67,30 +68,27 @@ def test_the_findings_are_the_same_by_columns_by_rows_and_by_the_oracle_alone(tm
     assert run(tmp_path, fault)["findings"] == by_columns["findings"]
 
 
-@pytest.mark.parametrize("helper_dies", [False, True])
-def test_a_second_core_changes_no_finding(tmp_path, monkeypatch, helper_dies):
-    fault, helpers, replies = "words[row] ^= 1 << 8", [], []
+@pytest.mark.parametrize("worker_dies", [False, True])
+def test_a_second_core_changes_no_finding(tmp_path, monkeypatch, worker_dies):
+    fault, workers, replies = "words[row] ^= 1 << 8", [], []
     monkeypatch.setattr(doubts, "usable_cores", lambda: 1)
     alone = run(tmp_path, fault)
 
-    class Helper(doubts.Child):
+    class Watched(processes.Child):
         def messages(self):
-            helpers.append(self)
-            if helper_dies:
+            workers.append(self)
+            if worker_dies:
                 self.process.kill()
             for reply in super().messages():
-                replies.extend(reply)
+                replies.extend([] if reply == "ready" else reply[1][0])
                 yield reply
 
     monkeypatch.setattr(doubts, "usable_cores", lambda: 2)
-    monkeypatch.setattr(doubts, "_WORTH_A_HELPER", 1)
-    monkeypatch.setattr(doubts, "Child", Helper)
-    if not helper_dies:
-        # Or this process might judge every fault before the helper has started.
-        monkeypatch.setattr(doubts.Doubts, "_take", lambda self, count: [])
+    monkeypatch.setattr(doubts, "_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(processes, "Child", Watched)
     assert run(tmp_path, fault)["findings"] == alone["findings"]
-    assert any(replies) != helper_dies
-    assert [helper.process.poll() is None for helper in helpers] == [False]
+    assert any(replies) != worker_dies
+    assert {worker.process.poll() is None for worker in workers} == {False}
 
 
 def test_a_wrong_fast_answer_fails_no_target(tmp_path, monkeypatch):

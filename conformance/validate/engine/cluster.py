@@ -10,8 +10,7 @@ from typing import Any
 
 from conformance import __version__
 from conformance.errors import CannotRun
-from conformance.validate.engine.executors import Context, Done, WorkerDied
-from conformance.validate.engine.plan import Unit
+from conformance.validate.engine.executors import Context, Done, Task, WorkerDied
 from reference.address import public
 from reference.storage import Child, LocalStore, Store
 
@@ -101,7 +100,7 @@ class Cluster:
     def has_room(self, units: int, size: int) -> bool:
         return units < min(TASKS_PER_THREAD * self._threads, MAX_TASKS)
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]:
+    def submit(self, context: Context, unit: Task) -> Future[Done]:
         if self._failure or self._client.status != "running":
             raise self._failure or self._lost()
         if context != self._context:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from conformance.report.findings import Findings
-from conformance.validate.engine.plan import Unit
 from reference.limits import MIB, overriding
 from reference.storage import Store
 
@@ -20,6 +19,12 @@ class WorkerDied(Exception):
     """The process that held a unit has gone, perhaps through no fault of that unit."""
 
 
+class Task(Protocol):
+    """All that an executor needs of a unit."""
+
+    def run(self, store: Store, findings: Findings) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Context:
     """All that a unit needs besides itself."""
@@ -27,7 +32,7 @@ class Context:
     store: Store
     limits: Mapping[str, int]
 
-    def run(self, unit: Unit[Any]) -> Done:
+    def run(self, unit: Task) -> Done:
         findings = Findings()
         with overriding(self.limits):
             return unit.run(self.store, findings), findings
@@ -37,7 +42,7 @@ class Executor(Protocol):
     def has_room(self, units: int, size: int) -> bool:
         """Whether to submit more, with this many units and bytes in flight."""
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]: ...
+    def submit(self, context: Context, unit: Task) -> Future[Done]: ...
 
     def close(self) -> None: ...
 
@@ -46,7 +51,7 @@ class Inline:
     def has_room(self, units: int, size: int) -> bool:
         return False
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]:
+    def submit(self, context: Context, unit: Task) -> Future[Done]:
         future: Future[Done] = Future()
         future.set_result(context.run(unit))
         return future
@@ -65,7 +70,7 @@ class Threads:
     def has_room(self, units: int, size: int) -> bool:
         return units < self._count and size < BYTES_PER_PROCESS
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]:
+    def submit(self, context: Context, unit: Task) -> Future[Done]:
         return self._pool.submit(context.run, unit)
 
     def close(self) -> None:

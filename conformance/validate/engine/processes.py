@@ -4,13 +4,11 @@ import pickle
 import threading
 from concurrent.futures import Future
 from itertools import count
-from typing import Any
 
 from conformance.errors import CannotRun
 from conformance.validate.engine import worker
 from conformance.validate.engine.child import Child
-from conformance.validate.engine.executors import BYTES_PER_PROCESS, Context, Done, WorkerDied
-from conformance.validate.engine.plan import Unit
+from conformance.validate.engine.executors import BYTES_PER_PROCESS, Context, Done, Task, WorkerDied
 
 
 class _Worker:
@@ -24,7 +22,7 @@ class _Worker:
         self._lock = threading.Lock()
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]:
+    def submit(self, context: Context, unit: Task) -> Future[Done]:
         future: Future[Done] = Future()
         number = next(self._numbers)
         with self._lock:
@@ -69,7 +67,7 @@ class Processes:
         busy = self._processes * (self._threads + 1)
         return units < self._processes or (units < busy and size < self._processes * BYTES_PER_PROCESS)
 
-    def submit(self, context: Context, unit: Unit[Any]) -> Future[Done]:
+    def submit(self, context: Context, unit: Task) -> Future[Done]:
         for dead in [each for each in self._workers if each.failure]:
             dead.child.end()
             self._workers.remove(dead)

@@ -17,7 +17,7 @@ def fuzz(name: str) -> None:
         harness = load(name)
 
         def havoc(data: bytes) -> bytes:
-            return atheris.Mutate(data, len(data) + 64)
+            return bytes(atheris.Mutate(data, len(data) + 64))
 
         def mutate(data: bytes, max_size: int, seed: int) -> bytes:
             changed = harness.mutate(data, Mutator(seed, havoc))

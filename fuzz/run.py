@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 
 from lines import lines_in, lines_reached
-from more_seeds import more_seeds
 
 from conformance.fuzzing.harness import load, names
 
@@ -27,7 +26,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=int, default=120, help="for each fuzzer (default: 120)")
     parser.add_argument("--seed", type=int, default=0, help="(default: a new one each time)")
     parser.add_argument("--corpus", type=Path, help="a folder that keeps the grown inputs for the next run")
+    parser.add_argument("--seeds", type=Path, help="a folder with more starting inputs, as NAME/FILE")
     arguments = parser.parse_args()
+    if arguments.seeds and not arguments.seeds.is_dir():
+        parser.error(f"--seeds {arguments.seeds} is not a folder")
     if unknown := set(arguments.names) - set(names()):
         parser.error(f"there is no fuzzer {min(unknown)!r}; choose from {', '.join(names())}")
     if arguments.seconds < 1:
@@ -37,10 +39,11 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def run(name: str, corpus: Path, seconds: int, seed: int) -> bool:
+def run(name: str, corpus: Path, more_seeds: Path | None, seconds: int, seed: int) -> bool:
     """Fuzz until the time is up or a fault is found, and return whether none was."""
     harness, regressions = load(name), HERE / "regressions" / name
-    seeds = [data for data in (*harness.seeds(), *more_seeds(name)) if len(data) <= harness.max_length]
+    more = [path.read_bytes() for path in more_seeds.glob(f"{name}/*")] if more_seeds else []
+    seeds = [data for data in (*harness.seeds(), *more) if len(data) <= harness.max_length]
     for folder in (corpus, regressions):
         folder.mkdir(parents=True, exist_ok=True)
     for data in seeds:
@@ -49,7 +52,7 @@ def run(name: str, corpus: Path, seconds: int, seed: int) -> bool:
     for start in range(0, seconds, _ROUND_SECONDS):
         flags = [f"-max_total_time={min(seconds - start, _ROUND_SECONDS)}", f"-seed={seed and seed + start}"]
         flags += [f"-artifact_prefix={regressions}{os.sep}", "-print_final_stats=1"]
-        command = [sys.executable, HERE / f"fuzz_{name}.py", corpus, regressions, *flags]
+        command: list[str | Path] = [sys.executable, HERE / f"fuzz_{name}.py", corpus, regressions, *flags]
         done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
         log += (last := done.stdout.decode(errors="replace"))
         if done.returncode:
@@ -73,7 +76,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="fuzz-") as scratch:
         corpus = arguments.corpus or Path(scratch)
         chosen = arguments.names or names()
-        clean = [run(name, corpus / name, arguments.seconds, arguments.seed) for name in chosen]
+        clean = [
+            run(name, corpus / name, arguments.seeds, arguments.seconds, arguments.seed) for name in chosen
+        ]
     return 0 if all(clean) else 1
 
 

@@ -10,7 +10,9 @@ from random import Random
 import pytest
 
 from conformance.fuzzing.harness import load, names
+from reference.files import read_folder, write_folder
 from tests.fuzzing.inputs import seeds_of
+from tests.fuzzing.seeds import write_seeds
 
 FUZZ = Path(__file__).parents[2] / "fuzz"
 REGRESSIONS = sorted(FUZZ.glob("regressions/*/*"))
@@ -50,9 +52,18 @@ def test_regression(path):
 
 
 def test_the_driver_prints_executions_and_coverage(tmp_path):
-    done = python(FUZZ / "run.py", "--seconds", 1, "--seed", 1, "root", cwd=tmp_path)
+    write_folder(tmp_path / "more", {"root/own": b"a seed of our own"})
+    flags = ["--seconds", 1, "--seed", 1, "--seeds", "more", "--corpus", "kept"]
+    done = python(FUZZ / "run.py", *flags, "root", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
+    assert b"a seed of our own" in read_folder(tmp_path / "kept/root").values()
     assert re.search(r"^root +[1-9][\d,]+ .* [1-9]\d+ of \d+ \(\d+%\)$", done.stdout, re.M)
+
+
+def test_the_tests_data_gives_seeds_that_fit_both_validators(tmp_path):
+    write_seeds(tmp_path)
+    for name in ("stt_validator", "hive_validator"):
+        assert any(len(data) <= load(name).max_length for data in read_folder(tmp_path / name).values())
 
 
 def test_the_driver_names_the_fuzzers_that_exist(tmp_path):

@@ -25,11 +25,11 @@ def _head(*titles: str) -> Iterator[str]:
 def _lines() -> Iterator[str]:
     yield "# Requirements\n"
     yield "`python docs/generate.py` writes this page. `conformance explain ID` says why a rule matters"
-    yield "and which mistakes its cases hunt, and `conformance explain OPERATION` what an operation must do."
+    yield "and which bugs its cases look for. `conformance explain OPERATION` says what an operation must do."
     yield from _head("Level or basis", "Meaning")
     yield from (_row(name, meaning) for name, meaning in (*LEVELS.items(), *BASES.items()))
-    yield "\nA requirement without cases of its own is checked by `conformance validate`, or is named by the"
-    yield "judge of another's cases, unless it says why it is not checked."
+    yield "\nA requirement without cases of its own is checked by `conformance validate`, or along with"
+    yield "another requirement's cases. One that cannot be checked says why."
 
     cases: Counter[str] = Counter()
     for group in (group for each in stored_operations().values() for group in each["groups"]):

@@ -49,6 +49,24 @@ def test_ci_runs_the_test_command_of_the_readme():
     assert f"\n{command}\n" in text_of(".ci/run")
 
 
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", text_of("README.md")))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_readme_takes_its_figures_from_the_pages():
+    figures = [
+        (figure, page)
+        for text, page in re.findall(r"\[([^]]*)\]\((docs/[\w-]+\.md)#", text_of("README.md"))
+        for figure in re.findall(r"\d[\d.,\N{EN DASH}]*x", text)
+    ]
+    assert figures
+    for figure, page in figures:
+        assert f"| {figure} |" in text_of(page)
+    mutants = re.findall(r"^\| Mutants of .*?\| (\d+) \|", text_of("docs/assurance.md"), re.MULTILINE)
+    assert f"all {sum(map(int, mutants))} mutants" in text_of("README.md")
+
+
 def test_the_tutorial_ends_green(cli, tmp_path):
     (tmp_path / "adapter.py").touch()
     for kind, text in BLOCK.findall(text_of("docs/testing.md")):

@@ -107,6 +107,6 @@ def test_hive_examples():
     forms += [(manifest.Manifest(version, 2, 4, schedule="yearly"), "2025") for version in (2, 3)]
     leaves = " | ".join(f"`{names.leaf_name(store, '411', window)}`" for store, window in forms)
     assert leaves in section(page, "Names in a node")
-    assert canonical_box(["4111", "4112", "4121"]) == ["411", "4121"]
+    assert canonical_box(["4111", "4112", "4121"]) == ["411", "4121", None, None]
     assert '`["411", "4121", null, null]`' in section(page, "Coverage in the stamp")
     assert "412" in parse_ranges(json.loads(example(page, "The root coverage file")))

@@ -25,7 +25,7 @@ def read_config(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise CannotRun(f"{path} is not UTF-8. Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:
-        raise CannotRun(f"Cannot use {path}: {error}. docs/testing.md lists its keys.") from None
+        raise CannotRun(f"Cannot use {path}: {error}. docs/targets.md lists its keys.") from None
     return config
 
 

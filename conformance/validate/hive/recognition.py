@@ -7,8 +7,6 @@ from itertools import accumulate, islice
 from conformance.errors import CannotRun
 from conformance.validate.engine.place import Place
 from reference.mortie.hive.manifest import MANIFEST_NAME
-from reference.mortie.hive.roots import recognise
-from reference.mortie.hive.stamps import METADATA_NAME, STAMP_KEY
 from reference.storage import Missing
 
 _KEYS_TRIED = 1000
@@ -17,6 +15,9 @@ _IN_LEAF = re.compile(r"(^|/)-?[1-6][1-4]*(_[^/]*)?\.zarr/")
 
 def is_unmarked_root(place: Place, shown: str) -> bool:
     """Whether it is a multi-product root, or a store that has lost its manifest."""
+    from reference.mortie.hive.roots import recognise
+    from reference.mortie.hive.stamps import METADATA_NAME, STAMP_KEY
+
     if top := _root_by_leaf_name(place):
         raise CannotRun(
             f"{shown} is inside the hive store at {top.store.location}, which has lost its "

@@ -93,4 +93,4 @@ def test_the_declarations_load_no_library_of_any_kind():
     code = "import sys; from conformance.validate.engine.kind import kinds; kinds(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"conformance.validate.hive", "conformance.validate.stt"} <= set(loaded)
-    assert not {"numpy", "pyarrow", "zarr", "numcodecs", "h3", "obstore"} & set(loaded)
+    assert not {"numpy", "pyarrow", "zarr", "numcodecs", "h3", "obstore", "zstandard"} & set(loaded)

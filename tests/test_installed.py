@@ -3,12 +3,11 @@
 import shutil
 import subprocess
 import sys
-import venv
 
 import pytest
 
 from reference.files import read_folder
-from tests.installing import LIBRARIES, ROOT, offline_pip
+from tests.installing import ROOT, install_kit
 
 
 def wheel(folder):
@@ -24,20 +23,7 @@ def git_url(folder):
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_it_works_outside_the_checkout(tmp_path, source):
-    venv.create(tmp_path / "env", with_pip=True)
-    install = [
-        tmp_path / "env/bin/pip",
-        "install",
-        "--quiet",
-        "--no-compile",
-        "--ignore-installed",
-        "--no-deps",
-        source(tmp_path),
-    ]
-    subprocess.run(install, env=offline_pip(), check=True)
-    # A folder named in a .pth file has its own .pth files ignored, so the checkout stays out of sight.
-    (site,) = tmp_path.glob("env/lib/*/site-packages")
-    (site / "libraries.pth").write_text(LIBRARIES)
+    install_kit(tmp_path / "env", source(tmp_path))
 
     def conformance(*arguments):
         return subprocess.run(

@@ -20,9 +20,19 @@ def run_pytest(tmp_path):
 
 
 def test_it_is_inert_unless_asked_for(run_pytest, tmp_path):
-    write(tmp_path, "import sys\ndef test(): assert 'conformance.runner' not in sys.modules", "test_own.py")
+    test = "import sys\ndef test(): assert not {'conformance', 'reference'} & set(sys.modules)"
+    write(tmp_path, test, "test_own.py")
     result = run_pytest()
     assert result.returncode == 0 and " 1 passed in" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "loaded"),
+    [(["-pno:conformance"], False), (["-pno:conformance", "-pconformance.pytest_plugin"], True)],
+)
+def test_its_released_names_switch_it_off_and_on(run_pytest, flags, loaded):
+    result = run_pytest(*flags, "--help")
+    assert result.returncode == 0 and ("--conformance-target" in result.stdout) == loaded
 
 
 def test_each_requirement_is_a_test(run_pytest, cli, tmp_path):

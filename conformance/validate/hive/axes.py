@@ -1,32 +1,46 @@
 """The lengths of a group's arrays, against each other and against the shard."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 
+from conformance.validate.engine.rules import Check, Skip, Verdicts, rule
 from conformance.validate.hive.layout import Layout
-from conformance.validate.hive.site import Site
+from conformance.validate.hive.site import Part
 from reference.mortie.hive.dggs import MORTON
 from reference.mortie.requirements import leaf_data as rules
 
 
-def check_axes(site: Site, layouts: dict[str, Layout], depth: int) -> bool:
-    """Return whether positions on the cells axis are ranks in the shard."""
-    dense = length = 1 << 2 * depth
-    axis = "cells"
-    if (morton := layouts.get(MORTON)) and len(morton.shape) == 1:
-        site.check(rules.DENSE_AXIS)
-        length, axis = morton.shape[0], morton.dimensions[0] or axis
-    site.check(rules.CELL_AXIS)
-    lengths: dict[str | None, dict[str, int]] = defaultdict(dict)
-    for name, layout in layouts.items():
-        for dimension, size in zip(layout.dimensions, layout.shape, strict=False):
-            lengths[dimension][name] = size
-    if unmatched := sum(length not in layouts[name].shape for name in lengths.pop(None, ())):
-        site.findings.skip("The length of an array that does not name its dimensions", unmatched)
-    if odd := {name: size for name, size in lengths.pop(axis, {}).items() if size != length}:
-        site.fault(rules.CELL_AXIS, f"not every array has {length:,} entries along {axis}", length, odd)
-    elif length != dense:
-        site.at(MORTON).fault(rules.DENSE_AXIS, f"it does not have 4^{depth} entries", dense, length)
-    for dimension, sizes in lengths.items():
-        if len(set(sizes.values())) > 1:
-            site.fault(rules.CELL_AXIS, f"the arrays differ in length along {dimension}", actual=sizes)
-    return length == dense
+@dataclass
+class Axes(Part):
+    layouts: dict[str, Layout]
+    depth: int
+
+    @rule(rules.CELL_AXIS)
+    def agree_along_the_cells(self) -> Verdicts:
+        morton = self.layouts.get(MORTON)
+        self.morton = morton if morton and len(morton.shape) == 1 else None
+        self.length = length = self.morton.shape[0] if self.morton else 1 << 2 * self.depth
+        axis = (self.morton and self.morton.dimensions[0]) or "cells"
+        self.lengths: dict[str | None, dict[str, int]] = defaultdict(dict)
+        for name, layout in self.layouts.items():
+            for dimension, size in zip(layout.dimensions, layout.shape, strict=False):
+                self.lengths[dimension][name] = size
+        if unmatched := sum(length not in self.layouts[name].shape for name in self.lengths.pop(None, ())):
+            yield Skip("The length of an array that does not name its dimensions", unmatched)
+        self.odd = {name: size for name, size in self.lengths.pop(axis, {}).items() if size != length}
+        yield Check(self.odd, f"not every array has {length:,} entries along {axis}", length, self.odd)
+
+    @rule(rules.DENSE_AXIS)
+    def have_an_entry_for_each_cell(self) -> Verdicts:
+        """If so, positions on the cells axis are ranks in the shard."""
+        dense = 1 << 2 * self.depth
+        self.is_dense = self.length == dense
+        if self.morton:
+            message = f"it does not have 4^{self.depth} entries"
+            yield Check(not (self.is_dense or self.odd), message, dense, self.length, at=self.site.at(MORTON))
+
+    @rule(rules.CELL_AXIS)
+    def agree_along_the_others(self) -> Verdicts:
+        for dimension, sizes in self.lengths.items():
+            message = f"the arrays differ in length along {dimension}"
+            yield Check(len(set(sizes.values())) > 1, message, actual=sizes, things=0)

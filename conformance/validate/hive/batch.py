@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from conformance.report.findings import Findings, Sample
+from conformance.report.findings import Findings
 from conformance.validate.engine.plan import Unit
+from conformance.validate.engine.rules import Check, Skip, Subject, Verdicts, rule
 from conformance.validate.hive.leaf import check_zarr
 from conformance.validate.hive.pictures import picture_of
 from conformance.validate.hive.site import Scope, Site, Summary
@@ -41,8 +42,21 @@ class Batch:
 
     def blame(self, findings: Findings) -> Summary:
         (found,) = self.zarrs
-        message = "reading it ends the process, by a crash in a decoder or by exhausting memory"
-        sample = Sample(join(self.scope.root, found.path), message, picture=picture_of(found.shard))
-        findings.add(ZARR_METADATA if self.shallow else CHUNKS, sample)
-        findings.skip("The rest of a leaf that ends the process which reads it")
+        _Fatal(findings, join(self.scope.root, found.path), found.shard, self.shallow).apply(things=0)
         return Summary(excused={found.shard})
+
+
+@dataclass
+class _Fatal(Subject):
+    findings: Findings
+    place: str
+    shard: str
+    shallow: bool
+
+    @rule(ZARR_METADATA, CHUNKS)
+    def ends_its_reader(self) -> Verdicts:
+        message = "reading it ends the process, by a crash in a decoder or by exhausting memory"
+        yield Check(
+            True, message, of=ZARR_METADATA if self.shallow else CHUNKS, picture=picture_of(self.shard)
+        )
+        yield Skip("The rest of a leaf that ends the process which reads it")

@@ -1,19 +1,30 @@
 """A leaf's box, bitmap and `full` (§7.1, §7.2), alone and against each other and the stamp."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from conformance.validate.engine.rules import (
+    PASSED,
+    Blocked,
+    Check,
+    Skip,
+    Verdicts,
+    passed,
+    rule,
+    starting_with,
+)
 from conformance.validate.hive.contents import Contents
-from conformance.validate.hive.site import Site
+from conformance.validate.hive.site import Site, after_fault
+from conformance.validate.hive.zarrs import REST_AFTER_FAULT, Zarr, ZarrPart
+from reference.mortie.hive import stamps
 from reference.mortie.hive.bitmap import COVERAGE_NAME, Bitmap
-from reference.mortie.hive.box import Box, box_of_bitmap, padded, ranks_under
-from reference.mortie.hive.documents import Document, is_integer
-from reference.mortie.hive.manifest import Manifest
+from reference.mortie.hive.box import box_of_bitmap, padded, ranks_under
+from reference.mortie.hive.documents import is_integer
 from reference.mortie.hive.reader import read_bitmap
-from reference.mortie.hive.stamps import BITMAP, FULL, parse_envelope
+from reference.mortie.hive.stamps import BITMAP, FULL
 from reference.mortie.requirements import coverage as rules
 from reference.requirement import Rejected
 from reference.storage import Missing
@@ -52,49 +63,78 @@ class Coverage:
         return mask
 
 
-def read_coverage(
-    site: Site, contents: Contents, manifest: Manifest, shard: str, stamp: Document
-) -> Coverage | None:
-    site.check(rules.ENVELOPE)
-    try:
-        envelope = parse_envelope(stamp, manifest, shard)
-    except Rejected as refusal:
-        # With the cell order in doubt, the arrays cannot be judged either.
-        if refusal.requirement is rules.ENVELOPE_ORDER:
-            raise
-        site.refuse(refusal)
-        site.findings.skip(f"{_BLOCKED}, after a fault there")
+class Envelope(ZarrPart):
+    parsed: stamps.Envelope | None = None
+
+    @rule(
+        rules.ENVELOPE,
+        rules.ENCODING,
+        rules.ENVELOPE_ORDER,
+        rules.BOX_SLOTS,
+        rules.BOX_MEMBERS,
+        blocks=REST_AFTER_FAULT,
+    )
+    def parses(self) -> Verdicts:
+        zarr = self.zarr
+        decode = partial(stamps.parse_envelope, zarr.stamp, zarr.manifest, zarr.shard)
+        try:
+            self.parsed = yield from starting_with(rules.ENVELOPE, decode)
+        except Rejected as fault:
+            # With the cell order in doubt, the arrays cannot be judged either.
+            if fault.requirement is rules.ENVELOPE_ORDER:
+                raise
+            yield Check(True, fault.message, fault.expected, fault.actual, of=fault.requirement, at=zarr.data)
+            yield Skip(after_fault(_BLOCKED))
+        else:
+            yield PASSED
+
+    @rule(rules.BOX_ONLY)
+    def has_an_encoding(self) -> Verdicts:
+        if self.parsed:
+            message = "the envelope has a box but no encoding"
+            yield Check(self.parsed.encoding is None, message, [BITMAP, FULL], at=self.zarr.data)
+
+
+def read_coverage(zarr: Zarr, envelope: stamps.Envelope) -> Coverage | None:
+    sidecar = _Sidecar(zarr.data.at(COVERAGE_NAME), zarr, envelope)
+    if not sidecar.apply_within_limits(_BLOCKED):
         return None
-    site.check(rules.ENCODING, rules.BOX_ONLY, rules.ENVELOPE_ORDER, rules.BOX_SLOTS, rules.BOX_MEMBERS)
-    boxed = [ranks_under(shard, member, envelope.depth) for member in envelope.members]
-    sidecar, bitmap = site.at(COVERAGE_NAME), None
-    if envelope.encoding == BITMAP:
-        if (bitmap := _read_sidecar(sidecar, envelope.depth, stamp["coverage"])) is None:
-            return None
-    elif envelope.encoding == FULL:
-        site.check(rules.FULL_HAS_NO_BITMAP)
-        if _exists(sidecar, contents):
-            sidecar.fault(rules.FULL_HAS_NO_BITMAP, "the encoding is full, but the leaf has a bitmap")
-            site.findings.skip(f"{_BLOCKED}, after a fault there")
-            return None
-    else:
-        site.fault(rules.BOX_ONLY, "the envelope has a box but no encoding", [BITMAP, FULL])
-    return Coverage(shard, envelope.depth, envelope.encoding, boxed, bitmap)
+    boxed = [ranks_under(zarr.shard, member, envelope.depth) for member in envelope.members]
+    return Coverage(zarr.shard, envelope.depth, envelope.encoding, boxed, sidecar.bitmap)
 
 
-def _read_sidecar(sidecar: Site, depth: int, envelope: Document) -> Bitmap | None:
-    with sidecar.guard(_BLOCKED):
-        sidecar.check(rules.BITMAP_PRESENT)
-        bitmap, stored = read_bitmap(sidecar.store, sidecar.folder.rpartition("/")[0], depth)
-        sidecar.check(rules.BITMAP_STREAM, rules.BITMAP_SIZE, rules.SPARE_BITS, rules.SIDECAR_FIELDS)
-        if bitmap.has_spare_bits:
-            sidecar.fault(rules.SPARE_BITS, "bits past the last cell are set", actual=bitmap.raw)
-        real = {"sidecar": COVERAGE_NAME, "nbytes": stored, "raw_nbytes": len(bitmap.raw)}
-        if wrong := [key for key, value in real.items() if envelope.get(key, value) != value]:
+@dataclass
+class _Sidecar(ZarrPart):
+    envelope: stamps.Envelope
+    bitmap: Bitmap | None = None
+
+    @rule(rules.FULL_HAS_NO_BITMAP, blocks=after_fault(_BLOCKED))
+    def is_absent_when_full(self) -> Verdicts:
+        if self.envelope.encoding == FULL:
+            if _exists(self.site, self.zarr.contents):
+                raise Rejected(rules.FULL_HAS_NO_BITMAP, "the encoding is full, but the leaf has a bitmap")
+            yield PASSED
+
+    @rule(rules.BITMAP_PRESENT, rules.BITMAP_STREAM, rules.BITMAP_SIZE, blocks=after_fault(_BLOCKED))
+    def decodes(self) -> Verdicts:
+        if self.envelope.encoding == BITMAP:
+            read = partial(read_bitmap, self.site.store, self.zarr.data.folder, self.envelope.depth)
+            self.bitmap, self.stored = yield from starting_with(rules.BITMAP_PRESENT, read)
+            yield PASSED
+
+    @rule(rules.SPARE_BITS)
+    def has_no_spare_bits(self) -> Verdicts:
+        if self.bitmap:
+            yield Check(self.bitmap.has_spare_bits, "bits past the last cell are set", actual=self.bitmap.raw)
+
+    @rule(rules.SIDECAR_FIELDS)
+    def is_as_the_stamp_describes(self) -> Verdicts:
+        if self.bitmap:
+            envelope = self.zarr.stamp["coverage"]
+            real = {"sidecar": COVERAGE_NAME, "nbytes": self.stored, "raw_nbytes": len(self.bitmap.raw)}
+            wrong = [key for key, value in real.items() if envelope.get(key, value) != value]
             expected, stated = ({key: source[key] for key in wrong} for source in (real, envelope))
-            sidecar.fault(rules.SIDECAR_FIELDS, "the stamp describes another bitmap", expected, stated)
-        return bitmap
-    return None
+            yield Check(wrong, "the stamp describes another bitmap", expected, stated)
 
 
 def _exists(sidecar: Site, contents: Contents) -> bool:
@@ -106,39 +146,42 @@ def _exists(sidecar: Site, contents: Contents) -> bool:
         return False
 
 
-def check_coverage(site: Site, coverage: Coverage, stamp: Document) -> None:
-    count, stated, box = coverage.count, stamp.get("cells_with_data"), stamp["coverage"]["box"]
-    if coverage.encoding is None:
-        site.check(rules.BOX_COVERS)
-        if is_integer(stated) and stated > count:
-            site.fault(rules.BOX_COVERS, f"the box has room for {count:,} cells, not {stated:,}", actual=box)
-        return
-    if is_integer(stated) and stated >= 0:
-        rule = rules.FULL if coverage.encoding == FULL else rules.CELL_COUNT
-        site.check(rule)
-        if stated != count:
-            message = f"cells_with_data is {stated:,}, but its coverage ({coverage.encoding}) marks {count:,}"
-            site.fault(rule, message, count, stated)
-            site.findings.skip("A leaf's box, where its coverage and its stamp disagree")
-            return
-    else:
-        site.findings.skip("A leaf's coverage against cells_with_data, where the stamp has none")
-    site.summary.counts["occupied_cells"] += count
-    _check_box(site, coverage, count, box)
+@dataclass
+class AgainstStamp(ZarrPart):
+    coverage: Coverage
 
+    @rule(rules.BOX_COVERS)
+    def has_room_in_a_lone_box(self) -> Verdicts:
+        count, stated = self.coverage.count, self.zarr.stamp.get("cells_with_data")
+        if self.coverage.encoding is None:
+            cells = stated if is_integer(stated) else 0
+            message = f"the box has room for {count:,} cells, not {cells:,}"
+            yield Check(cells > count, message, actual=self.zarr.stamp["coverage"]["box"])
+            raise Blocked
 
-def _check_box(site: Site, coverage: Coverage, count: int, box: Box) -> None:
-    site.check(rules.BOX_COVERS, rules.BOX_CANONICAL)
-    bitmap = coverage.bitmap
-    canonical = box_of_bitmap(coverage.shard, bitmap) if bitmap else padded([coverage.shard])
-    # zagg's definition does not reach an empty leaf.
-    if box == canonical or not count:
-        return
-    inside = sum(bitmap.count(start, stop) if bitmap else stop - start for start, stop in coverage.boxed)
-    if inside < count:
-        message = f"the box misses {count - inside:,} of the {count:,} occupied cells"
-        site.fault(rules.BOX_COVERS, message, canonical, box)
-    else:
-        site.fault(
-            rules.BOX_CANONICAL, "the box covers the cells but is not the canonical one", canonical, box
-        )
+    @rule(rules.FULL, rules.CELL_COUNT, blocks="A leaf's box, where its coverage and its stamp disagree")
+    def marks_the_stated_cells(self) -> Verdicts:
+        count, stated = self.coverage.count, self.zarr.stamp.get("cells_with_data")
+        counted = rules.FULL if (encoding := self.coverage.encoding) == FULL else rules.CELL_COUNT
+        if not is_integer(stated) or stated < 0:
+            yield Skip("A leaf's coverage against cells_with_data, where the stamp has none")
+        elif stated != count:
+            message = f"cells_with_data is {stated:,}, but its coverage ({encoding}) marks {count:,}"
+            raise Rejected(counted, message, count, stated)
+        else:
+            yield from passed(counted)
+        self.site.summary.counts["occupied_cells"] += count
+
+    @rule(rules.BOX_COVERS, rules.BOX_CANONICAL)
+    def has_the_canonical_box(self) -> Verdicts:
+        coverage, box = self.coverage, self.zarr.stamp["coverage"]["box"]
+        bitmap, count = coverage.bitmap, coverage.count
+        canonical = box_of_bitmap(coverage.shard, bitmap) if bitmap else padded([coverage.shard])
+        # zagg's definition does not reach an empty leaf.
+        differs = count > 0 and box != canonical
+        inside = (bitmap.count(start, stop) if bitmap else stop - start for start, stop in coverage.boxed)
+        missed = count - sum(inside) if differs else 0
+        message = f"the box misses {missed:,} of the {count:,} occupied cells"
+        yield Check(missed > 0, message, canonical, box, of=rules.BOX_COVERS)
+        message = "the box covers the cells but is not the canonical one"
+        yield Check(differs and missed <= 0, message, canonical, box, of=rules.BOX_CANONICAL)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from conformance.validate.hive.axes import check_axes
-from conformance.validate.hive.chunks import ArrayCheck, read_array
-from conformance.validate.hive.contents import Contents
+from conformance.validate.engine.rules import PASSED, Check, Skip, Verdicts, passed, rule
+from conformance.validate.hive.axes import Axes
+from conformance.validate.hive.chunks import Values, read_array
 from conformance.validate.hive.coverage import Coverage
-from conformance.validate.hive.hashes import HashCheck, stated_hashes
+from conformance.validate.hive.hashes import Hashed, StatedHashes
 from conformance.validate.hive.hierarchy import (
+    NODE,
+    Consolidated,
     Nodes,
-    check_consolidated,
     companions,
     is_array,
     listed_nodes,
@@ -18,10 +19,11 @@ from conformance.validate.hive.hierarchy import (
     probed_nodes,
 )
 from conformance.validate.hive.layout import Layout, layout_of
-from conformance.validate.hive.occupancy import COUNT, OccupancyCheck
-from conformance.validate.hive.ragged import RowsCheck, row_bytes
-from conformance.validate.hive.site import Site
-from conformance.validate.hive.words import CoordinateCheck, DeclaredWordsCheck
+from conformance.validate.hive.occupancy import COUNT, Counts
+from conformance.validate.hive.ragged import Companion, Rows, row_bytes
+from conformance.validate.hive.site import Part, Site, after_fault
+from conformance.validate.hive.words import Coordinate, DeclaredWords
+from conformance.validate.hive.zarrs import Zarr, ZarrPart
 from reference.mortie.hive.dggs import MORTON, dggs_faults, latitude_of
 from reference.mortie.hive.documents import Document, join, object_at
 from reference.mortie.hive.ids import order_of_id
@@ -29,178 +31,185 @@ from reference.mortie.hive.stamps import METADATA_NAME
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import dggs
 from reference.mortie.requirements import leaf_data as rules
-from reference.requirement import Requirement
+from reference.requirement import Rejected, Requirement
 
 _ORDERS = {str(order): order for order in range(MAX_ORDER + 1)}
-_BLOCK_RULES = (
-    *(dggs.GRID_NAME, dggs.COORDINATE, dggs.CONVENTION_ENTRY, dggs.NO_KIND_FIELD),
-    *(dggs.REFINEMENT_LEVEL, dggs.LATITUDE_MARKER, dggs.LATITUDE_TOKEN),
-)
 
 
-@dataclass(frozen=True)
-class Expected:
-    """What a zarr's place and stamp say of its arrays."""
-
-    shard: str
-    stamp: Document
-    root: Document
-    """The zarr.json above its groups."""
-    shallow: bool
-    cell_order: int | None = None
-    """Of a source leaf. Overviews and columns have groups of any orders."""
-    coverage: Coverage | None = None
-
-
-def check_hierarchy(site: Site, contents: Contents, expected: Expected) -> bool:
-    """Return False if the arrays contradict the leaf's coverage."""
-    hashes = stated_hashes(site, expected.stamp)
-    if contents.keys is None:
-        group = str(expected.cell_order)
-        nodes = probed_nodes(site, [group, f"{group}/{MORTON}", f"{group}/{COUNT}", *hashes])
+def check_hierarchy(zarr: Zarr, cell_order: int | None = None, coverage: Coverage | None = None) -> bool:
+    """Return False if the arrays contradict the coverage. Only a source leaf has that and a cell order."""
+    site, stated = zarr.data, StatedHashes(zarr.data, zarr)
+    stated.apply()
+    if zarr.contents.keys is None:
+        cells = str(cell_order)
+        nodes = probed_nodes(site, [cells, f"{cells}/{MORTON}", f"{cells}/{COUNT}", *stated.digests])
     else:
-        nodes = listed_nodes(site, contents)
+        nodes = listed_nodes(site, zarr.contents)
     members = defaultdict(list)
     for path in sorted(nodes):
         if is_array(nodes[path]):
             members[parent_of(path)].append(path)
-    if not _has_cell_group(site, contents, nodes, set(members), expected.cell_order):
-        site.findings.skip("The arrays of a leaf that lacks its group of cells")
+    if not _Hierarchy(site, zarr, nodes, stated.digests, members, cell_order).apply():
         return True
-    for path in sorted(hashes.keys() - nodes.keys()):
-        site.at(path).fault(rules.CONTENT_HASHES, "the stamp has a hash for this array, which does not exist")
-    if not expected.shallow and any(path not in hashes for paths in members.values() for path in paths):
-        site.findings.skip("Lost or altered values, in zarrs whose stamps lack content_hashes for an array")
-    check_consolidated(site, expected.root, nodes)
-    groups = [_Group(site, contents, expected, nodes, hashes, name, paths) for name, paths in members.items()]
-    agreements = [group.check() for group in groups]
-    return all(agreements)
+    Consolidated(site, zarr, nodes).apply()
+    agrees = True
+    for path, arrays in members.items():
+        group = _Group(site.at(path), zarr, nodes, stated.digests, path, _layouts(site, nodes, arrays))
+        group.apply()
+        agrees &= group.read_arrays(coverage if path == str(cell_order) else None)
+    return agrees
 
 
-def _has_cell_group(
-    site: Site, contents: Contents, nodes: Nodes, groups: set[str], order: int | None
-) -> bool:
-    site.check(rules.CELL_GROUP)
-    # A node at fault may be the array, and without a listing the arrays may have names that we did not try.
-    groups |= {parent_of(path) for path, metadata in nodes.items() if metadata is None}
-    groups |= nodes.keys() if contents.keys is None else set()
-    if order is None and not groups:
-        site.fault(rules.CELL_GROUP, "it is stamped but has no arrays")
-    elif order is not None and str(order) not in groups:
-        site.fault(
-            rules.CELL_GROUP,
-            f"it is stamped but has no arrays in a group named {order}",
-            actual=sorted(groups),
-        )
-    else:
-        return True
-    return False
+@dataclass
+class _Hierarchy(ZarrPart):
+    nodes: Nodes
+    hashes: dict[str, str]
+    members: dict[str, list[str]]
+    cell_order: int | None
+
+    @rule(rules.CELL_GROUP, blocks="The arrays of a leaf that lacks its group of cells")
+    def has_its_group_of_cells(self) -> Verdicts:
+        # A node at fault may be the array, and without a listing the arrays may have other names.
+        groups = {*self.members, *(parent_of(path) for path, node in self.nodes.items() if node is None)}
+        groups |= self.nodes.keys() if self.zarr.contents.keys is None else set()
+        if self.cell_order is None and not groups:
+            raise Rejected(rules.CELL_GROUP, "it is stamped but has no arrays")
+        if self.cell_order is not None and str(self.cell_order) not in groups:
+            message = f"it is stamped but has no arrays in a group named {self.cell_order}"
+            raise Rejected(rules.CELL_GROUP, message, actual=sorted(groups))
+        yield PASSED
+
+    @rule(rules.CONTENT_HASHES)
+    def has_each_hashed_array(self) -> Verdicts:
+        for path in sorted(self.hashes.keys() - self.nodes.keys()):
+            message = "the stamp has a hash for this array, which does not exist"
+            yield Check(True, message, at=self.site.at(path), things=0)
+        if not self.zarr.shallow and any(set(paths) - self.hashes.keys() for paths in self.members.values()):
+            yield Skip("Lost or altered values, in zarrs whose stamps lack content_hashes for an array")
 
 
-@dataclass(frozen=True)
-class _Group:
-    zarr: Site
-    contents: Contents
-    expected: Expected
+def _layouts(site: Site, nodes: Nodes, arrays: list[str]) -> dict[str, Layout]:
+    layouts = {}
+    for path in arrays:
+        array = _ArrayDocument(site.at(f"{path}/{METADATA_NAME}"), nodes[path] or {})
+        if array.apply_within_limits(NODE, things=0):
+            layouts[path.rpartition("/")[2]] = array.layout
+    site.summary.counts["arrays"] += len(arrays)
+    return layouts
+
+
+@dataclass
+class _ArrayDocument(Part):
+    metadata: Document
+
+    @rule(rules.ZARR_METADATA, blocks=after_fault(NODE))
+    def opens(self) -> Verdicts:
+        self.layout = layout_of(self.metadata)
+        yield PASSED
+
+
+@dataclass
+class _Group(ZarrPart):
     nodes: Nodes
     hashes: dict[str, str]
     path: str
-    arrays: list[str]
+    layouts: dict[str, Layout]
 
-    def check(self) -> bool:
-        site, order, shard = self.zarr.at(self.path), _ORDERS.get(self.path), self.expected.shard
-        layouts = self._layouts()
-        if order is not None or MORTON in layouts:
-            self._check_dggs(site, order)
-        depth = None if order is None else order - order_of_id(shard)
-        if depth is not None and depth < 0:
-            site.fault(rules.CELL_GROUP, f"its cells are coarser than its node, {shard}")
-            depth = None
-        dense = depth is not None and check_axes(site, layouts, depth)
+    @rule(
+        dggs.BLOCK,
+        dggs.GRID_NAME,
+        dggs.COORDINATE,
+        dggs.CONVENTION_ENTRY,
+        dggs.NO_KIND_FIELD,
+        dggs.REFINEMENT_LEVEL,
+        dggs.LATITUDE_MARKER,
+        dggs.LATITUDE_TOKEN,
+    )
+    def has_a_sound_dggs_block(self) -> Verdicts:
+        self.order, self.has_block = _ORDERS.get(self.path), False
+        if (metadata := self.nodes.get(self.path)) is None or (
+            self.order is None and MORTON not in self.layouts
+        ):
+            return
+        attributes = object_at(metadata, "attributes")
+        self.has_block = isinstance(attributes.get("dggs"), dict)
+        yield from dggs_faults(attributes, self.order)
+        yield from [PASSED] if self.has_block else passed(dggs.BLOCK)
+        if not self.has_block:
+            yield Skip("A group's grid name, convention entry and latitude, where it has no dggs block")
+        elif latitude := latitude_of(attributes):
+            self.site.summary.add_latitude(latitude, self.site.folder)
+        else:
+            yield Skip("One latitude convention throughout, for groups that record none")
+
+    @rule(dggs.COORDINATE_ARRAY)
+    def has_its_coordinate(self) -> Verdicts:
+        # The loss of an array that has a hash is an error of its own.
+        if self.has_block:
+            known = self.nodes.keys() | self.hashes.keys()
+            yield Check(join(self.path, MORTON) not in known, "the group has no morton array")
+
+    @rule(rules.CELL_GROUP)
+    def is_no_coarser_than_its_node(self) -> Verdicts:
+        self.depth = None if self.order is None else self.order - order_of_id(self.zarr.shard)
+        if self.depth is not None and self.depth < 0:
+            self.depth = None
+            yield Check(True, f"its cells are coarser than its node, {self.zarr.shard}", things=0)
+
+    @rule(rules.LOCATION_WORDS, rules.TOC_WORDS)
+    def has_the_words_that_its_arrays_name(self) -> Verdicts:
+        self.word_arrays: list[tuple[str, Requirement]] = []
+        for name in self.layouts:
+            attributes = self._attributes(name)
+            if object_at(attributes, "located").get("grammar") == "mortie-morton/1":
+                self.word_arrays.append((name, rules.LOCATION_WORDS))
+            if object_at(attributes, "temporal").get("grammar") == "mortie-toc/1":
+                self.word_arrays.append((name, rules.TOC_WORDS))
+            if "ragged" not in attributes:
+                continue
+            named = companions(self.nodes[join(self.path, name)] or {})
+            for sibling, kind in zip(named, (rules.LOCATION_WORDS, rules.TOC_WORDS), strict=True):
+                if isinstance(sibling, str) and sibling in self.layouts:
+                    self.word_arrays.append((sibling, kind))
+                elif isinstance(sibling, str) and join(self.path, sibling) not in self.nodes:
+                    message = "the array that it names for its words does not exist"
+                    yield Check(True, message, actual=sibling, of=kind, at=self.site.at(name), things=0)
+
+    def read_arrays(self, coverage: Coverage | None) -> bool:
+        """Return False if they contradict the coverage."""
+        site, layouts, zarr, depth = self.site, self.layouts, self.zarr, self.depth
+        dense = depth is not None and (axes := Axes(site, layouts, depth)).apply() and axes.is_dense
         if not dense and (depth is not None or MORTON in layouts):
             site.findings.skip(
                 "The places of words, and coverage against arrays, where the axis is not dense"
             )
-        coverage = self.expected.coverage if dense and order == self.expected.cell_order else None
-        checks: dict[str, list[ArrayCheck]] = {name: [] for name in layouts}
-        occupancy = None
-        if coverage and COUNT in layouts and OccupancyCheck.suits(layouts[COUNT], coverage):
-            checks[COUNT].append(occupancy := OccupancyCheck(site.at(COUNT), coverage))
-        elif coverage and not self.expected.shallow:
+        coverage = coverage if dense else None
+        checks: dict[str, list[Values]] = {name: [] for name in layouts}
+        counts = None
+        if coverage and COUNT in layouts and Counts.suits(layouts[COUNT], coverage):
+            checks[COUNT].append(counts := Counts(site.at(COUNT), layouts[COUNT], coverage))
+        elif coverage and not zarr.shallow:
             site.findings.skip("Which cells hold data, in leaves without a count array to show it")
-        for name, rule in self._word_arrays(site, layouts):
-            checks[name].append(
-                DeclaredWordsCheck(site.at(name), layouts[name], rule, self._attributes(name))
-            )
+        for name, kind in dict.fromkeys(self.word_arrays):
+            checks[name].append(DeclaredWords(site.at(name), layouts[name], kind, self._attributes(name)))
         sizes = {name: row_bytes(layout, self._attributes(name)) for name, layout in layouts.items()}
-        rows = {name: RowsCheck(site.at(name), size) for name, size in sizes.items() if size}
+        rows = {name: Rows(site.at(name), layouts[name], size) for name, size in sizes.items() if size}
         # morton goes last: a wrong bitmap would otherwise be blamed on it too.
         for name in sorted(layouts, key=lambda name: name == MORTON):
-            here, path = site.at(name), join(self.path, name)
+            here, path, layout = site.at(name), join(self.path, name), layouts[name]
             if name == MORTON:
-                trusted = None if occupancy and not occupancy.agrees else coverage
-                checks[name].append(
-                    CoordinateCheck(here, layouts[name], shard, depth if dense else None, trusted)
-                )
+                trusted = None if counts and counts.is_faulty else coverage
+                checks[name].append(Coordinate(here, layout, zarr.shard, depth if dense else None, trusted))
             if path in self.hashes:
-                checks[name].append(HashCheck(here, layouts[name], self.hashes[path]))
+                checks[name].append(Hashed(here, layout, self.hashes[path]))
             if name in rows:
                 checks[name].append(rows[name])
-            read_array(here, layouts[name], self.contents.under(path), checks[name], self.expected.shallow)
+            read_array(here, layout, zarr.contents.under(path), checks[name], zarr.shallow)
         for name, payload in rows.items():
             for sibling in companions(self.nodes[join(self.path, name)] or {}):
                 if isinstance(sibling, str) and sibling in rows:
-                    rows[sibling].compare(payload, name)
-        return occupancy is None or occupancy.agrees
-
-    def _layouts(self) -> dict[str, Layout]:
-        layouts = {}
-        for path in self.arrays:
-            with self.zarr.at(f"{path}/{METADATA_NAME}").guard("A group or an array"):
-                layouts[path.rpartition("/")[2]] = layout_of(self.nodes[path] or {})
-        self.zarr.summary.counts["arrays"] += len(self.arrays)
-        return layouts
+                    Companion(site.at(sibling), rows[sibling], payload, name).apply(things=0)
+        return not (counts and counts.is_faulty)
 
     def _attributes(self, name: str) -> Document:
         return object_at(self.nodes[join(self.path, name)] or {}, "attributes")
-
-    def _check_dggs(self, site: Site, order: int | None) -> None:
-        if (metadata := self.nodes.get(self.path)) is None:
-            return
-        attributes = object_at(metadata, "attributes")
-        site.check(dggs.BLOCK)
-        for fault in dggs_faults(attributes, order):
-            site.refuse(fault)
-        if not isinstance(attributes.get("dggs"), dict):
-            site.findings.skip(
-                "A group's grid name, convention entry and latitude, where it has no dggs block"
-            )
-            return
-        site.check(*_BLOCK_RULES, dggs.COORDINATE_ARRAY)
-        if latitude := latitude_of(attributes):
-            site.summary.add_latitude(latitude, site.folder)
-        else:
-            site.findings.skip("One latitude convention throughout, for groups that record none")
-        # The loss of an array that has a hash is an error of its own.
-        if join(self.path, MORTON) not in self.nodes.keys() | self.hashes.keys():
-            site.fault(dggs.COORDINATE_ARRAY, "the group has no morton array")
-
-    def _word_arrays(self, site: Site, layouts: dict[str, Layout]) -> list[tuple[str, Requirement]]:
-        declared = []
-        for name in layouts:
-            attributes = self._attributes(name)
-            if object_at(attributes, "located").get("grammar") == "mortie-morton/1":
-                declared.append((name, rules.LOCATION_WORDS))
-            if object_at(attributes, "temporal").get("grammar") == "mortie-toc/1":
-                declared.append((name, rules.TOC_WORDS))
-            if "ragged" not in attributes:
-                continue
-            named = companions(self.nodes[join(self.path, name)] or {})
-            for sibling, rule in zip(named, (rules.LOCATION_WORDS, rules.TOC_WORDS), strict=True):
-                if isinstance(sibling, str) and sibling in layouts:
-                    declared.append((sibling, rule))
-                elif isinstance(sibling, str) and join(self.path, sibling) not in self.nodes:
-                    site.at(name).fault(
-                        rule, "the array that it names for its words does not exist", actual=sibling
-                    )
-        return list(dict.fromkeys(declared))

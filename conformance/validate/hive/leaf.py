@@ -1,17 +1,19 @@
 """One *.zarr: whether it is debris, a source leaf or a summary, and whether its name fits its place."""
 
 from contextlib import suppress
-from dataclasses import replace
 
+from conformance.validate.engine.rules import PASSED, Check, Verdicts, passed, rule, starting_with
 from conformance.validate.hive.contents import Contents
-from conformance.validate.hive.coverage import check_coverage, read_coverage
-from conformance.validate.hive.groups import Expected, check_hierarchy
-from conformance.validate.hive.hierarchy import check_group_document, metadata_at
+from conformance.validate.hive.coverage import AgainstStamp, Envelope, read_coverage
+from conformance.validate.hive.groups import check_hierarchy
+from conformance.validate.hive.hierarchy import group_document, metadata_at
 from conformance.validate.hive.site import Site
-from conformance.validate.hive.stamp import check_shard_key, check_stamp, enter_version
+from conformance.validate.hive.stamp import Stamp
 from conformance.validate.hive.survey import Found
-from reference.mortie.hive.documents import Document, join, object_at
-from reference.mortie.hive.ids import order_of_id
+from conformance.validate.hive.zarrs import REST, REST_AFTER_FAULT, Zarr, ZarrPart
+from reference.mortie.exact.strings import to_decimal
+from reference.mortie.hive.documents import is_integer, join, object_at, parse_object
+from reference.mortie.hive.ids import is_id, order_of_id
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.names import (
     COLUMN_SUFFIX,
@@ -19,134 +21,209 @@ from reference.mortie.hive.names import (
     ZARR_SUFFIX,
     leaf_path,
     parse_leaf_name,
+    sidecar_name,
 )
 from reference.mortie.hive.nodes import is_summary_label
 from reference.mortie.hive.reader import read_metadata
 from reference.mortie.hive.stamps import COLUMN, OVERVIEW, role_of, stamp_of
 from reference.mortie.hive.windows import ALL, EXPLICIT
+from reference.mortie.limits import METADATA_BYTES
 from reference.mortie.requirements import hive as rules
-from reference.mortie.requirements.leaf_data import ZARR_METADATA
+from reference.mortie.requirements.leaf_data import FINITE_JSON, ZARR_METADATA
 from reference.requirement import Rejected
+from reference.storage import Missing
 
 _PROVENANCE = {OVERVIEW: "zagg_overview", COLUMN: "zagg_column"}
 
 
 def check_zarr(product: Site, manifest: Manifest, found: Found, shallow: bool) -> None:
     site = product.at(found.path, found.shard)
-    with site.guard("The rest of a leaf, overview or column"):
+    with site.within_limits(REST):
         contents = Contents.of(site.store, site.folder, found.keys)
-        if contents.keys == ():
+        zarr = Zarr(product, manifest, found.path, found.shard, shallow, site, contents)
+        if contents.keys == () or _judge(site, zarr):
             return
-        metadata = metadata_at(site)
-        if metadata is None and not site.store.can_list:
-            return
-        site.check(ZARR_METADATA, rules.COMMIT_STAMP, rules.DEBRIS)
-        stamp = stamp_of(metadata or {})
-        if metadata is None or stamp is None:
-            site.summary.counts["debris"] += 1
-            site.fault(rules.DEBRIS, "it has no commit stamp, so it is ignored and was not read")
-            return
-        check_group_document(site, metadata)
-        _check_role(site, manifest, found, metadata, stamp)
-        if role := role_of(metadata):
-            window = _check_summary_place(site, manifest, found, metadata, role)
-        else:
-            window = _check_leaf_place(product, manifest, found, stamp)
-        check_stamp(site, manifest, stamp, window)
-        data, contents, metadata = enter_version(site, contents, metadata, stamp)
-        expected = Expected(found.shard, stamp, metadata, shallow)
-        if role:
-            check_hierarchy(data, contents, expected)
-        else:
-            _check_source(data, contents, manifest, expected)
-        return
     site.summary.excused.add(found.shard)
 
 
-def _check_source(site: Site, contents: Contents, manifest: Manifest, expected: Expected) -> None:
-    coverage = read_coverage(site, contents, manifest, expected.shard, expected.stamp)
-    cell_order = order_of_id(expected.shard) + coverage.depth if coverage else manifest.cell_order
-    agrees = check_hierarchy(site, contents, replace(expected, cell_order=cell_order, coverage=coverage))
+def _judge(site: Site, zarr: Zarr) -> bool:
+    """Return False if a fault leaves the zarr's shard in doubt."""
+    if not (root := _Root(site, zarr)).apply():
+        return False
+    if root.stamp is None:
+        return True
+    zarr.stamp, is_summary = root.stamp, role_of(zarr.metadata) is not None
+    if not ((_Summary if is_summary else _Source)(site, zarr).apply() and Stamp(site, zarr).apply()):
+        return False
+    if is_summary:
+        check_hierarchy(zarr)
+        return True
+    if not (envelope := Envelope(site, zarr)).apply():
+        return False
+    coverage = read_coverage(zarr, envelope.parsed) if envelope.parsed else None
+    cell_order = order_of_id(zarr.shard) + coverage.depth if coverage else zarr.manifest.cell_order
+    agrees = check_hierarchy(zarr, cell_order, coverage)
     if coverage and agrees:
-        check_coverage(site, coverage, expected.stamp)
+        AgainstStamp(zarr.data, zarr, coverage).apply()
     elif coverage:
         site.findings.skip("A leaf's coverage against its stamp, where it disagrees with the arrays")
+    return True
 
 
-def _check_role(site: Site, manifest: Manifest, found: Found, metadata: Document, stamp: Document) -> None:
-    site.check(rules.OVERVIEW_ROLE)
-    role, attributes = role_of(metadata), object_at(metadata, "attributes")
-    above_shards = order_of_id(found.shard) < manifest.shard_order
-    label = found.path.rpartition("/")[2].removesuffix(ZARR_SUFFIX)
-    if role is None:
+class _Root(ZarrPart):
+    @rule(FINITE_JSON, ZARR_METADATA, blocks=REST_AFTER_FAULT)
+    def is_json(self) -> Verdicts:
+        metadata = yield from metadata_at(self.site)
+        # Without a listing, a leaf with no zarr.json is one that does not exist.
+        self.zarr.metadata, self.exists = metadata or {}, metadata is not None or self.site.store.can_list
+        if self.exists:
+            yield from passed(ZARR_METADATA)
+
+    @rule(rules.DEBRIS)
+    def is_stamped(self) -> Verdicts:
+        self.stamp = stamp_of(self.zarr.metadata)
+        if self.exists:
+            yield Check(self.stamp is None, "it has no commit stamp, so it is ignored and was not read")
+            if self.stamp is None:
+                self.site.summary.counts["debris"] += 1
+
+
+class _Stamped(ZarrPart):
+    @property
+    def name(self) -> str:
+        return self.zarr.path.rpartition("/")[2]
+
+    @property
+    def is_above_shards(self) -> bool:
+        return order_of_id(self.zarr.shard) < self.zarr.manifest.shard_order
+
+    @rule(ZARR_METADATA)
+    def is_a_group(self) -> Verdicts:
+        return group_document(self.site, self.zarr.metadata)
+
+
+class _Summary(_Stamped):
+    """A zarr with the role of an overview or a column."""
+
+    @rule(rules.OVERVIEW_ROLE, blocks=REST_AFTER_FAULT)
+    def is_no_source_leaf(self) -> Verdicts:
+        zarr, stem = self.zarr, self.name.removesuffix(ZARR_SUFFIX)
+        self.role = role = str(role_of(zarr.metadata))
+        if not self.is_above_shards:
+            if "coverage" in zarr.stamp and not self.name.endswith(COLUMN_SUFFIX):
+                message = "it is a source leaf, with coverage, but has a role"
+                raise Rejected(rules.OVERVIEW_ROLE, message, actual=role)
+            if stem.partition("_")[0] == zarr.shard and not is_summary_label(zarr.manifest, stem):
+                message = "it has a source leaf's name and place, but has a role"
+                raise Rejected(rules.OVERVIEW_ROLE, message, actual=role)
+        self.site.summary.counts[f"{role}s"] += 1
+        yield PASSED
+
+    @rule(rules.ANCESTOR_COLUMN)
+    def is_no_column_above_shards(self) -> Verdicts:
+        message = "a zarr at an ancestor node has the role column"
+        yield Check(self.role == COLUMN and self.is_above_shards, message, OVERVIEW, self.role)
+
+    @rule(rules.SUMMARY_PLACE)
+    def is_named_for_a_window(self) -> Verdicts:
+        suffix = COLUMN_SUFFIX if self.role == COLUMN else ZARR_SUFFIX
+        label = self.name.removesuffix(suffix)
+        self.zarr.label = label if is_summary_label(self.zarr.manifest, label) else None
+        message = f"its name is not {ALL}{suffix}, or that with one of the store's windows"
+        yield Check(self.zarr.label is None, message)
+
+    @rule(rules.SUMMARY_PLACE)
+    def records_its_place(self) -> Verdicts:
+        zarr, block = self.zarr, _PROVENANCE[self.role]
+        provenance = object_at(object_at(zarr.metadata, "attributes"), block)
+        for key, real in (("node", zarr.shard), ("window", zarr.label)) if zarr.label else ():
+            stated = provenance.get(key, real)
+            yield Check(stated != real, f"{block}.{key} is not that of its path", real, stated, things=0)
+
+
+class _Source(_Stamped):
+    """A zarr with no role."""
+
+    named: str | None
+    window: str | None
+
+    @rule(rules.OVERVIEW_ROLE, blocks=REST_AFTER_FAULT)
+    def is_no_summary(self) -> Verdicts:
+        zarr, attributes = self.zarr, object_at(self.zarr.metadata, "attributes")
         by_provenance = any(key in attributes for key in _PROVENANCE.values())
-        by_place = above_shards and "coverage" not in stamp and is_summary_label(manifest, label)
-        if by_provenance or by_place or found.path.endswith(COLUMN_SUFFIX):
+        is_labelled = is_summary_label(zarr.manifest, self.name.removesuffix(ZARR_SUFFIX))
+        by_place = self.is_above_shards and "coverage" not in zarr.stamp and is_labelled
+        if by_provenance or by_place or self.name.endswith(COLUMN_SUFFIX):
             message = "it is an overview or a column, but does not have that role"
             raise Rejected(rules.OVERVIEW_ROLE, message, [OVERVIEW, COLUMN], attributes.get("role"))
-    elif not above_shards and "coverage" in stamp and not found.path.endswith(COLUMN_SUFFIX):
-        raise Rejected(rules.OVERVIEW_ROLE, "it is a source leaf, with coverage, but has a role", actual=role)
-    elif (
-        not above_shards and label.partition("_")[0] == found.shard and not is_summary_label(manifest, label)
-    ):
-        raise Rejected(
-            rules.OVERVIEW_ROLE, "it has a source leaf's name and place, but has a role", actual=role
-        )
+        self.site.summary.counts["leaves"] += 1
+        yield PASSED
 
-
-def _check_summary_place(
-    site: Site, manifest: Manifest, found: Found, metadata: Document, role: str
-) -> str | None:
-    """Return the label in the name of an overview or a column, if it has one."""
-    site.summary.counts[f"{role}s"] += 1
-    site.check(rules.SUMMARY_PLACE, rules.ANCESTOR_COLUMN)
-    if role == COLUMN and order_of_id(found.shard) < manifest.shard_order:
-        site.fault(rules.ANCESTOR_COLUMN, "a zarr at an ancestor node has the role column", OVERVIEW, role)
-    suffix = COLUMN_SUFFIX if role == COLUMN else ZARR_SUFFIX
-    label = found.path.rpartition("/")[2].removesuffix(suffix)
-    if not is_summary_label(manifest, label):
-        site.fault(
-            rules.SUMMARY_PLACE, f"its name is not {ALL}{suffix}, or that with one of the store's windows"
-        )
-        return None
-    provenance = object_at(object_at(metadata, "attributes"), _PROVENANCE[role])
-    for key, expected in (("node", found.shard), ("window", label)):
-        if provenance.get(key, expected) != expected:
-            message = f"{_PROVENANCE[role]}.{key} is not that of its path"
-            site.fault(rules.SUMMARY_PLACE, message, expected, provenance[key])
-    return label
-
-
-def _check_leaf_place(product: Site, manifest: Manifest, found: Found, stamp: Document) -> str:
-    """Return the leaf's label, which is `all` under the schedule none."""
-    site = product.at(found.path, found.shard)
-    site.summary.counts["leaves"] += 1
-    site.check(LEAF_NAME_RULES[manifest.version], rules.NO_MIXING, rules.MIXED_ORDERS, rules.ONE_LEAF)
-    if manifest.windowed:
-        site.check(rules.LABEL_GRAMMAR, *[rules.DECLARED_LABEL] * (manifest.schedule == EXPLICIT))
-    named, window = parse_leaf_name(manifest, found.path.rpartition("/")[2])
-    if named is None:
-        named = check_shard_key(site, manifest, found.shard, window, stamp)
-    else:
-        site.check(rules.LEAF_PATH, rules.NO_POINTS_IN_PATHS)
-    if named != found.shard:
-        raise _misplaced(product, manifest, found, named, window)
-    if order_of_id(found.shard) != manifest.shard_order:
-        message = "the leaf is not at the manifest's shard order"
-        site.fault(rules.MIXED_ORDERS, message, manifest.shard_order, order_of_id(found.shard))
-    site.summary.add_shard(found.shard, manifest)
-    return window or ALL
-
-
-def _misplaced(product: Site, manifest: Manifest, found: Found, named: str, window: str | None) -> Rejected:
-    product.summary.excused.add(named)
-    proper = leaf_path(manifest, named, window)
-    with suppress(Rejected):
-        if stamp_of(read_metadata(product.store, join(product.folder, proper)) or {}) is not None:
-            return Rejected(
-                rules.ONE_LEAF, f"it is a second leaf of {named}, beside {proper}", proper, found.path
-            )
-    rule, source = (rules.SHARD_KEY, "shard_key") if manifest.version == 3 else (rules.LEAF_PATH, "name")
-    return Rejected(
-        rule, f"its {source} says {named}, but it is in the folder of {found.shard}", proper, found.path
+    @rule(
+        *LEAF_NAME_RULES.values(),
+        rules.NO_POINTS_IN_PATHS,
+        rules.NO_MIXING,
+        rules.LABEL_GRAMMAR,
+        rules.DECLARED_LABEL,
+        blocks=REST_AFTER_FAULT,
     )
+    def has_a_leaf_name(self) -> Verdicts:
+        manifest = self.zarr.manifest
+        form = LEAF_NAME_RULES[manifest.version]
+        self.named, self.window = yield from starting_with(form, lambda: parse_leaf_name(manifest, self.name))
+        self.zarr.label = self.window or ALL
+        yield from passed(form, rules.NO_MIXING, *[rules.NO_POINTS_IN_PATHS] * (self.named is not None))
+        if manifest.windowed:
+            yield from passed(rules.LABEL_GRAMMAR, *[rules.DECLARED_LABEL] * (manifest.schedule == EXPLICIT))
+
+    @rule(rules.SHARD_KEY_RECORDED, rules.SHARD_KEY, blocks=REST_AFTER_FAULT)
+    def records_its_shard(self) -> Verdicts:
+        """Names in morton-hive/3 have no id."""
+        if self.named is not None:
+            return
+        zarr, key = self.zarr, self.zarr.stamp.get("shard_key")
+        if key is None:
+            sidecar = f"{self.site.folder.rpartition('/')[0]}/{sidecar_name(zarr.manifest, self.window)}"
+            with suppress(Missing, Rejected):
+                stats = parse_object(self.site.store.read(sidecar, METADATA_BYTES), rules.SHARD_KEY)
+                key = stats.get("shard_key")
+        message = "neither the stamp nor a stats sidecar has a shard_key"
+        yield Check(key is None, message, zarr.shard, of=rules.SHARD_KEY_RECORDED)
+        self.named = _id_of(key)
+        if key is not None and self.named is None:
+            message = "shard_key is neither a decimal id nor an area word"
+            raise Rejected(rules.SHARD_KEY, message, zarr.shard, key)
+
+    @rule(rules.ONE_LEAF, rules.LEAF_PATH, rules.SHARD_KEY, blocks=REST_AFTER_FAULT)
+    def is_in_its_folder(self) -> Verdicts:
+        zarr, named, by_key = self.zarr, self.named, self.zarr.manifest.version == 3
+        placed, source = (rules.SHARD_KEY, "shard_key") if by_key else (rules.LEAF_PATH, "name")
+        if named is None or named == zarr.shard:
+            yield from passed(rules.ONE_LEAF, *[placed] * (named is not None))
+            return
+        self.site.summary.excused.add(named)
+        proper, twin = leaf_path(zarr.manifest, named, self.window), None
+        with suppress(Rejected):
+            twin = stamp_of(read_metadata(self.site.store, join(zarr.product.folder, proper)) or {})
+        if twin is not None:
+            yield from passed(placed)
+            message = f"it is a second leaf of {named}, beside {proper}"
+            raise Rejected(rules.ONE_LEAF, message, proper, zarr.path)
+        yield from passed(rules.ONE_LEAF)
+        message = f"its {source} says {named}, but it is in the folder of {zarr.shard}"
+        raise Rejected(placed, message, proper, zarr.path)
+
+    @rule(rules.MIXED_ORDERS)
+    def is_at_the_shard_order(self) -> Verdicts:
+        order, usual = order_of_id(self.zarr.shard), self.zarr.manifest.shard_order
+        yield Check(order != usual, "the leaf is not at the manifest's shard order", usual, order)
+        self.site.summary.add_shard(self.zarr.shard, self.zarr.manifest)
+
+
+def _id_of(key: object) -> str | None:
+    if is_id(key):
+        return key
+    with suppress(ValueError):
+        if (is_integer(key) or isinstance(key, str)) and is_id(named := to_decimal(int(key))):
+            return named
+    return None

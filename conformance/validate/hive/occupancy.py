@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from conformance.validate.engine.rules import Check, Verdicts, rule
+from conformance.validate.hive.chunks import Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.coverage import Coverage
 from conformance.validate.hive.layout import Layout
@@ -15,15 +17,13 @@ from reference.mortie.requirements import coverage as rules
 
 COUNT = "count"
 
-_RULES = {BITMAP: rules.OCCUPANCY, FULL: rules.FULL, None: rules.BOX_COVERS}
+_REQUIREMENTS = {BITMAP: rules.OCCUPANCY, FULL: rules.FULL, None: rules.BOX_COVERS}
 _NAMES = {BITMAP: "bitmap", FULL: "encoding full", None: "box"}
 
 
 @dataclass
-class OccupancyCheck:
-    site: Site
+class Counts(Values):
     coverage: Coverage
-    agrees: bool = True
     _confirmed: int = 0
     _hidden: Offenders = field(default_factory=Offenders)
 
@@ -33,19 +33,15 @@ class OccupancyCheck:
             layout.shape == (1 << 2 * coverage.depth,) and layout.dtype.kind in "iuf" and not layout.fill > 0
         )
 
-    def start(self) -> None:
-        pass
-
-    def take(self, block: Block) -> None:
+    def take(self, block: Block, chunk: Site) -> None:
         (start,), counts = block
         occupied, marked = counts > 0, self.coverage.mask(start, len(counts))
         self._confirmed += int(np.count_nonzero(occupied & marked))
         self._hidden.add(occupied & ~marked, occupied, start)
 
-    def finish(self) -> bool:
+    @rule(*_REQUIREMENTS.values())
+    def agree_with_the_coverage(self) -> Verdicts:
         coverage, hidden = self.coverage, self._hidden
-        rule = _RULES[coverage.encoding]
-        self.site.check(rule)
         empty = coverage.count - self._confirmed if coverage.encoding else 0
         faults = []
         if hidden.count:
@@ -53,8 +49,6 @@ class OccupancyCheck:
             faults.append(f"leaves out cells that have data ({hidden.count:,}, first {first})")
         if empty:
             faults.append(f"marks cells that have none ({empty:,})")
-        if faults:
-            message = f"going by this array, the leaf's {_NAMES[coverage.encoding]} {', and '.join(faults)}"
-            self.site.fault(rule, message, actual={"left out": hidden.count, "marked but empty": empty})
-        self.agrees = not faults
-        return self.agrees
+        message = f"going by this array, the leaf's {_NAMES[coverage.encoding]} {', and '.join(faults)}"
+        found = {"left out": hidden.count, "marked but empty": empty}
+        yield Check(faults, message, actual=found, of=_REQUIREMENTS[coverage.encoding])

@@ -13,6 +13,10 @@ class Offenders:
     position: int = 0
     value: int = 0
 
+    @property
+    def found(self) -> tuple[int, int, int]:
+        return self.count, self.position, self.value
+
     def add(self, wrong: NDArray[np.bool_], values: NDArray[Any], start: int) -> None:
         """`start` is the position of the first of `values`."""
         if found := int(np.count_nonzero(wrong)):

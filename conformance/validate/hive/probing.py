@@ -1,10 +1,11 @@
 """Finds leaves on a server that cannot list, by computing their paths from the root MOC."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from conformance.validate.engine.rules import PASSED, Verdicts, rule
 from conformance.validate.hive.root_moc import Listed
-from conformance.validate.hive.site import Site
+from conformance.validate.hive.site import Part, Site, after_fault
 from conformance.validate.hive.survey import Found
 from reference.mortie.hive.ids import id_of_nested
 from reference.mortie.hive.manifest import Manifest
@@ -12,7 +13,9 @@ from reference.mortie.hive.names import leaf_path
 from reference.mortie.hive.ranges import Ranges, ranges_of
 from reference.mortie.hive.windows import CALENDAR_SCHEDULES, calendar_window, label_at
 from reference.mortie.limits import PROBED_LEAVES
+from reference.mortie.requirements.hive import LABEL_GRAMMAR
 
+_BLOCKED = "All leaves"
 _UNSEEN = (
     "Names in nodes and at the root",
     "Debris, overviews, columns and leaves in the wrong place",
@@ -34,32 +37,36 @@ def probe(
     if sample is not None and sample < listed.ranges.count:
         site.findings.skip("Shards left out by --sample", listed.ranges.count - sample)
         listed = replace(listed, ranges=_evenly(listed.ranges, sample))
-    with site.guard("All leaves"):
-        labels = _labels(manifest, listed.span)
-        PROBED_LEAVES.check(listed.ranges.count * len(labels))
-        shards = listed.ranges.shards()
-        return (
-            Found(leaf_path(manifest, shard, label), shard) for shard in shards for label in labels
-        ), listed
+    windows = _Windows(site, manifest, listed.span)
+    with site.within_limits(_BLOCKED):
+        if windows.apply(things=0):
+            PROBED_LEAVES.check(listed.ranges.count * len(windows.labels))
+            pairs = ((shard, label) for shard in listed.ranges.shards() for label in windows.labels)
+            return (Found(leaf_path(manifest, shard, label), shard) for shard, label in pairs), listed
     return iter(()), None
 
 
 def _nothing(site: Site, reason: str) -> tuple[Iterator[Found], None]:
     message = f"plain HTTP cannot list, and {reason}; validate the store through its bucket or a local copy"
-    site.summary.add_unjudged("All leaves", message)
+    site.summary.add_unjudged(_BLOCKED, message)
     return iter(()), None
 
 
-def _labels(manifest: Manifest, span: tuple[int, int] | None) -> list[str | None]:
-    if not manifest.windowed:
-        return [None]
-    labels: list[str | None] = list(manifest.windows)
-    if manifest.schedule in CALENDAR_SCHEDULES and span:
-        time, last = span
-        while time <= last:
-            labels.append(label := label_at(manifest.schedule, time))
-            time = calendar_window(manifest.schedule, label).end
-    return labels
+@dataclass
+class _Windows(Part):
+    manifest: Manifest
+    span: tuple[int, int] | None
+
+    @rule(LABEL_GRAMMAR, blocks=after_fault(_BLOCKED))
+    def have_labels(self) -> Verdicts:
+        manifest = self.manifest
+        self.labels: list[str | None] = list(manifest.windows) if manifest.windowed else [None]
+        if manifest.schedule in CALENDAR_SCHEDULES and self.span:
+            time, last = self.span
+            while time <= last:
+                self.labels.append(label := label_at(manifest.schedule, time))
+                time = calendar_window(manifest.schedule, label).end
+            yield PASSED
 
 
 def _evenly(ranges: Ranges, sample: int) -> Ranges:

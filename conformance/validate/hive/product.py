@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conformance.validate.engine.plan import Job
+from conformance.validate.engine.rules import PASSED, Check, Verdicts, rule
 from conformance.validate.hive import root_moc
 from conformance.validate.hive.batch import Batch
+from conformance.validate.hive.manifest import check_manifest
 from conformance.validate.hive.probing import probe
-from conformance.validate.hive.site import Scope, Site, Summary
+from conformance.validate.hive.site import Part, Scope, Site, Summary
 from conformance.validate.hive.survey import Found, survey
+from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.dggs import common_latitude
 from reference.mortie.hive.ids import order_of_id
-from reference.mortie.hive.manifest import MANIFEST_NAME, Manifest, manifest_faults, parse_manifest
+from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.names import COLUMN_SUFFIX
-from reference.mortie.hive.reader import read_manifest
-from reference.mortie.hive.windows import EXPLICIT
-from reference.mortie.requirements import hive as rules
 from reference.mortie.requirements.dggs import ONE_CONVENTION
 from reference.requirement import Rejected
 
@@ -40,7 +40,7 @@ class Outcome:
 
 
 def validate_product(job: Job, site: Site) -> Outcome | None:
-    manifest = _check_manifest(site)
+    manifest = check_manifest(site)
     if manifest is None:
         return None
     scope, summary = Scope(site.folder, manifest), Summary()
@@ -53,35 +53,13 @@ def validate_product(job: Job, site: Site) -> Outcome | None:
     _check_zarrs(job, scope, zarrs, summary)
     shards = np.unique(np.frombuffer(summary.stamped, np.uint64))
     if listed:
-        root_moc.compare(own, listed, shards)
+        root_moc.AgainstStamps(own.at(COVERAGE_NAME), listed, shards).apply()
     if not job.store.can_list and listed and listed.ranges.runs and not (len(shards) or summary.excused):
         summary.add_unjudged("no leaves", "the server has none of the leaves that the root MOC lists")
-    _check_one_convention(own)
+    _Groups(own).apply(things=summary.latitudes.total())
     for kind, message in summary.unjudged.items():
         site.summary.add_unjudged(kind, message)
     return Outcome(manifest, shards, summary.counts, summary.latitudes)
-
-
-def _check_manifest(site: Site) -> Manifest | None:
-    here = site.at(MANIFEST_NAME)
-    with here.guard("Everything that depends on a product's manifest"):
-        site.check(rules.MANIFEST)
-        document = read_manifest(site.store, site.folder)
-        site.check(rules.VERSION)
-        manifest = parse_manifest(document)
-        site.check(rules.ORDERS, rules.GROUPING_VALUE)
-        site.check(
-            *([rules.UNWINDOWED_V1] if manifest.version == 1 else [rules.TEMPORAL_BLOCK, rules.SCHEDULE])
-        )
-        if manifest.windowed:
-            site.check(rules.TEMPORAL_VALUES, rules.QUARTERLY)
-        if manifest.schedule == EXPLICIT:
-            site.check(rules.EXPLICIT_WINDOWS, rules.WINDOWS_DISJOINT)
-            site.check(rules.RESERVED_ALL if manifest.version == 3 else rules.ALL_IN_V2)
-        for fault in manifest_faults(document, manifest):
-            here.refuse(fault)
-        return manifest
-    return None
 
 
 def _sampled(site: Site, manifest: Manifest, zarrs: Iterator[Found], sample: int | None) -> Iterable[Found]:
@@ -117,15 +95,18 @@ def _check_zarrs(job: Job, scope: Scope, zarrs: Iterable[Found], summary: Summar
             summary.merge(part)
 
 
-def _check_one_convention(site: Site) -> None:
-    latitudes = site.summary.latitudes
-    site.findings.check(ONE_CONVENTION, count=latitudes.total())
-    try:
-        common_latitude(latitudes)
-    except Rejected:
-        usual, odd = sorted(latitudes, key=lambda latitude: (-latitudes[latitude], latitude))
-        message = (
-            f"groups differ in latitude convention: {latitudes[odd]:,} {odd}, {latitudes[usual]:,} {usual}"
-        )
-        first = replace(site, folder=site.summary.first_groups[odd])
-        first.fault(ONE_CONVENTION, message, usual, odd, count=latitudes[odd])
+class _Groups(Part):
+    @rule(ONE_CONVENTION)
+    def share_a_convention(self) -> Verdicts:
+        counts = self.site.summary.latitudes
+        try:
+            common_latitude(counts)
+        except Rejected:
+            usual, odd = sorted(counts, key=lambda latitude: (-counts[latitude], latitude))
+            message = (
+                f"groups differ in latitude convention: {counts[odd]:,} {odd}, {counts[usual]:,} {usual}"
+            )
+            first = replace(self.site, folder=self.site.summary.first_groups[odd])
+            yield Check(True, message, usual, odd, times=counts[odd], at=first)
+        else:
+            yield PASSED

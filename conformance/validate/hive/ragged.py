@@ -1,16 +1,18 @@
 """The rows of ragged arrays: whole in every cell, and as many as the words that locate or date them."""
 
 import hashlib
+from dataclasses import dataclass, field
 from math import prod
 
 import numpy as np
 
+from conformance.validate.engine.rules import Check, Verdicts, rule
+from conformance.validate.hive.chunks import Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.layout import Layout, is_shape
-from conformance.validate.hive.site import Site
+from conformance.validate.hive.site import Part, Site
 from reference.mortie.hive.documents import Document, object_at
 from reference.mortie.requirements.leaf_data import RAGGED_ROWS
-from reference.requirement import Rejected
 
 _MOST_DIMENSIONS = 64
 _ITEM_BYTES = {dtype.name: dtype.itemsize for dtype in map(np.dtype, "bBhHiIqQefd")}
@@ -28,36 +30,45 @@ def row_bytes(layout: Layout, attributes: Document) -> int | None:
     return min(size, np.iinfo(np.int64).max)
 
 
-class RowsCheck:
+@dataclass
+class Rows(Values):
     """Keeps a hash of the rows in each cell, which does not depend on the chunking."""
 
-    def __init__(self, site: Site, size: int) -> None:
-        self._site, self._size = site, size
-        self._hash = hashlib.sha256()
-        self._rows = 0
-        self._is_read = False
+    size: int
+    hash: "hashlib._Hash" = field(default_factory=hashlib.sha256)
+    count: int = 0
+    _partial_cell: int = 0
+    is_read: bool = False
 
-    def start(self) -> None:
-        pass
-
-    def take(self, block: Block) -> None:
+    def take(self, block: Block, chunk: Site) -> None:
         (start,), cells = block
         lengths = np.fromiter(map(len, cells), np.int64, len(cells))
         places = np.flatnonzero(lengths)
-        rows, spare = np.divmod(lengths[places], self._size)
+        rows, spare = np.divmod(lengths[places], self.size)
         if spare.any():
-            cell = start + int(places[spare.argmax()])
-            raise Rejected(RAGGED_ROWS, f"cell {cell} does not hold whole rows of {self._size} bytes")
-        self._hash.update(np.stack([places + start, rows], axis=1).tobytes())
-        self._rows += int(rows.sum())
+            self.halted_at, self._partial_cell = chunk, start + int(places[spare.argmax()])
+        self.hash.update(np.stack([places + start, rows], axis=1).tobytes())
+        self.count += int(rows.sum())
 
-    def finish(self) -> bool:
-        self._site.check(RAGGED_ROWS)
-        self._is_read = True
-        return True
+    @rule(RAGGED_ROWS)
+    def are_whole(self) -> Verdicts:
+        self.is_read = self.halted_at is None
+        message = f"cell {self._partial_cell} does not hold whole rows of {self.size} bytes"
+        yield Check(not self.is_read, message, at=self.halted_at)
 
-    def compare(self, payload: "RowsCheck", name: str) -> None:
-        """Hold an array of words against the array, `name`, whose rows they describe."""
-        if self._is_read and payload._is_read and self._hash.digest() != payload._hash.digest():
-            message = f"its cells do not each have one word for each row of {name}"
-            self._site.fault(RAGGED_ROWS, message, f"{payload._rows:,} rows", f"{self._rows:,} words")
+
+@dataclass
+class Companion(Part):
+    """An array of words, and the array `name` whose rows they describe."""
+
+    words: Rows
+    payload: Rows
+    name: str
+
+    @rule(RAGGED_ROWS)
+    def has_a_word_for_each_row(self) -> Verdicts:
+        words, payload = self.words, self.payload
+        if words.is_read and payload.is_read:
+            message = f"its cells do not each have one word for each row of {self.name}"
+            differs = words.hash.digest() != payload.hash.digest()
+            yield Check(differs, message, f"{payload.count:,} rows", f"{words.count:,} words")

@@ -1,11 +1,13 @@
 """The two forms of root (§6.5), and the facts about the whole store."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from conformance.validate.engine.plan import Job
+from conformance.validate.engine.rules import PASSED, Check, Skip, Verdicts, rule, starting_with
 from conformance.validate.hive.pictures import MAX_BOXES, boxes_of, coverage_words
 from conformance.validate.hive.product import Outcome, validate_product
-from conformance.validate.hive.site import Site, Summary
+from conformance.validate.hive.site import Part, Site, Summary
 from conformance.validate.hive.strays import hidden_data, holds_objects
 from reference.mortie.hive.manifest import SPECS
 from reference.mortie.hive.names import check_product_name
@@ -13,18 +15,17 @@ from reference.mortie.hive.roots import has_digit_tree, has_manifest
 from reference.mortie.layout import BASE_COMPONENTS
 from reference.mortie.requirements import hive as rules
 from reference.mortie.requirements.dggs import PRODUCT_CONVENTIONS
-from reference.requirement import Rejected
+from reference.storage import Child
 
 
 def validate(job: Job) -> None:
     site = Site(job.store, job.findings, Summary())
     job.facts["format"] = "morton-hive"
-    site.check(rules.ROOT_FORMS)
     roots = _product_roots(site)
     outcomes = {root: outcome for root in roots if (outcome := validate_product(job, site.at(root)))}
     if roots != [""]:
         job.facts["products"] = len(roots)
-        _check_conventions(site, outcomes)
+        _Products(site, outcomes).apply()
     job.unjudged += sorted(site.summary.unjudged.values())
     if job.options.shallow:
         job.findings.skip("Array data (chunks, words, occupancy, content hashes), because of --shallow")
@@ -44,38 +45,49 @@ def _product_roots(site: Site) -> list[str]:
     products = [folder for folder in folders if folder in declared or has_digit_tree(store, folder)]
     if not products:
         return [""]
-    site.check(rules.NOT_A_PRODUCT, rules.STRAY_DATA)
-    for child in children:
-        if child.name in products:
-            _check_name(site.at(child.name))
-        elif holds_objects(store, child.name, child.is_folder):
-            _check_other(site.at(child.name), child.is_folder)
-            site.findings.skip("What lies beside the products and is not one")
+    _BesideProducts(site, [child for child in children if child.name not in products]).apply()
+    for product in products:
+        _ProductName(site.at(product)).apply()
     return products
 
 
-def _check_other(site: Site, is_folder: bool) -> None:
-    if not is_folder:
-        site.fault(rules.NOT_A_PRODUCT, "it is a file or a link, so it is not a product")
-    elif hidden := hidden_data(site):
-        site.fault(rules.STRAY_DATA, "it holds hive data, but is not a product's root", actual=hidden)
-    else:
-        site.fault(rules.NOT_A_PRODUCT, "it has no manifest, so it is not a product")
+@dataclass
+class _BesideProducts(Part):
+    children: list[Child]
+
+    @rule(rules.NOT_A_PRODUCT, rules.STRAY_DATA)
+    def is_nothing(self) -> Verdicts:
+        for name, is_folder in self.children:
+            here = self.site.at(name)
+            if not holds_objects(here.store, name, is_folder):
+                continue
+            if is_folder and (hidden := hidden_data(here)):
+                message = "it holds hive data, but is not a product's root"
+                yield Check(True, message, actual=hidden, of=rules.STRAY_DATA, at=here, things=0)
+            else:
+                message = (
+                    f"it {'has no manifest' if is_folder else 'is a file or a link'}, so it is not a product"
+                )
+                yield Check(True, message, of=rules.NOT_A_PRODUCT, at=here, things=0)
+            yield Skip("What lies beside the products and is not one")
+        yield PASSED
 
 
-def _check_name(site: Site) -> None:
-    site.check(rules.PRODUCT_NAME, rules.PRODUCT_NOT_BASE)
-    try:
-        check_product_name(site.folder)
-    except Rejected as refusal:
-        site.refuse(refusal)
+class _ProductName(Part):
+    @rule(rules.PRODUCT_NAME, rules.PRODUCT_NOT_BASE)
+    def is_allowed(self) -> Verdicts:
+        yield from starting_with(rules.PRODUCT_NAME, lambda: check_product_name(self.site.folder))
+        yield PASSED
 
 
-def _check_conventions(site: Site, outcomes: dict[str, Outcome]) -> None:
-    site.check(PRODUCT_CONVENTIONS)
-    used = {root: next(iter(found)) for root, each in outcomes.items() if len(found := each.latitudes) == 1}
-    if len(set(used.values())) > 1:
-        site.fault(PRODUCT_CONVENTIONS, "the products use both latitude conventions", actual=used)
+@dataclass
+class _Products(Part):
+    outcomes: dict[str, Outcome]
+
+    @rule(PRODUCT_CONVENTIONS)
+    def share_a_convention(self) -> Verdicts:
+        used = {root: min(each.latitudes) for root, each in self.outcomes.items() if len(each.latitudes) == 1}
+        yield Check(len(set(used.values())) > 1, "the products use both latitude conventions", actual=used)
 
 
 def _add_facts(job: Job, outcomes: list[Outcome]) -> None:

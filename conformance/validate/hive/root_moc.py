@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.validate.hive.site import Site
+from conformance.validate.engine.rules import PASSED, Blocked, Check, Verdicts, rule, starting_with
+from conformance.validate.hive.site import Part, Site, after_fault
 from reference.mortie.exact.toc import toc_is_valid
 from reference.mortie.hive.bitmap import COVERAGE_NAME
-from reference.mortie.hive.documents import Document, object_at
+from reference.mortie.hive.documents import object_at
 from reference.mortie.hive.ids import id_of_nested, nested_of, order_of_id
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.ranges import Ranges, parse_ranges
@@ -19,19 +20,12 @@ from reference.mortie.hive.reader import read_root_moc
 from reference.mortie.hive.windows import parse_time_range, render_time
 from reference.mortie.requirements import coverage as rules
 from reference.mortie.requirements.leaf_data import TOC_WORDS
-from reference.requirement import Rejected, Requirement
+from reference.requirement import Rejected
 
 Run = tuple[int, int]
 
 _WORD = re.compile(r"[0-9]{1,20}")
-_RANGE_RULES = (
-    rules.RANGE_RUN,
-    rules.ENDPOINT_STRING,
-    rules.ENDPOINT_ORDER,
-    rules.RANGE_ONE_BASE,
-    rules.RANGE_DIRECTION,
-    rules.RANGES_ASCEND,
-)
+_BLOCKED = "The root MOC against the leaves"
 
 
 @dataclass(frozen=True)
@@ -40,74 +34,92 @@ class Listed:
     span: tuple[int, int] | None
 
 
-def read(site: Site, manifest: Manifest) -> Listed | None:
-    here = site.at(COVERAGE_NAME)
-    with here.guard("The root MOC against the leaves"):
-        document = read_root_moc(site.store, site.folder)
-        if document is None:
-            return None
-        site.check(rules.ROOT_KEYS)
-        ranges = parse_ranges(document)
-        site.findings.check(*_RANGE_RULES, count=len(ranges.runs))
-        site.check(rules.ROOT_ORDER, rules.CARRIER_FIELDS)
-        if ranges.order != manifest.shard_order:
-            raise Rejected(
-                rules.ROOT_ORDER, "order is not the shard order", manifest.shard_order, ranges.order
-            )
-        span = parse_time_range(stated := document.get("time_range"))
-        if span is None and stated is not None:
-            here.fault(rules.CARRIER_FIELDS, "time_range is not two times in order", actual=stated)
-        _check_toc_words(here, document)
-        return Listed(ranges, span)
-    return None
+def read(product: Site, manifest: Manifest) -> Listed | None:
+    file = _RootMoc(product.at(COVERAGE_NAME), manifest)
+    return Listed(file.ranges, file.span) if file.apply_within_limits(_BLOCKED) else None
 
 
-def _check_toc_words(site: Site, document: Document) -> None:
-    temporal = object_at(document, "temporal")
-    if temporal.get("spec") != "zagg-coverage-toc/1":
-        return
-    for shard, word in object_at(temporal, "shards").items():
-        site.check(TOC_WORDS)
-        is_word = isinstance(word, str) and _WORD.fullmatch(word) and int(word) < 1 << 64
-        if not (is_word and toc_is_valid(int(word))):
-            site.fault(
-                TOC_WORDS, f"temporal.shards has no valid toc word, as a string, for {shard}", actual=word
-            )
+@dataclass
+class _RootMoc(Part):
+    manifest: Manifest
+
+    @rule(
+        rules.ROOT_KEYS,
+        rules.RANGE_RUN,
+        rules.ENDPOINT_STRING,
+        rules.ENDPOINT_ORDER,
+        rules.RANGE_ONE_BASE,
+        rules.RANGE_DIRECTION,
+        rules.RANGES_ASCEND,
+        blocks=after_fault(_BLOCKED),
+    )
+    def parses(self) -> Verdicts:
+        if (document := read_root_moc(self.site.store, self.site.folder.rpartition("/")[0])) is None:
+            raise Blocked
+        self.document = document
+        self.ranges: Ranges = yield from starting_with(rules.ROOT_KEYS, lambda: parse_ranges(document))
+        for each in _RootMoc.parses.requirements:
+            yield Check(False, of=each, things=1 if each is rules.ROOT_KEYS else len(self.ranges.runs))
+
+    @rule(rules.ROOT_ORDER, blocks=after_fault(_BLOCKED))
+    def has_the_shard_order(self) -> Verdicts:
+        if (order := self.ranges.order) != self.manifest.shard_order:
+            raise Rejected(rules.ROOT_ORDER, "order is not the shard order", self.manifest.shard_order, order)
+        yield PASSED
+
+    @rule(rules.CARRIER_FIELDS)
+    def has_an_ordered_time_range(self) -> Verdicts:
+        self.span = parse_time_range(stated := self.document.get("time_range"))
+        yield Check(
+            self.span is None and stated is not None, "time_range is not two times in order", actual=stated
+        )
+
+    @rule(TOC_WORDS)
+    def has_valid_toc_words(self) -> Verdicts:
+        temporal = object_at(self.document, "temporal")
+        if temporal.get("spec") == "zagg-coverage-toc/1":
+            for shard, word in object_at(temporal, "shards").items():
+                is_word = isinstance(word, str) and _WORD.fullmatch(word) and int(word) < 1 << 64
+                message = f"temporal.shards has no valid toc word, as a string, for {shard}"
+                yield Check(not (is_word and toc_is_valid(int(word))), message, actual=word)
 
 
-def compare(site: Site, listed: Listed, stamped: NDArray[np.uint64]) -> None:
-    """`stamped` ascends. Ranges are compared as intervals, never cell by cell."""
-    here, ranges, summary = site.at(COVERAGE_NAME), listed.ranges, site.summary
-    if site.store.can_list:
-        site.findings.check(rules.ROOT_LISTS_ALL, count=len(stamped))
-        for first, last in _without(_runs_of(stamped), ranges.runs):
-            _report(
-                here,
-                rules.ROOT_LISTS_ALL,
-                "it omits {}, where there is a stamped leaf",
-                first,
-                last,
-                ranges.order,
-            )
-    site.findings.check(rules.ROOT_STALE, count=len(ranges.runs))
-    seen = _runs_of(np.union1d(stamped, np.frombuffer(summary.unread, np.uint64)))
-    doubtful = sorted(_span_of(node, ranges.order) for node in summary.excused)
-    for first, last in _without(ranges.runs, heapq.merge(seen, doubtful)):
+@dataclass
+class AgainstStamps(Part):
+    """Ranges are compared as intervals, never cell by cell."""
+
+    listed: Listed
+    stamped: NDArray[np.uint64]
+    """Ascending."""
+
+    @rule(rules.ROOT_LISTS_ALL)
+    def lists_every_shard(self) -> Verdicts:
+        if self.site.store.can_list:
+            omitted = _without(_runs_of(self.stamped), self.listed.ranges.runs)
+            yield from self._none(omitted, "it omits {}, where there is a stamped leaf", len(self.stamped))
+
+    @rule(rules.ROOT_STALE)
+    def lists_no_other(self) -> Verdicts:
+        ranges, summary = self.listed.ranges, self.site.summary
+        seen = _runs_of(np.union1d(self.stamped, np.frombuffer(summary.unread, np.uint64)))
+        doubtful = sorted(_span_of(node, ranges.order) for node in summary.excused)
         text = "it lists {}, where there is no stamped leaf; if there was one, its data is lost"
-        _report(here, rules.ROOT_STALE, text, first, last, ranges.order)
-    if (
-        listed.span
-        and summary.times
-        and not listed.span[0] <= summary.times[0] <= summary.times[1] <= listed.span[1]
-    ):
-        stamps, stated = ([render_time(time) for time in span] for span in (summary.times, listed.span))
-        here.fault(rules.CARRIER_FIELDS, "time_range does not span those of the stamps", stamps, stated)
+        yield from self._none(_without(ranges.runs, heapq.merge(seen, doubtful)), text, len(ranges.runs))
 
+    @rule(rules.CARRIER_FIELDS)
+    def spans_their_times(self) -> Verdicts:
+        span, times = self.listed.span, self.site.summary.times
+        if span and times and not span[0] <= times[0] <= times[1] <= span[1]:
+            stamps, stated = ([render_time(time) for time in pair] for pair in (times, span))
+            yield Check(True, "time_range does not span those of the stamps", stamps, stated, things=0)
 
-def _report(site: Site, rule: Requirement, text: str, first: int, last: int, order: int) -> None:
-    start, end = id_of_nested(first, order), id_of_nested(last, order)
-    shards = f"the shard {start}" if first == last else f"the shards {start} to {end}"
-    replace(site, shard=start).fault(rule, text.format(shards), actual=[start, end], count=last - first + 1)
+    def _none(self, runs: Iterable[Run], text: str, compared: int) -> Verdicts:
+        for first, last in runs:
+            start, end = (id_of_nested(nested, self.listed.ranges.order) for nested in (first, last))
+            message = text.format(f"the shard {start}" if first == last else f"the shards {start} to {end}")
+            here = replace(self.site, shard=start)
+            yield Check(True, message, actual=[start, end], times=last - first + 1, at=here, things=0)
+        yield Check(False, things=compared)
 
 
 def _runs_of(ascending: NDArray[np.uint64]) -> list[Run]:

@@ -4,9 +4,10 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from conformance.report.findings import Findings, Sample
+from conformance.report.findings import Findings
+from conformance.validate.engine.rules import Check, Subject
 from conformance.validate.hive.pictures import picture_of
 from reference.limits import OverLimit
 from reference.mortie.hive.documents import join
@@ -73,7 +74,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Site:
-    """Records findings under `folder`, which is a key from the store's root."""
+    """A place for findings. `folder` is a key from the store's root."""
 
     store: Store
     findings: Findings
@@ -85,33 +86,40 @@ class Site:
     def at(self, name: str, shard: str | None = None) -> "Site":
         return Site(self.store, self.findings, self.summary, join(self.folder, name), shard or self.shard)
 
-    def check(self, *requirements: Requirement) -> None:
-        self.findings.check(*requirements)
-
-    def fault(
-        self,
-        requirement: Requirement,
-        message: str,
-        expected: object = None,
-        actual: object = None,
-        count: int = 1,
-    ) -> None:
-        drawn = self.shard if requirement.level is Level.MUST else None
-        picture = picture_of(drawn) if drawn else {}
-        sample = Sample(self.folder or ".", message, expected=expected, actual=actual, picture=picture)
-        self.findings.add(requirement, sample, count=count)
-
-    def refuse(self, refusal: Rejected) -> None:
-        self.fault(refusal.requirement, refusal.message, refusal.expected, refusal.actual)
-
     @contextmanager
-    def guard(self, blocked: str) -> Iterator[None]:
-        """Turn a refusal into a finding here, and record what it kept from being checked."""
+    def within_limits(self, blocked: str) -> Iterator[None]:
+        """Give up on what is too large or too new to read, and record that it was not judged."""
         try:
             yield
         except (OverLimit, Unsupported) as error:
             self.summary.add_unjudged(blocked, f"{self.folder}: {error}")
             self.findings.skip(f"{blocked}, where something is over a limit or of a kind that is not read")
-        except Rejected as refusal:
-            self.refuse(refusal)
-            self.findings.skip(f"{blocked}, after a fault there")
+
+
+def after_fault(blocked: str) -> str:
+    return f"{blocked}, after a fault there"
+
+
+@dataclass
+class Part(Subject):
+    """Something in a store that rules judge. A check's `at` is another `Site`."""
+
+    site: Site
+    is_faulty: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        self.findings = self.site.findings
+
+    def apply_within_limits(self, blocked: str, things: int = 1) -> bool:
+        with self.site.within_limits(blocked):
+            return self.apply(things)
+        return False
+
+    def record(self, requirement: Requirement, check: Check) -> None:
+        if check.broken:
+            self.is_faulty, site = True, check.at or self.site
+            picture = picture_of(site.shard) if site.shard and requirement.level is Level.MUST else None
+            super().record(requirement, replace(check, at=site.folder or ".", picture=picture))
+
+    def refuse(self, refusal: Rejected) -> None:
+        self.record(refusal.requirement, Check(True, refusal.message, refusal.expected, refusal.actual))

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from conformance.validate.engine.rules import PASSED, Blocked, Check, Verdicts, rule
+from conformance.validate.hive.chunks import VALUES_AFTER_FAULT, Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.coverage import Coverage
 from conformance.validate.hive.layout import Layout
 from conformance.validate.hive.offenders import Offenders
-from conformance.validate.hive.site import Site
+from conformance.validate.hive.site import Part, Site
 from reference.mortie import fast
 from reference.mortie.exact.strings import from_decimal, to_decimal
 from reference.mortie.hive.documents import Document, object_at
@@ -24,9 +26,7 @@ _WORD = np.dtype("<u8")
 
 
 @dataclass
-class CoordinateCheck:
-    site: Site
-    layout: Layout
+class Coordinate(Values):
     shard: str
     depth: int | None
     """None unless positions are ranks in the shard."""
@@ -37,13 +37,10 @@ class CoordinateCheck:
     _foreign: Offenders = field(default_factory=Offenders)
     _misplaced: Offenders = field(default_factory=Offenders)
 
-    def start(self) -> None:
-        self.site.check(rules.WORD_TYPE)
-        if self.layout.dtype != _WORD or len(self.layout.shape) != 1:
-            found = [self.layout.document["data_type"], self.layout.shape]
-            raise Rejected(rules.WORD_TYPE, "it is not a one-dimensional array of uint64", "uint64", found)
+    def start(self) -> bool:
+        return _CoordinateType(self.site, self.layout).apply()
 
-    def take(self, block: Block) -> None:
+    def take(self, block: Block, chunk: Site) -> None:
         (start,), words = block
         self._seen += len(words)
         suspect = written = words != 0
@@ -68,79 +65,110 @@ class CoordinateCheck:
             return fast.from_nested(nested, order)
         return (nested << np.uint64(PREFIX_SHIFT - 2 * order)) + np.uint64(1 << PREFIX_SHIFT | order)
 
-    def finish(self) -> bool:
-        site, invalid, foreign, misplaced = self.site, self._invalid, self._foreign, self._misplaced
-        site.check(
-            rules.WORDS_VALID, rules.WORDS_IN_SHARD, *[rules.WORDS_IN_PLACE] * (self.depth is not None)
-        )
+    @rule(rules.WORDS_VALID)
+    def reads_as_zero_where_unwritten(self) -> Verdicts:
         if self.layout.fill and self._seen < self.layout.size:
-            site.fault(rules.WORDS_VALID, "its unwritten chunks do not read as 0", 0, str(self.layout.fill))
-            return False
-        if invalid.count:
-            message = f"entry {invalid.position} is not a valid, zero-filled word"
-            site.fault(rules.WORDS_VALID, message, actual=f"{invalid.value:#018x}", count=invalid.count)
-        if foreign.count:
-            message = f"entry {foreign.position} is a cell outside the shard {self.shard}"
-            site.fault(rules.WORDS_IN_SHARD, message, actual=to_decimal(foreign.value), count=foreign.count)
-        if misplaced.count:
-            expected = descendant(self.shard, misplaced.position, self.depth or 0)
-            message = f"entry {misplaced.position} is not the cell of that rank"
-            site.fault(rules.WORDS_IN_PLACE, message, expected, to_decimal(misplaced.value), misplaced.count)
-        unlabelled = self.coverage.count - self._labelled if self.coverage and self.coverage.encoding else 0
-        if unlabelled:
-            site.fault(rules.WORDS_IN_PLACE, "it is 0, or unwritten, for occupied cells", count=unlabelled)
-        return not (invalid.count or foreign.count or misplaced.count or unlabelled)
+            yield Check(True, "its unwritten chunks do not read as 0", 0, str(self.layout.fill))
+            raise Blocked
+
+    @rule(rules.WORDS_VALID)
+    def has_valid_words(self) -> Verdicts:
+        count, position, word = self._invalid.found
+        message = f"entry {position} is not a valid, zero-filled word"
+        yield Check(count, message, actual=f"{word:#018x}", times=count)
+
+    @rule(rules.WORDS_IN_SHARD)
+    def stays_in_the_shard(self) -> Verdicts:
+        count, position, word = self._foreign.found
+        message = f"entry {position} is a cell outside the shard {self.shard}"
+        yield Check(count, message, actual=count and to_decimal(word), times=count)
+
+    @rule(rules.WORDS_IN_PLACE)
+    def has_each_word_at_its_rank(self) -> Verdicts:
+        count, position, word = self._misplaced.found
+        if self.depth is not None:
+            cells = (descendant(self.shard, position, self.depth), to_decimal(word)) if count else ()
+            yield Check(count, f"entry {position} is not the cell of that rank", *cells, times=count)
+
+    @rule(rules.WORDS_IN_PLACE)
+    def labels_each_occupied_cell(self) -> Verdicts:
+        if self.coverage and self.coverage.encoding:
+            count = self.coverage.count - self._labelled
+            yield Check(count, "it is 0, or unwritten, for occupied cells", times=count, things=0)
 
 
 @dataclass
-class DeclaredWordsCheck:
-    site: Site
+class _CoordinateType(Part):
     layout: Layout
-    rule: Requirement
+
+    @rule(rules.WORD_TYPE, blocks=VALUES_AFTER_FAULT)
+    def is_uint64(self) -> Verdicts:
+        if self.layout.dtype != _WORD or len(self.layout.shape) != 1:
+            found = [self.layout.document["data_type"], self.layout.shape]
+            raise Rejected(rules.WORD_TYPE, "it is not a one-dimensional array of uint64", "uint64", found)
+        yield PASSED
+
+
+@dataclass
+class DeclaredWords(Values):
+    kind: Requirement
     """LOCATION_WORDS or TOC_WORDS."""
     attributes: Document
     _seen: int = 0
     _words: int = 0
     _invalid: Offenders = field(default_factory=Offenders)
 
-    def start(self) -> None:
-        self.site.check(rules.WORD_TYPE)
+    def start(self) -> bool:
         found = self.layout.document["data_type"]
         if self.layout.is_ragged:
             found = object_at(object_at(self.attributes, "ragged"), "element").get("dtype", "uint64")
-        if found not in ("uint64", "<u8"):
-            raise Rejected(
-                rules.WORD_TYPE, "it is declared to hold words, but not as uint64", "uint64", found
-            )
+        return _DeclaredType(self.site, found).apply()
 
-    def take(self, block: Block) -> None:
+    def take(self, block: Block, chunk: Site) -> None:
         words = block.values.reshape(-1)
         self._seen += len(words)
         if self.layout.is_ragged:
             cells = words.tolist()
             if any(length % _WORD.itemsize for length in set(map(len, cells))):
-                raise Rejected(self.rule, "a cell does not hold a whole number of 8-byte words")
+                self.halted_at = chunk
+                return
             words = np.frombuffer(b"".join(cells), _WORD)
-        valid = fast.toc_is_valid(words) if self.rule is rules.TOC_WORDS else fast.is_canonical(words)
-        self._invalid.add(~valid & (words != 0) if self._zero_is_absence else ~valid, words, self._words)
-        self._words += len(words)
-
-    @property
-    def _zero_is_absence(self) -> bool:
-        return (
+        valid = fast.toc_is_valid(words) if self.kind is rules.TOC_WORDS else fast.is_canonical(words)
+        zero_is_absence = (
             not self.layout.is_ragged and object_at(self.attributes, "temporal").get("shape") != "coordinate"
         )
+        self._invalid.add(~valid & (words != 0) if zero_is_absence else ~valid, words, self._words)
+        self._words += len(words)
 
-    def finish(self) -> bool:
-        self.site.check(self.rule)
+    @rule(rules.LOCATION_WORDS, rules.TOC_WORDS)
+    def are_whole(self) -> Verdicts:
+        if self.halted_at:
+            message = "a cell does not hold a whole number of 8-byte words"
+            yield Check(True, message, of=self.kind, at=self.halted_at)
+            raise Blocked
+
+    @rule(rules.LOCATION_WORDS, rules.TOC_WORDS)
+    def are_valid(self) -> Verdicts:
         invalid, unwritten = self._invalid, self.layout.size - self._seen
         if unwritten and not self.layout.is_ragged:
-            fill = np.array([self.layout.fill], _WORD)
             before = invalid.count
-            self.take(Block((0,), fill))
+            self.take(Block((0,), np.array([self.layout.fill], _WORD)), self.site)
             invalid.count += (invalid.count - before) * (unwritten - 1)
-        if invalid.count:
-            kind = "toc" if self.rule is rules.TOC_WORDS else "zero-filled morton"
-            message = f"word {invalid.position} of those stored is not a valid {kind} word"
-            self.site.fault(self.rule, message, actual=f"{invalid.value:#018x}", count=invalid.count)
-        return not invalid.count
+        kind = "toc" if self.kind is rules.TOC_WORDS else "zero-filled morton"
+        message = f"word {invalid.position} of those stored is not a valid {kind} word"
+        yield Check(
+            invalid.count, message, actual=f"{invalid.value:#018x}", times=invalid.count, of=self.kind
+        )
+
+
+@dataclass
+class _DeclaredType(Part):
+    found: object
+
+    @rule(rules.WORD_TYPE, blocks=VALUES_AFTER_FAULT)
+    def is_uint64(self) -> Verdicts:
+        if self.found not in ("uint64", "<u8"):
+            raise Rejected(
+                rules.WORD_TYPE, "it is declared to hold words, but not as uint64", "uint64", self.found
+            )
+        yield PASSED

@@ -1,19 +1,32 @@
 import gzip
 import json
+from functools import partial
 
 import pytest
 
 from conformance.errors import CannotRun
 from conformance.report.findings import Findings, Severity
 from conformance.validate.engine.detection import detect
+from conformance.validate.engine.rules import rules_of
 from conformance.validate.stt import deployment
 from reference.address import Access
 from reference.files import read_folder
 from reference.storage import Unreachable
 from reference.stt.requirements import deployment as rules
+from tests.validate.guard import never_fired
 
 ALL = [rules.MEDIA_TYPES, rules.CORS, rules.CACHE_MANIFEST]
 ALL += [rules.CACHE_IMMUTABLE, rules.BYTE_RANGES, rules.NO_CONTENT_ENCODING]
+FAULTY_SITES = [
+    ("no-types", rules.MEDIA_TYPES),
+    ("no-cors", rules.CORS),
+    ("one-origin", rules.CORS),
+    ("all-immutable", rules.CACHE_MANIFEST),
+    ("none-immutable", rules.CACHE_IMMUTABLE),
+    ("no-ranges", rules.BYTE_RANGES),
+    ("gzip", rules.NO_CONTENT_ENCODING),
+    ("always-gzip", rules.NO_CONTENT_ENCODING),
+]
 
 
 @pytest.fixture(scope="module")
@@ -43,18 +56,7 @@ def test_a_good_server_passes_every_check(web, objects):
 
 @pytest.mark.parametrize(
     ("site", "rule"),
-    [
-        ("no-types", rules.MEDIA_TYPES),
-        ("no-cors", rules.CORS),
-        ("one-origin", rules.CORS),
-        ("all-immutable", rules.CACHE_MANIFEST),
-        ("none-immutable", rules.CACHE_IMMUTABLE),
-        ("no-ranges", rules.BYTE_RANGES),
-        ("gzip", rules.NO_CONTENT_ENCODING),
-        ("always-gzip", rules.NO_CONTENT_ENCODING),
-        ("absent-refused", None),
-        ("front-page", None),
-    ],
+    [*FAULTY_SITES, ("absent-refused", None), ("front-page", None)],
 )
 def test_each_fault_of_a_server_gets_its_own_warning_and_the_data_none(web, objects, validated, site, rule):
     report = validated(web.url("deployed", site))
@@ -64,6 +66,15 @@ def test_each_fault_of_a_server_gets_its_own_warning_and_the_data_none(web, obje
     }
     assert report["verdict"] == "pass"
     assert found - on_disk == ({(rule.id, Severity.WARNING)} if rule else set())
+
+
+def test_every_rule_for_servers_fires(web, objects):
+    def ids_at(site):
+        return {requirement for requirement, _ in checked(web.url("deployed", site)).tallies}
+
+    own = [each for each in rules_of("conformance.validate.stt") if each.name.startswith("deployment.")]
+    assert {requirement for each in own for requirement in each.requirements} == set(ALL)
+    assert never_fired(own, [(rule.id, partial(ids_at, site)) for site, rule in FAULTY_SITES]) == set()
 
 
 def test_a_refused_probe_is_no_warning(web, objects):

@@ -177,6 +177,7 @@ _POINTS, _LINES = scenes.points(), scenes.lines()
 _TIMED = scenes.timed(_LINES, [0, 1, 2], [0, 1], [0, 1, 2, 3])
 _MATRIX = [(1.0,) * 2 * len(line.geometry) for line in _LINES.features]
 _VALUED = having(_LINES, vertex_value=[(0.0, 65534.0, 1.0), None, None])
+_65_BITS = b"\xff" * 9 + b"\x03"
 _SPEED = {"speed": Affine(-0.1, 0.1)}
 _WORKLOAD = "scrub", "pan", "playback", "playback_window_buckets", "runway_multiplier", "coalesce_gap_bytes"
 _SMALL_BOUNDS = {"metadata.bounds.max_lon": HOME[0]}
@@ -226,8 +227,14 @@ ERRORS = {
         "directory": PLAIN.changed(files=renaming(".sttd", lambda _: f"index/{'0' * 32}.sttd")),
         "paged-directory": PAGED.changed(files=renaming(".sttd", lambda _: f"index/{'0' * 32}.sttd")),
     },
+    "2/object-exists": {
+        "directory": PLAIN.changed(
+            files=lambda files: {key: files[key] for key in files if ".sttd" not in key}
+        )
+    },
     "3/complete-address": {"repeated": PLAIN.changed(pieces=[*PLAIN.pieces] * 2)},
     "3/directory-encoding": {"unstated": stating({"directory.encoding": DROP})},
+    "3/directory-version": {"version-5": stating({"directory.directoryVersion": 5})},
     "3/pack-length": {"longer": stating({"packs.0.length": lambda length: length + 1})},
     "3/packs-distinct": {"repeated": stating({"packs": lambda packs: [*packs, packs[0] | {"x-again": 1}]})},
     "3/variant-declared": {"undeclared": entries(variant_id=2)},
@@ -250,7 +257,10 @@ ERRORS = {
     "4/run-lengths-sum": {"one-over": run_head(b"\2\0\1\x08")},
     "4/runs-maximal": {"split": TWO_ZOOMS.changed(codec=run_by_run)},
     "4/tile-in-grid": {"east-of-it": entries(x=lambda entry: entry.x + 32)},
-    "4/varint": {"65-bits": codec(lambda data: data[:1] + b"\xff" * 9 + b"\x03" + data[2:])},
+    "4/varint": {
+        "entry-count": codec(lambda data: data[:1] + _65_BITS + data[2:]),
+        "run-count": codec(lambda data: data[:2] + _65_BITS + data[3:]),
+    },
     "4/version-byte": {"version-7": codec(overwriting(0, b"\x07"))},
     "4.1/covering-uniform": {
         "last-leaf-without": entries(
@@ -266,6 +276,10 @@ ERRORS = {
     "4.1/root-version": {"version-2": PAGED.changed(root_page=overwriting(0, b"\2"))},
     "5/blobs-disjoint": {
         "other-checksum": TWO_ZOOMS.changed(entries=lambda it: [replace(it[0], crc32c=0), it[1]])
+    },
+    "5/zstd-frame": {
+        "directory-cut": PLAIN.changed(leaf=lambda frame: frame[:-1]),
+        "leaf-cut": PAGED.changed(leaf=lambda frame: frame[:-1]),
     },
     "5.2/core-column-order": {
         "reversed": PLAIN.changed(layer=lambda layer: replace(layer, core=dict(reversed(layer.core.items()))))

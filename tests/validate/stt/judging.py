@@ -1,8 +1,11 @@
 """Validates a dataset in memory."""
 
+import pickle
+from dataclasses import dataclass
+
 from conformance.suite.stt.specimens.bundles import Bundle
 from conformance.validate.engine.plan import Job
-from conformance.validate.stt import validate, validate_bundle
+from conformance.validate.stt import packs, validate, validate_bundle
 from reference.storage import MemoryStore
 
 
@@ -22,3 +25,19 @@ def judged(dataset):
 def found(job):
     """The requirement and severity of each finding."""
     return set(job.findings.tallies)
+
+
+@dataclass
+class Splitting(Job):
+    """Splits every unit as far as it goes, and sends each through pickle."""
+
+    fatal: int = -1
+
+    def map(self, units, *_):
+        for unit in units:
+            if parts := unit.split():
+                yield from self.map(reversed(parts))
+            elif isinstance(unit, packs.PackRange) and self.fatal in unit.tiles.indices:
+                yield unit.blame(self.findings)
+            else:
+                yield pickle.loads(pickle.dumps(unit)).run(self.store, self.findings)

@@ -1,8 +1,6 @@
 """The validator's verdicts on sound data, its modes, and its units."""
 
 import json
-import pickle
-from dataclasses import dataclass
 from random import Random
 
 import pytest
@@ -25,7 +23,7 @@ from reference.stt.reader import Dataset
 from reference.stt.writer import write_dataset
 from tests.reference.stt.samples import ALL
 from tests.reference.stt.test_fast import damaged, outcome_of
-from tests.validate.stt.judging import checked
+from tests.validate.stt.judging import Splitting, checked
 
 
 def resealed(sample, **edits):
@@ -111,22 +109,6 @@ def faulty():
 def verdict(job):
     findings = job.findings
     return {key: (t.count, t.digest) for key, t in findings.tallies.items()}, findings.skipped, job.facts
-
-
-@dataclass
-class Splitting(Job):
-    """Splits every unit as far as it goes, and sends each through pickle."""
-
-    fatal: int = -1
-
-    def map(self, units, *_):
-        for unit in units:
-            if parts := unit.split():
-                yield from self.map(reversed(parts))
-            elif isinstance(unit, packs.PackRange) and self.fatal in unit.tiles.indices:
-                yield unit.blame(self.findings)
-            else:
-                yield pickle.loads(pickle.dumps(unit)).run(self.store, self.findings)
 
 
 def test_findings_do_not_depend_on_how_the_work_is_cut(monkeypatch):

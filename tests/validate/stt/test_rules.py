@@ -24,6 +24,13 @@ def test_a_sound_twin_has_no_finding_and_skips_nothing(name):
     assert (found(job) - {UNFINGERPRINTED}, job.findings.skipped, job.unjudged) == (set(), {}, [])
 
 
+def test_each_broken_requirement_is_met_by_a_sound_twin():
+    adaptive = judged(faults.stating({"adaptiveBoundaries": [1, 2]}))
+    assert found(adaptive) == {UNFINGERPRINTED}
+    met = {name for job in (adaptive, *map(judged, CLEAN.values())) for name in +job.findings.checked}
+    assert {fault.requirement for fault in FAULTS} <= met
+
+
 @pytest.mark.parametrize("fault", FAULTS, ids=str)
 def test_one_fault_gives_one_finding(fault):
     job, expected = judged(fault.dataset), {(fault.requirement, fault.severity)}

@@ -187,14 +187,9 @@ def passed(*requirements: Requirement) -> Verdicts:
     return (Check(False, of=requirement) for requirement in requirements)
 
 
-def starting_with(first: Requirement, decode: Callable[[], T]) -> Generator[Check, None, T]:
-    """Call a decoder that checks `first` before all else, so that it passed if another is refused."""
-    try:
-        return decode()
-    except Rejected as refusal:
-        if refusal.requirement is not first:
-            yield Check(False, of=first)
-        raise
+def starting_with(first: Requirement, decode: Callable[[], T]) -> Generator[Verdict, None, T]:
+    """`reported`, for a decoder that only raises."""
+    return reported(lambda _: decode(), first)
 
 
 def rules_of(package: str) -> list[Rule]:

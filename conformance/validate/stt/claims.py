@@ -105,9 +105,8 @@ class Claims(EntrySubject):
     def summary_layer(self) -> Verdicts:
         if tier := self.context.summary_tier:
             variant, name = tier.get("variant_id", RAW_VARIANT), tier.get("layer_name", "summary")
-            chosen = (
-                self.live & (self.entries.variant_id == variant) & (variant in self.context.summary_variants)
-            )
+            chosen = self.live & (self.entries.variant_id == variant)
+            chosen &= variant in self.context.summary_variants
             message = f"the tile has no point layer {brief(name)} with a numeric count"
             yield Check(chosen & ~self.traits.has_cells[self.owners], message)
 

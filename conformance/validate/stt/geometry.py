@@ -33,9 +33,8 @@ class Geometry(Layers):
 
     def __post_init__(self) -> None:
         shape = self.columns.shape
-        self.slack = (
-            np.array([axis.step for axis in shape.grid] if shape.grid else [0.0] * shape.width) + _ROUNDING
-        )
+        steps = [axis.step for axis in shape.grid] if shape.grid else [0.0] * shape.width
+        self.slack = np.array(steps) + _ROUNDING
         self.low, self.high, self.inner_low, self.inner_high, filled = _boxes(self.columns)
         finite = np.isfinite(self.low).all(axis=1) & np.isfinite(self.high).all(axis=1)
         pole = 90 + self.slack[1]

@@ -46,9 +46,9 @@ class PackHead:
 
     def run(self, store: Store, findings: Findings) -> Head | None:
         pack = _Pack(findings, self.key, b"", self, store)
-        return (
-            Head(self.key, pack.length, pack.migrated, pack.length == self.length) if pack.apply() else None
-        )
+        if not pack.apply():
+            return None
+        return Head(self.key, pack.length, pack.migrated, pack.length == self.length)
 
     def split(self) -> list["PackHead"]:
         return []

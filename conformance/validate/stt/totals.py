@@ -91,9 +91,8 @@ class Seen(Listing):
             first, *others = sorted(group, key=spots.__getitem__)
             for other in others:
                 drifts = other.properties != first.properties
-                part, of = (
-                    ("properties", payload.PROPERTIES_STABLE) if drifts else ("storage", payload.FORMS_VARY)
-                )
+                part = "properties" if drifts else "storage"
+                of = payload.PROPERTIES_STABLE if drifts else payload.FORMS_VARY
                 before, after = set(getattr(first, part)), set(getattr(other, part))
                 message = f"layer {brief(first.name)} has other {part} here than in {spots[first].address}"
                 lost, gained = sorted(before - after), sorted(after - before)
@@ -164,9 +163,8 @@ class Unions(Listing):
         digests = np.zeros(len(self.entries), np.uint64)
         digests[indices] = found
         for width, deepest in union_levels(self.manifest).items():
-            yield from _union(
-                self.entries, self.keys.is_base & (self.entries.zoom <= deepest), digests, width
-            )
+            base = self.keys.is_base & (self.entries.zoom <= deepest)
+            yield from _union(self.entries, base, digests, width)
 
 
 def _union(entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int) -> Verdicts:

@@ -3,8 +3,9 @@
 import ast
 import importlib
 import inspect
+import re
 
-from conformance.mutants.engine.catalogue import catalogue, variants
+from conformance.mutants.engine.catalogue import PARTS, catalogue, variants
 
 
 def edited(variant, source_of=inspect.getsource):
@@ -17,8 +18,27 @@ def edited(variant, source_of=inspect.getsource):
     return trees
 
 
+def missing_attributes(code, module):
+    """Each `other.name` in the code for which the module imports an `other` without that name."""
+    return [
+        f"{owner}.{name}"
+        for owner, name in re.findall(r"(?<![\w.])(\w+)\.(\w+)", code)
+        if inspect.ismodule(other := vars(module).get(owner)) and not hasattr(other, name)
+    ]
+
+
 def test_every_declaration_imports():
     assert catalogue().stale == []
+
+
+def test_the_names_that_variants_use_when_they_run_exist():
+    for module in map(importlib.import_module, PARTS):
+        for node in ast.walk(ast.parse(inspect.getsource(module))):
+            if isinstance(node, ast.Attribute):
+                assert not missing_attributes(ast.unparse(node), module)
+    for edit in (edit for variant in variants().values() for edit in variant.edits):
+        exec(edit.imports, {})
+        assert not missing_attributes(edit.new, importlib.import_module(edit.module_name)), edit
 
 
 def test_every_edit_applies():

@@ -63,7 +63,6 @@ class Edit:
             raise self._stale(f"`{self.old}`{clue} occurs {len(found)} times, not once")
         [(site, match, whole, new)] = found.values()
         site.put(self._filled(new, scope, Match(whole.names, {**match.gaps, WHOLE: site.get()[0]})))
-        ast.fix_missing_locations(tree)
 
     def _definition(self, tree: ast.Module, path: str) -> ast.AST:
         node: ast.AST = tree

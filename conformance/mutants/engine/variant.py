@@ -1,7 +1,6 @@
 """How an implementation that differs from the oracle is declared.
 
-Mutant("end-rounded-down", END_CEILING, "The end is rounded down.",
-       Edit(toc, "end_code", "-(-t >> 32)", "t >> 32"))
+Mutant("tail-of-four", TAIL_SUFFIX, "The blocks are of four.", Edit(layout, "TAIL_BLOCK", "5", "4"))
 """
 
 from collections.abc import Callable, Sequence

@@ -1,6 +1,7 @@
 """Mistakes and lawful choices in boxes, bitmaps and ranges (§7)."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from conformance.mutants.engine.edit import Edit
@@ -16,6 +17,11 @@ _BOX, _BITMAP, _RANGES, _IDS, _ZSTD = (
 )
 _MEMBERS = "[common_ancestor(group[0], group[-1]) for group in groups]"
 _FRAME = "stored_frame(bitmap.raw)"
+_in_canonical_box = partial(Edit, _BOX, "canonical_box")
+_in_contains = partial(Edit, _RANGES, "Ranges.__contains__")
+_in_decode_bitmap = partial(Edit, _BITMAP, "decode_bitmap")
+_in_inflate = partial(Edit, _ZSTD, "inflate")
+_in_ranges_document = partial(Edit, _RANGES, "ranges_document")
 
 
 def _ranges_written(change: Callable[[list[list[str]]], Any]) -> Wrap:
@@ -64,21 +70,19 @@ BOXES = [
         "box-of-first-four-cells",
         must.BOX_COVERS,
         "The box is cut to the first four cells.",
-        Edit(_BOX, "canonical_box", _MEMBERS, "occupied[:SLOTS]", where="len(occupied[0])"),
+        _in_canonical_box(_MEMBERS, "occupied[:SLOTS]", where="len(occupied[0])"),
     ),
     Mutant(
         "box-tightened-on-first-two",
         must.BOX_COVERS,
         "A member is tightened around the first two cells of its group alone.",
-        Edit(_BOX, "canonical_box", "group[-1]", "group[:2][-1]", where="list(group)"),
+        _in_canonical_box("group[-1]", "group[:2][-1]", where="list(group)"),
     ),
     Mutant(
         "box-not-tightened",
         must.BOX_CANONICAL,
         "The members are the children of the common ancestor, and are not tightened.",
-        Edit(
-            _BOX,
-            "canonical_box",
+        _in_canonical_box(
             "common_ancestor(group[0], group[-1])",
             "group[0][:len(ancestor) + 1]",
             where="len(occupied[0]) - len(ancestor)",
@@ -109,30 +113,25 @@ BITMAPS = [
         "bitmap-rank-in-16-bits",
         must.BIT_ORDER,
         "A rank is held in 16 bits.",
-        Edit(
-            _BITMAP,
-            "Bitmap.cells",
-            "descendant(shard, rank, self.depth)",
-            "descendant(shard, rank % 65536, self.depth)",
-        ),
+        Edit(_BITMAP, "Bitmap.cells", "descendant(shard, rank, ...)", "descendant(shard, rank % 65536, ...)"),
     ),
     Mutant(
         "bitmap-size-rounded-down",
         must.BITMAP_SIZE,
         "The size is 4^depth / 8 rounded down, which is 0 at depth 1.",
-        Edit(_BITMAP, "decode_bitmap", "size = raw_size(depth)", "size = 4**depth // 8"),
+        _in_decode_bitmap("size = raw_size(depth)", "size = 4**depth // 8"),
     ),
     Mutant(
         "bitmap-padded",
         must.BITMAP_SIZE,
         "A bitmap that is too short is padded with zeros.",
-        Edit(_BITMAP, "decode_bitmap", "len(raw) < size", "False"),
+        _in_decode_bitmap("len(raw) < size", "False"),
     ),
     Mutant(
         "bitmap-cut-to-fit",
         must.BITMAP_SIZE,
         "A bitmap that is too long is cut to its size.",
-        Edit(_BITMAP, "decode_bitmap", "inflate(payload, ... + 1)", "inflate(payload, ...)"),
+        _in_decode_bitmap("inflate(payload, ... + 1)", "inflate(payload, ...)"),
     ),
     Mutant(
         "bitmap-zeros-trimmed",
@@ -144,9 +143,7 @@ BITMAPS = [
         "bitmap-first-frame-only",
         must.BITMAP_SIZE,
         "Only the first zstd frame is inflated, and the rest of the payload is ignored.",
-        Edit(
-            _ZSTD,
-            "inflate",
+        _in_inflate(
             "zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)",
             "zstandard.ZstdDecompressor().stream_reader(stream[:_frame_end(stream, 0)],"
             " read_across_frames=True)",
@@ -162,7 +159,7 @@ BITMAPS = [
         "bitmap-needs-stated-size",
         must.BITMAP_STREAM,
         "The decoder needs a zstd frame to state its size.",
-        Edit(_ZSTD, "inflate", "_require_whole_frames(stream)", "return zstandard.decompress(stream)"),
+        _in_inflate("_require_whole_frames(stream)", "return zstandard.decompress(stream)"),
     ),
     Mutant(
         "bitmap-raw-fallback",
@@ -189,9 +186,7 @@ BITMAPS = [
         Edit(
             _ZSTD, "_require_whole_frames", "end = _frame_end(stream, end)", 'raise BadStream("two frames")'
         ),
-        Edit(
-            _BITMAP,
-            "decode_bitmap",
+        _in_decode_bitmap(
             "return Bitmap(raw, depth)",
             "if not depth or Bitmap(raw, depth).has_spare_bits: raise Rejected(BITMAP_SIZE, 'strict')\nOLD",
         ),
@@ -215,18 +210,13 @@ RANGES = [
         "ranges-searched-in-floats",
         must.RANGE_RUN,
         "Ranks are compared as floats, which merges neighbours at the finest orders.",
-        Edit(
-            _RANGES,
-            "Ranges.__contains__",
-            "nested <= self.runs[after - 1][1]",
-            "float(nested) <= float(self.runs[after - 1][1])",
-        ),
+        _in_contains("nested <= self.runs[after - 1][1]", "float(nested) <= float(self.runs[after - 1][1])"),
     ),
     Mutant(
         "ranges-sign-ignored",
         must.RANGE_RUN,
         "A shard is looked up without its sign.",
-        Edit(_RANGES, "Ranges.__contains__", "nested_of(shard)", "nested_of(shard.lstrip('-'))"),
+        _in_contains("nested_of(shard)", "nested_of(shard.lstrip('-'))"),
     ),
     Mutant(
         "ranges-merged-across-base-cells",
@@ -304,9 +294,7 @@ RANGES = [
         "ranges-order-counts-base-digit",
         must.ENDPOINT_ORDER,
         "The envelope's order counts the base digit too.",
-        Edit(
-            _RANGES, "ranges_document", "'order': ranges.order", "'order': min(ranges.order + 1, MAX_ORDER)"
-        ),
+        _in_ranges_document("'order': ranges.order", "'order': min(ranges.order + 1, MAX_ORDER)"),
     ),
     Mutant(
         "ranges-order-inferred",
@@ -324,19 +312,14 @@ RANGES = [
         "ranges-spec-not-read",
         must.ROOT_KEYS,
         "The spec of a root MOC is not checked.",
-        Edit(
-            _RANGES,
-            "parse_ranges",
-            '(("spec", MOC_SPEC), ("encoding", "ranges"))',
-            '[("encoding", "ranges")]',
-        ),
+        Edit(_RANGES, "parse_ranges", '("spec", MOC_SPEC), (..., "ranges")', '[(..., "ranges")]'),
     ),
     Lawful(
         "ranges-never-merged",
         [COVERAGE],
         "A writer gives each shard a range of its own, and names itself as the source.",
         Edit(_RANGES, "ranges_of", "runs and ... and ...", "False and ... and ..."),
-        Edit(_RANGES, "ranges_document", "'ranges': pairs", "'ranges': pairs, 'source': 'sweep'"),
+        _in_ranges_document("'ranges': pairs", "'ranges': pairs, 'source': 'sweep'"),
     ),
     Lawful(
         "ranges-read-in-any-order",

@@ -1,5 +1,6 @@
 """Mistakes and lawful choices in paths, names, windows and the dggs block (§5, §6)."""
 
+from functools import partial
 from typing import Any
 
 from conformance.mutants.engine.edit import Edit
@@ -14,6 +15,12 @@ from reference.mortie.requirements import dggs, hive
 _PATHS, _NAMES, _WINDOWS, _MANIFEST, _DGGS = (
     f"reference.mortie.hive.{name}" for name in ("paths", "names", "windows", "manifest", "dggs")
 )
+_in_calendar_window = partial(Edit, _WINDOWS, "calendar_window")
+_in_check_product_name = partial(Edit, _NAMES, "check_product_name")
+_in_dggs_attributes = partial(Edit, _DGGS, "dggs_attributes")
+_in_leaf_name = partial(Edit, _NAMES, "leaf_name")
+_in_node_path = partial(Edit, _PATHS, "node_path")
+_in_parse_dggs = partial(Edit, _DGGS, "parse_dggs")
 
 
 def _pattern(module: str, constant: str, regex: str) -> Edit:
@@ -30,9 +37,7 @@ PATHS = [
         "hive-remainder-first",
         hive.GROUPING_REMAINDER,
         "The digits are grouped from the right, so the short folder comes first.",
-        Edit(
-            _PATHS,
-            "node_path",
+        _in_node_path(
             "[digits[start:start + grouping] for start in range(0, len(digits), grouping)]",
             "[digits[max(end - grouping, 0):end] for end in range(len(digits), 0, -grouping)][::-1]",
         ),
@@ -53,22 +58,14 @@ PATHS = [
         "hive-grouping-ignored",
         hive.DIGIT_PATH,
         "Paths have one digit to a folder whatever path_grouping says.",
-        Edit(
-            _PATHS,
-            "node_path",
-            "[digits[start:start + grouping] for start in range(0, len(digits), grouping)]",
-            "list(digits)",
-        ),
+        _in_node_path("[... for start in range(0, len(digits), grouping)]", "list(digits)"),
     ),
     Mutant(
         "hive-base-digit-grouped",
         hive.DIGIT_PATH,
         "The base digit is grouped with the order digits.",
         Edit(
-            _PATHS,
-            "node_path(shard, grouping)",
-            "base, digits = split_id(shard)",
-            "OLD\nbase += digits[:grouping - 1]",
+            _PATHS, "node_path(shard, grouping)", "base, digits = ...", "OLD\nbase += digits[:grouping - 1]"
         ),
         Edit(_PATHS, "node_path(shard, grouping)", "0", "grouping - 1"),
     ),
@@ -76,7 +73,7 @@ PATHS = [
         "hive-sign-is-a-folder",
         hive.DIGIT_PATH,
         "The id is split at every character, so its sign gets a folder of its own.",
-        Edit(_PATHS, "node_path", "[base, *groups]", "[*base, *groups]"),
+        _in_node_path("[base, *groups]", "[*base, *groups]"),
     ),
     Mutant(
         "hive-name-not-compared-with-path",
@@ -88,18 +85,13 @@ PATHS = [
         "hive-name-without-sign",
         hive.BARE_LEAF_NAME,
         "A leaf's name lacks the sign of its id.",
-        Edit(
-            _NAMES,
-            "leaf_name",
-            "shard if window is None else ...",
-            "shard.lstrip('-') if window is None else ...",
-        ),
+        _in_leaf_name("shard if window is None else ...", "shard.lstrip('-') if window is None else ..."),
     ),
     Mutant(
         "hive-window-after-hyphen",
         hive.WINDOWED_LEAF_NAME,
         "The id and the window are joined by a hyphen.",
-        Edit(_NAMES, "leaf_name", 'f"{shard}_{window}"', 'f"{shard}-{window}"'),
+        _in_leaf_name('f"{shard}_{window}"', 'f"{shard}-{window}"'),
     ),
     Mutant(
         "hive-suffix-stripped-as-characters",
@@ -111,7 +103,7 @@ PATHS = [
         "hive-id-kept-in-version3",
         hive.WINDOW_ONLY_LEAF_NAME,
         "A morton-hive/3 leaf is named as in /2.",
-        Edit(_NAMES, "leaf_name", "if manifest.version == 3: ...", ""),
+        _in_leaf_name("if manifest.version == 3: ...", ""),
     ),
     Mutant(
         "hive-all-read-as-a-label",
@@ -168,13 +160,8 @@ GRAMMARS = [
         hive.PRODUCT_NAME,
         "The pattern for product names ends in $, which also matches before a final newline.",
         Edit(_NAMES, "_PRODUCT_NAME", "'[a-z0-9_-]{1,192}'", "'[a-z0-9_-]{1,192}$'"),
-        Edit(_NAMES, "check_product_name", "_PRODUCT_NAME.fullmatch", "_PRODUCT_NAME.match"),
-        Edit(
-            _NAMES,
-            "check_product_name",
-            "name in BASE_COMPONENTS",
-            'name.removesuffix("\\n") in BASE_COMPONENTS',
-        ),
+        _in_check_product_name("_PRODUCT_NAME.fullmatch", "_PRODUCT_NAME.match"),
+        _in_check_product_name("name in BASE_COMPONENTS", 'name.removesuffix("\\n") in BASE_COMPONENTS'),
     ),
     *(
         Mutant(
@@ -196,7 +183,7 @@ GRAMMARS = [
             f"hive-{name}",
             hive.PRODUCT_NOT_BASE,
             mistake,
-            Edit(_NAMES, "check_product_name", "name in BASE_COMPONENTS", test),
+            _in_check_product_name("name in BASE_COMPONENTS", test),
         )
         for name, test, mistake in (
             ("southern-product-name", "name in BASE_COMPONENTS[:6]", "A product may be named -1 to -6."),
@@ -239,15 +226,13 @@ WINDOWS = [
         "hive-day-ends-inclusively",
         hive.WINDOW_BOUNDS,
         "A day ends at 23:59:59, and not at the next midnight.",
-        Edit(_WINDOWS, "calendar_window", "start + DAY", "OLD - 1"),
+        _in_calendar_window("start + DAY", "OLD - 1"),
     ),
     Mutant(
         "hive-year-of-365-days",
         hive.WINDOW_BOUNDS,
         "Every yearly window has 365 days.",
-        Edit(
-            _WINDOWS,
-            "calendar_window",
+        _in_calendar_window(
             "if schedule == 'daily': return Window(start, ...)",
             "if schedule == 'yearly': return Window(start, start + 365 * DAY)\nOLD",
         ),
@@ -274,9 +259,7 @@ WINDOWS = [
         "hive-date-rolls-over",
         hive.LABEL_GRAMMAR,
         "A day that its month does not have rolls over into the next.",
-        Edit(
-            _WINDOWS,
-            "calendar_window",
+        _in_calendar_window(
             "_midnight(year, month, fields.get('day', 1))",
             "_midnight(year, month, 1) + (fields.get('day', 1) - 1) * DAY",
         ),
@@ -310,30 +293,25 @@ DECLARATIONS = [
         "dggs-named-healpix",
         dggs.GRID_NAME,
         "The grid is declared as healpix, with morton as its indexing scheme.",
-        Edit(_DGGS, "dggs_attributes", '"name": MORTON', '"name": "healpix", "indexing_scheme": MORTON'),
+        _in_dggs_attributes('"name": MORTON', '"name": "healpix", "indexing_scheme": MORTON'),
     ),
     Mutant(
         "dggs-name-not-read",
         dggs.GRID_NAME,
         "The block of any grid is taken for morton's.",
-        Edit(
-            _DGGS,
-            "parse_dggs",
-            "fault.requirement.level is Level.MUST",
-            "fault.requirement is rules.LATITUDE_TOKEN",
-        ),
+        _in_parse_dggs("fault.requirement.level is ...", "fault.requirement is rules.LATITUDE_TOKEN"),
     ),
     Mutant(
         "dggs-coordinate-cell-ids",
         dggs.COORDINATE,
         "The coordinate is declared as cell_ids.",
-        Edit(_DGGS, "dggs_attributes", '"coordinate": MORTON', '"coordinate": "cell_ids"'),
+        _in_dggs_attributes('"coordinate": MORTON', '"coordinate": "cell_ids"'),
     ),
     Mutant(
         "dggs-entry-not-in-a-list",
         dggs.CONVENTION_ENTRY,
         "zarr_conventions is the entry itself, and not a list.",
-        Edit(_DGGS, "dggs_attributes", '"zarr_conventions": [entry]', '"zarr_conventions": entry'),
+        _in_dggs_attributes('"zarr_conventions": [entry]', '"zarr_conventions": entry'),
     ),
     Mutant(
         "dggs-only-first-entry-read",
@@ -345,36 +323,33 @@ DECLARATIONS = [
         "dggs-block-at-top-level",
         dggs.BLOCK,
         "The grid's parameters are attributes of their own, and not in a dggs object.",
-        Edit(_DGGS, "dggs_attributes", '"dggs": block', "**block"),
+        _in_dggs_attributes('"dggs": block', "**block"),
     ),
     Mutant(
         "dggs-default-latitude-unsaid",
         dggs.LATITUDE_WRITTEN,
         "The latitude convention is recorded only when it is not the default.",
-        Edit(
-            _DGGS,
-            "dggs_attributes",
-            '"latitude": latitude',
-            '**({} if latitude == AUTHALIC else {"latitude": latitude})',
+        _in_dggs_attributes(
+            '"latitude": latitude', '**({} if latitude == AUTHALIC else {"latitude": latitude})'
         ),
     ),
     Mutant(
         "dggs-argument-as-token",
         dggs.LATITUDE_TOKEN,
         "The marker is the argument authalic, and not the token authalic-wgs84.",
-        Edit(_DGGS, "dggs_attributes", '"latitude": latitude', '"latitude": latitude.removesuffix("-wgs84")'),
+        _in_dggs_attributes('"latitude": latitude', '"latitude": latitude.removesuffix("-wgs84")'),
     ),
     Mutant(
         "dggs-level-is-nside",
         dggs.REFINEMENT_LEVEL,
         "refinement_level holds nside, and not the order.",
-        Edit(_DGGS, "dggs_attributes", '"refinement_level": order', '"refinement_level": 2**order'),
+        _in_dggs_attributes('"refinement_level": order', '"refinement_level": 2**order'),
     ),
     Mutant(
         "dggs-kind-declared",
         dggs.NO_KIND_FIELD,
         "The block declares whether its words are areas or points.",
-        Edit(_DGGS, "dggs_attributes", '"spatial_dimension": "cells"', '"kind": "area"'),
+        _in_dggs_attributes('"spatial_dimension": "cells"', '"kind": "area"'),
     ),
     Mutant(
         "dggs-unmarked-is-authalic",
@@ -386,7 +361,7 @@ DECLARATIONS = [
         "dggs-unmarked-is-refused",
         [HIVE_NAMES],
         "A store without a marker is refused.",
-        Edit(_DGGS, "parse_dggs", "fault.requirement.level is Level.MUST", "True"),
+        _in_parse_dggs("fault.requirement.level is Level.MUST", "True"),
     ),
     Lawful(
         "dggs-keyed-on-uuid",
@@ -399,7 +374,7 @@ DECLARATIONS = [
         "dggs-with-more",
         [HIVE_NAMES],
         "A writer puts another convention first, and adds attributes.",
-        Edit(_DGGS, "dggs_attributes", "[entry]", "[{'name': 'dggs'}, entry]"),
+        _in_dggs_attributes("[entry]", "[{'name': 'dggs'}, entry]"),
         Wrap(WRITE_DGGS, lambda oracle, *arguments: oracle(*arguments) | {"title": "heights"}),
     ),
 ]

@@ -1,5 +1,7 @@
 """Mistakes and lawful choices in reading a morton-hive store (§6, §7)."""
 
+from functools import partial
+
 from conformance.mutants.engine.edit import Edit
 from conformance.mutants.engine.variant import Lawful, Mutant
 from conformance.suite.engine.profiles import HIVE_READER
@@ -9,6 +11,9 @@ _READER, _MANIFEST, _STAMPS, _DGGS = (
     f"reference.mortie.hive.{name}" for name in ("reader", "manifest", "stamps", "dggs")
 )
 _OPERATIONS = "conformance.suite.hive.reading"
+_in_leaves = partial(Edit, _READER, "Product.leaves")
+_in_parse_manifest = partial(Edit, _MANIFEST, "parse_manifest")
+_in_zarrs_under = partial(Edit, _READER, "Product._zarrs_under")
 
 
 def _by_root_moc(listed: str) -> Edit:
@@ -46,34 +51,19 @@ MANIFESTS = [
         "hive-order-0-is-absent",
         hive.ORDERS,
         "A shard_order of 0 is taken to be missing.",
-        Edit(
-            _MANIFEST,
-            "parse_manifest",
-            "0 <= shard_order <= cell_order <= MAX_ORDER",
-            "0 < shard_order <= cell_order <= MAX_ORDER",
-        ),
+        _in_parse_manifest("0 <= shard_order <= ... <= ...", "0 < shard_order <= ... <= ..."),
     ),
     Mutant(
         "hive-grouping-0-is-default",
         hive.GROUPING_VALUE,
         "A path_grouping of 0 is read as 1.",
-        Edit(
-            _MANIFEST,
-            "parse_manifest",
-            'document.get("path_grouping", 1)',
-            'document.get("path_grouping") or 1',
-        ),
+        _in_parse_manifest("document.get('path_grouping', 1)", "document.get('path_grouping') or 1"),
     ),
     Mutant(
         "hive-grouping-from-split-schedule",
         hive.DIGIT_PATH,
         "The width of a folder is taken from zagg's split_schedule, which does not describe the path.",
-        Edit(
-            _MANIFEST,
-            "parse_manifest",
-            'document.get("path_grouping", 1)',
-            'document.get("split_schedule", [1])[0]',
-        ),
+        _in_parse_manifest("document.get('path_grouping', 1)", 'document.get("split_schedule", [1])[0]'),
     ),
     Mutant(
         "hive-version2-always-windowed",
@@ -94,12 +84,8 @@ WALKS = [
         "hive-walk-ends-at-a-leaf",
         hive.TERMINATION,
         "The walk goes no deeper than a node that holds a zarr.",
-        Edit(
-            _READER,
-            "Product._zarrs_under",
-            "kind is Kind.DIGITS",
-            "OLD and Kind.ZARR not in kinds.values()",
-            where="kinds.items",
+        _in_zarrs_under(
+            "kind is Kind.DIGITS", "OLD and Kind.ZARR not in kinds.values()", where="kinds.items"
         ),
     ),
     Mutant(
@@ -117,15 +103,13 @@ WALKS = [
         "hive-debris-is-data",
         hive.COMMIT_STAMP,
         "Any leaf with a zarr.json is taken to be committed.",
-        Edit(_READER, "Product.leaves", "stamp is not None", "metadata", where="role_of(metadata)"),
+        _in_leaves("stamp is not None", "metadata", where="role_of(metadata)"),
     ),
     Mutant(
         "hive-null-stamp-is-a-stamp",
         hive.COMMIT_STAMP,
         "A leaf is taken to be committed if the stamp's key is there, even with null.",
-        Edit(
-            _READER,
-            "Product.leaves",
+        _in_leaves(
             "stamp is not None and role_of(metadata) is None",
             "'morton_hive_commit' in metadata.get('attributes', {}) and (not role_of(metadata))",
         ),
@@ -146,9 +130,7 @@ WALKS = [
         "hive-overview-known-by-name",
         hive.OVERVIEW_ROLE,
         "An overview is known by a name that is no id, and its role is not read.",
-        Edit(
-            _READER,
-            "Product.leaves",
+        _in_leaves(
             "role_of(metadata) is None",
             "self.manifest.version == 3 or '/all.' not in path",
             where="self.metadata(path)",
@@ -158,9 +140,7 @@ WALKS = [
         "hive-role-from-depth",
         hive.OVERVIEW_ROLE,
         "Every zarr above the manifest's shard_order is taken for an overview.",
-        Edit(
-            _READER,
-            "Product.leaves",
+        _in_leaves(
             "if stamp is not None and role_of(metadata) is None: ...",
             "order = order_of_id(node_id(path.rpartition('/')[0], self.manifest.grouping))\n"
             "if stamp is not None and order >= self.manifest.shard_order: ...",
@@ -172,9 +152,7 @@ WALKS = [
         hive.ZAGG_SIDECAR,
         "A column of zagg's, *.pyramid.zarr, is taken for a second leaf of its shard.",
         Edit(_STAMPS, "role_of", "role in (OVERVIEW, COLUMN)", "role == OVERVIEW"),
-        Edit(
-            _READER,
-            "Product.leaves",
+        _in_leaves(
             "Leaf(path, *parse_leaf_path(self.manifest, path), stamp)",
             "Leaf(path, node_id(path.rpartition('/')[0]), None, stamp)",
         ),
@@ -227,9 +205,7 @@ WALKS = [
         "hive-closed-names-enforced",
         [HIVE_READER],
         "A reader refuses a store with a file in a node that the text does not declare.",
-        Edit(
-            _READER,
-            "Product._zarrs_under",
+        _in_zarrs_under(
             "for path, kind in kinds.items(): ...",
             "if set(kinds.values()) - {Kind.DIGITS, Kind.ZARR, Kind.SIDECAR}: raise Rejected(MANIFEST,"
             " 'undeclared')\nOLD",

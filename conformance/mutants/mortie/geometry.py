@@ -116,12 +116,7 @@ CONVERSION = [
         "closed-form-in-binary64",
         must.FORWARD_BOUND,
         "The conversion is asin(q / qp) in binary64, which loses digits near the poles.",
-        Edit(
-            latitude,
-            "Ellipsoid.authalic_sine",
-            "self._q(geodetic_sine) / self._q_at_pole",
-            "real(float(OLD))",
-        ),
+        Edit(latitude, "Ellipsoid.authalic_sine", "self._q(...) / self._q_at_pole", "real(float(OLD))"),
     ),
     Mutant(
         "latitude-always-clamped",
@@ -336,7 +331,7 @@ LAWFUL = [
         [GEOMETRY],
         "A cell owns its northern edges, and a meridian between polar base cells goes west.",
         Edit(healpix, "Cell.at", _INDEX, "max(-floor(-side * coordinate) - 1, 0)"),
-        Edit(healpix, "base_cell_at", "place.lon", "(OLD - Fraction(1, 2 ** 2000)) % 360"),
+        Edit(healpix, "base_cell_at", "place.lon", "(OLD - Fraction(1, 2**2000)) % 360"),
     ),
     Lawful(
         "error-inside-band",

@@ -1,6 +1,7 @@
 """Mistakes in decimal strings and legacy integers."""
 
 import unicodedata
+from functools import partial
 
 from conformance.mutants.engine.edit import Edit
 from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
@@ -11,6 +12,9 @@ from reference.mortie.requirements import strings as required
 
 _RENDER_BASE = "BASE_COMPONENTS[base_cell]"
 _RENDER_MARK = '(POINT_MARK if point else "")'
+_in_from_decimal = partial(Edit, strings, "from_decimal")
+_in_to_decimal = partial(Edit, strings, "to_decimal")
+_in_to_legacy_i64 = partial(Edit, strings, "to_legacy_i64")
 
 MUTANTS = [
     Mutant(
@@ -23,38 +27,31 @@ MUTANTS = [
         "negative-base-cells-reversed",
         required.BASE_COMPONENT,
         "The negative base components count down from base cell 11.",
-        Edit(strings, "to_decimal", _RENDER_BASE, "str(base_cell + 1 if base_cell < 6 else base_cell - 12)"),
+        _in_to_decimal(_RENDER_BASE, "str(base_cell + 1 if base_cell < 6 else base_cell - 12)"),
     ),
     Mutant(
         "digits-from-zero",
         required.ORDER_DIGITS,
         "Order digits are rendered as the stored 0 to 3.",
-        Edit(strings, "to_decimal", "ORDER_DIGITS[value]", "str(value)"),
+        _in_to_decimal("ORDER_DIGITS[value]", "str(value)"),
     ),
     Mutant(
         "digits-stop-at-body",
         required.ORDER_DIGITS,
         "The string ends with the body, without the digits of orders 28 and 29.",
-        Edit(
-            strings,
-            "to_decimal",
-            "(ORDER_DIGITS[value] for value in tuples)",
-            "(ORDER_DIGITS[value] for value in tuples[:27])",
-        ),
+        _in_to_decimal("(... for value in tuples)", "(... for value in tuples[:27])"),
     ),
     Mutant(
         "point-rendered-unmarked",
         required.POINT_MARK,
         "Points are rendered without their p, as they were before 0.9.1.",
-        Edit(strings, "to_decimal", _RENDER_MARK, '""'),
+        _in_to_decimal(_RENDER_MARK, '""'),
     ),
     Mutant(
         "order-29-always-marked",
         required.POINT_MARK,
         "Every string of order 29 is given a p.",
-        Edit(
-            strings,
-            "to_decimal",
+        _in_to_decimal(
             "POINT_MARK if point else ''",
             "POINT_MARK * (len(tuples) == MAX_ORDER)",
             where="base_cell, tuples, point = unpack(...)",
@@ -70,19 +67,13 @@ MUTANTS = [
         "tie-break-reversed",
         required.UNMARKED_IS_AREA,
         "An unmarked string of order 29 is parsed as the point.",
-        Edit(
-            strings,
-            "from_decimal",
-            "pack(..., bool(mark))",
-            "pack(..., len(digits) == MAX_ORDER)",
-            where="len(digits)",
-        ),
+        _in_from_decimal("pack(..., bool(mark))", "pack(..., len(digits) == MAX_ORDER)", where="len(digits)"),
     ),
     Mutant(
         "mark-forgotten",
         required.MARKED_IS_POINT,
         "The p is stripped, and the string parsed as the area.",
-        Edit(strings, "from_decimal", "pack(..., bool(mark))", "pack(...)"),
+        _in_from_decimal("pack(..., bool(mark))", "pack(...)"),
     ),
     Mutant(
         "string-trimmed",
@@ -95,7 +86,7 @@ MUTANTS = [
         required.GRAMMAR,
         "The pattern ends in $, which also matches before a final newline.",
         Edit(strings, "_GRAMMAR", "'(-?[1-6])([1-4]*)(p?)'", "'(-?[1-6])([1-4]*)(p?)$'"),
-        Edit(strings, "from_decimal", "_GRAMMAR.fullmatch", "_GRAMMAR.match"),
+        _in_from_decimal("_GRAMMAR.fullmatch", "_GRAMMAR.match"),
     ),
     Mutant(
         "final-nul-dropped",
@@ -137,50 +128,39 @@ MUTANTS = [
         required.GRAMMAR,
         "An order digit is masked to two bits without a check, so 5 is read as 1.",
         Edit(strings, "_GRAMMAR", "'(-?[1-6])([1-4]*)(p?)'", "'(-?[1-6])([1-8]*)(p?)'"),
-        Edit(strings, "from_decimal", "ORDER_DIGITS.index(digit)", "int(digit) - 1 & 3"),
+        _in_from_decimal("ORDER_DIGITS.index(digit)", "int(digit) - 1 & 3"),
     ),
     Mutant(
         "surplus-digits-dropped",
         required.MAX_DIGITS,
         "Digits past order 29 are dropped.",
-        Edit(strings, "from_decimal", "if len(digits) > MAX_ORDER: ...", "digits = digits[:MAX_ORDER]\nOLD"),
+        _in_from_decimal("if len(digits) > MAX_ORDER: ...", "digits = digits[:MAX_ORDER]\nOLD"),
     ),
     Mutant(
         "digit-count-in-a-byte",
         required.MAX_DIGITS,
         "The number of digits is held in one byte, which wraps at 256.",
-        Edit(
-            strings,
-            "from_decimal",
-            "base, digits, mark = match.groups()",
-            "OLD\ndigits = digits[:len(digits) % 256]",
-        ),
+        _in_from_decimal("base, digits, mark = ...", "OLD\ndigits = digits[:len(digits) % 256]"),
     ),
     Mutant(
         "mark-at-any-order",
         required.MARK_NEEDS_ORDER_29,
         "A p is accepted, and ignored, on a string of any order.",
-        Edit(strings, "from_decimal", "mark and len(digits) != MAX_ORDER", "False"),
-        Edit(strings, "from_decimal", "bool(mark)", "OLD and len(digits) == MAX_ORDER", where="len(digits)"),
+        _in_from_decimal("mark and len(digits) != MAX_ORDER", "False"),
+        _in_from_decimal("bool(mark)", "OLD and len(digits) == MAX_ORDER", where="len(digits)"),
     ),
     Mutant(
         "mark-by-string-length",
         required.MARK_NEEDS_ORDER_29,
         "A p is allowed by the string's length, in which a minus sign counts as a digit.",
         Edit(strings, "from_decimal(text)", "len(digits) != MAX_ORDER", "len(text) < 31"),
-        Edit(
-            strings,
-            "from_decimal",
-            "bool(mark)",
-            "OLD and len(digits) == MAX_ORDER",
-            where="len(digits) > ...",
-        ),
+        _in_from_decimal("bool(mark)", "OLD and len(digits) == MAX_ORDER", where="len(digits) > ..."),
     ),
     Mutant(
         "legacy-through-float",
         required.LEGACY_VALUE,
         "The legacy integer is built in binary64, which loses the last digits.",
-        Edit(strings, "to_legacy_i64", "int(to_decimal(word))", "int(float(to_decimal(word)))"),
+        _in_to_legacy_i64("int(to_decimal(word))", "int(float(to_decimal(word)))"),
     ),
     Mutant(
         "legacy-sign-lost",
@@ -192,9 +172,7 @@ MUTANTS = [
         "legacy-wraps",
         required.LEGACY_CAP,
         "The legacy integer wraps above order 18.",
-        Edit(
-            strings,
-            "to_legacy_i64",
+        _in_to_legacy_i64(
             "_check_legacy_order(order_of(word))\nreturn int(to_decimal(word))",
             'return (int(to_decimal(word).rstrip("p")) + 2**63) % 2**64 - 2**63',
         ),

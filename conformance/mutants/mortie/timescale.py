@@ -1,5 +1,7 @@
 """Mistakes in the conversions between internal time and UTC or GPS time."""
 
+from functools import partial
+
 from conformance.mutants.engine.edit import Edit
 from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import TOC
@@ -10,6 +12,7 @@ from reference.mortie.requirements import timescale as required
 from reference.mortie.requirements.toc import GOLDEN_ROWS
 
 _FORWARD, _BACKWARD = "if step <= count]", "if step + offset <= time]"
+_in_tai_minus_utc = partial(Edit, toc_layout, "TAI_MINUS_UTC")
 
 MUTANTS = [
     Mutant(
@@ -28,27 +31,25 @@ MUTANTS = [
         "leap-row-missing",
         required.LEAP_OFFSET,
         "The leap second of July 1997 is missing from the table.",
-        Edit(toc_layout, "TAI_MINUS_UTC", "date(1997, 7, 1): 31", ""),
+        _in_tai_minus_utc("date(1997, 7, 1): 31", ""),
     ),
     Mutant(
         "leap-row-a-day-late",
         required.LEAP_OFFSET,
         "The leap second of July 2012 takes effect a day late.",
-        Edit(toc_layout, "TAI_MINUS_UTC", "date(2012, 7, 1): 35", "date(2012, 7, 2): 35"),
+        _in_tai_minus_utc("date(2012, 7, 1): 35", "date(2012, 7, 2): 35"),
     ),
     Mutant(
         "leap-table-ends-in-2015",
         required.LAST_STEP,
         "The table lacks the leap second of January 2017.",
-        Edit(toc_layout, "TAI_MINUS_UTC", "date(2017, 1, 1): 37", ""),
+        _in_tai_minus_utc("date(2017, 1, 1): 37", ""),
     ),
     Mutant(
         "leap-second-guessed",
         required.LAST_STEP,
         "The table has a step that was never announced.",
-        Edit(
-            toc_layout, "TAI_MINUS_UTC", "date(2017, 1, 1): 37", "date(2017, 1, 1): 37, date(2035, 1, 1): 38"
-        ),
+        _in_tai_minus_utc("date(2017, 1, 1): 37", "date(2017, 1, 1): 37, date(2035, 1, 1): 38"),
     ),
     Mutant(
         "leap-applied-after-midnight",
@@ -66,7 +67,7 @@ MUTANTS = [
         "negative-offsets-clamped",
         required.LEAP_OFFSET,
         "The negative offsets of 1972 to 1979 are taken as 0.",
-        Edit(timescale, "STEPS", "(tai - TAI_MINUS_GPS)", "max(tai - TAI_MINUS_GPS, 0)"),
+        Edit(timescale, "STEPS", "tai - TAI_MINUS_GPS", "max(tai - TAI_MINUS_GPS, 0)"),
     ),
     Mutant(
         "inverse-by-utc-steps",
@@ -125,7 +126,7 @@ MUTANTS = [
         "gps-sum-wraps",
         required.NO_WRAP,
         "The GPS offset is added in 64 bits, and the sum checked afterwards.",
-        Edit(timescale, "time_from_gps", "gps + GPS_EPOCH_NS", "OLD % 2 ** 64"),
+        Edit(timescale, "time_from_gps", "gps + GPS_EPOCH_NS", "OLD % 2**64"),
     ),
     Mutant(
         "utc-through-float",
@@ -146,6 +147,6 @@ LAWFUL = [
         "conversions-pass-the-ceiling",
         [TOC],
         "Any time that fits 64 bits is converted.",
-        Edit(timescale, "_in_span", "0 <= time < TOC_MAX_NS", "0 <= time < 2 ** 64"),
+        Edit(timescale, "_in_span", "0 <= time < TOC_MAX_NS", "0 <= time < 2**64"),
     ),
 ]

@@ -1,6 +1,7 @@
 """Mistakes in toc words: encoding, decoding, order, merging and windows."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from conformance.mutants.engine.edit import Edit
@@ -12,10 +13,14 @@ from reference.mortie import toc_layout
 from reference.mortie.exact import toc
 from reference.mortie.requirements import toc as required
 
-_START, _END = "start // Q_START_NS, end //", "end // Q_END_NS + 1"
+_END = "end // Q_END_NS + 1"
 _FOLD = "functools.reduce(toc_merge, words, words[0])"
 _OVERLAPS, _CONTAINS = "max(first, start) < min(past, end)", "start < end and start <= first and past <= end"
 _ENVELOPE = "end if toc_is_range(word) else end + 1"
+_in_envelope = partial(Edit, toc, "_envelope")
+_in_toc_decode = partial(Edit, toc, "toc_decode")
+_in_toc_merge = partial(Edit, toc, "toc_merge")
+_in_toc_overlaps = partial(Edit, toc, "toc_overlaps")
 
 
 def _in_pairs(oracle: Callable[..., Any], words: Sequence[int]) -> Any:
@@ -75,7 +80,7 @@ MUTANTS = [
         "end-code-in-30-bits",
         required.RANGE_FIELDS,
         "The end code loses its top bit.",
-        Edit(toc, "_range_word", "return ... | end_code", "return ... | end_code % 2 ** 30"),
+        Edit(toc, "_range_word", "return ... | end_code", "return ... | end_code % 2**30"),
     ),
     Mutant(
         "toc-returned-as-signed",
@@ -87,7 +92,7 @@ MUTANTS = [
         "toc-arithmetic-shift",
         required.UNSIGNED,
         "The start field is taken with a signed shift.",
-        Edit(toc, "toc_decode", "word >> HIGH_SHIFT", "word - (word >> 63 << 64) >> HIGH_SHIFT"),
+        _in_toc_decode("word >> HIGH_SHIFT", "word - (word >> 63 << 64) >> HIGH_SHIFT"),
     ),
     Mutant(
         "toc-sorted-as-signed",
@@ -99,7 +104,7 @@ MUTANTS = [
         "ceiling-at-2-63",
         required.SPAN_CEILING,
         "The encoders take any time below 2^63.",
-        Edit(toc, "_check_time", "time >= TOC_MAX_NS", "time >= 2 ** 63"),
+        Edit(toc, "_check_time", "time >= TOC_MAX_NS", "time >= 2**63"),
     ),
     Mutant(
         "ceiling-inclusive",
@@ -143,7 +148,7 @@ MUTANTS = [
         "start-to-nearest",
         required.START_FLOOR,
         "The start is rounded to the nearest unit.",
-        Edit(toc, "_outward_codes", "start // Q_START_NS", "(start + 2 ** 30) // Q_START_NS"),
+        Edit(toc, "_outward_codes", "start // Q_START_NS", "(start + 2**30) // Q_START_NS"),
     ),
     Mutant(
         "start-on-end-grid",
@@ -205,7 +210,7 @@ MUTANTS = [
         "flag-left-in-time",
         required.DECODE_TIMESTAMP,
         "The flag is not masked out of a timestamp's low bits.",
-        Edit(toc, "toc_decode(word)", "high * Q_START_NS + low", "high * Q_START_NS | word % 2 ** 32"),
+        Edit(toc, "toc_decode(word)", "high * Q_START_NS + low", "high * Q_START_NS | word % 2**32"),
     ),
     Mutant(
         "range-end-inclusive",
@@ -217,10 +222,8 @@ MUTANTS = [
         "shortest-range-refused",
         required.VALID_DOMAIN,
         "A range with s = 2e - 1 is refused as invalid.",
-        Edit(
-            toc,
-            "toc_decode",
-            "high, low = (word >> HIGH_SHIFT, word & LOW_MASK)",
+        _in_toc_decode(
+            "high, low = word >> HIGH_SHIFT, word & LOW_MASK",
             "OLD\nif toc_is_range(word) and high == 2 * low - 1: raise Rejected(UNSIGNED,"
             " 'the word is invalid')",
         ),
@@ -235,7 +238,7 @@ MUTANTS = [
         "toc-sorted-by-end",
         required.SORT_BY_START,
         "Toc words are sorted by their ends.",
-        Edit(toc, "toc_order", "(start // Q_START_NS, ..., end)", "(end // Q_START_NS, ..., end)"),
+        Edit(toc, "toc_order", "start // Q_START_NS, ..., end", "end // Q_START_NS, ..., end"),
     ),
     Mutant(
         "toc-sorted-by-real-start",
@@ -253,19 +256,19 @@ MUTANTS = [
         "equal-timestamps-widened",
         required.MERGE_EQUAL,
         "A timestamp merged with itself becomes a range.",
-        Edit(toc, "toc_merge", "return a if a == b else ...", "return ..."),
+        _in_toc_merge("return a if a == b else ...", "return ..."),
     ),
     Mutant(
         "merge-equal-by-codes",
         required.MERGE_ENVELOPE,
         "Words with the same codes are taken as equal, and the first is kept.",
-        Edit(toc, "toc_merge", "a if a == b else ...", "a if _codes(a) == _codes(b) else ..."),
+        _in_toc_merge("a if a == b else ...", "a if _codes(a) == _codes(b) else ..."),
     ),
     Mutant(
         "merge-rounds-end-again",
         required.MERGE_ENVELOPE,
         "The merge decodes and encodes again, so a range grows by a unit each time.",
-        Edit(toc, "_codes", "(word >> HIGH_SHIFT, word & LOW_MASK)", "_outward_codes(*toc_decode(word))"),
+        Edit(toc, "_codes", "word >> HIGH_SHIFT, word & LOW_MASK", "_outward_codes(*toc_decode(word))"),
     ),
     Mutant(
         "merge-end-from-later-word",
@@ -277,12 +280,7 @@ MUTANTS = [
         "merge-start-as-int32",
         required.MERGE_CLOSED,
         "Start codes are compared as int32.",
-        Edit(
-            toc,
-            "toc_merge",
-            "min(start_a, start_b)",
-            "min(start_a, start_b, key=lambda code: code ^ 2 ** 31)",
-        ),
+        _in_toc_merge("min(start_a, start_b)", "min(start_a, start_b, key=lambda code: code ^ 2**31)"),
     ),
     Mutant(
         "reduce-from-zero",
@@ -312,35 +310,25 @@ MUTANTS = [
         "empty-group-skipped",
         required.NO_IDENTITY,
         "An empty group is left out of the results.",
-        Edit(
-            toc,
-            "toc_reduce_groups",
-            "[toc_reduce(group) for group in groups]",
-            "[toc_reduce(group) for group in groups if group]",
-        ),
+        Edit(toc, "toc_reduce_groups", "[... for group in groups]", "[... for group in groups if group]"),
     ),
     Mutant(
         "empty-batch-refused",
         required.EMPTY_BATCH,
         "A batch of no groups is refused like an empty group.",
-        Edit(
-            toc,
-            "toc_reduce_groups",
-            "[toc_reduce(group) for group in groups]",
-            "[toc_reduce(group) for group in groups or [[]]]",
-        ),
+        Edit(toc, "toc_reduce_groups", "[... for group in groups]", "[... for group in groups or [[]]]"),
     ),
     Mutant(
         "window-end-closed",
         required.OVERLAPS,
         "The window is taken to include its end.",
-        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first <= end and start < past"),
+        _in_toc_overlaps(_OVERLAPS, "start < end and first <= end and start < past"),
     ),
     Mutant(
         "envelope-end-closed",
         required.OVERLAPS,
         "An envelope is taken to include its end.",
-        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first < end and start <= past"),
+        _in_toc_overlaps(_OVERLAPS, "start < end and first < end and start <= past"),
     ),
     Mutant(
         "contains-strict-at-end",
@@ -352,17 +340,14 @@ MUTANTS = [
         "timestamp-envelope-empty",
         required.TIMESTAMP_ENVELOPE,
         "A timestamp is tested as the empty envelope [t, t).",
-        Edit(toc, "_envelope", _ENVELOPE, "end"),
+        _in_envelope(_ENVELOPE, "end"),
     ),
     Mutant(
         "timestamp-with-slack",
         required.TIMESTAMP_ENVELOPE,
         "A timestamp is tested with the envelope that it has in a merge.",
-        Edit(
-            toc,
-            "_envelope",
-            "(start, end if toc_is_range(word) else end + 1)",
-            "toc_decode(_range_word(*_codes(word)))",
+        _in_envelope(
+            "start, end if toc_is_range(word) else end + 1", "toc_decode(_range_word(*_codes(word)))"
         ),
     ),
     Mutant(
@@ -381,7 +366,7 @@ MUTANTS = [
         "empty-window-overlaps",
         required.EMPTY_WINDOW,
         "An empty window overlaps the envelope around it.",
-        Edit(toc, "toc_overlaps", _OVERLAPS, "first < end and start < past"),
+        _in_toc_overlaps(_OVERLAPS, "first < end and start < past"),
     ),
     Mutant(
         "window-read-as-signed",
@@ -393,7 +378,7 @@ MUTANTS = [
         "window-floored-to-codes",
         required.NEVER_UNDER_REPORTS,
         "The window's end is floored to a start code before it is compared.",
-        Edit(toc, "toc_overlaps", _OVERLAPS, "OLD and first // Q_START_NS < end // Q_START_NS"),
+        _in_toc_overlaps(_OVERLAPS, "OLD and first // Q_START_NS < end // Q_START_NS"),
     ),
     Mutant(
         "window-rounded-outward",
@@ -405,11 +390,8 @@ MUTANTS = [
         "window-padded",
         required.EDGE_SLACK,
         "The window is padded by a unit, on top of the envelope's own slack.",
-        Edit(
-            toc,
-            "toc_overlaps",
-            _OVERLAPS,
-            "start < end and max(first, start - Q_END_NS) < min(past, end + Q_START_NS)",
+        _in_toc_overlaps(
+            _OVERLAPS, "start < end and max(first, start - Q_END_NS) < min(past, end + Q_START_NS)"
         ),
     ),
 ]
@@ -419,10 +401,8 @@ LAWFUL = [
         "junk-refused",
         [TOC],
         "The merge detects invalid words and refuses them.",
-        Edit(
-            toc,
-            "toc_merge",
-            "(start_a, end_a), (start_b, end_b) = (_codes(a), _codes(b))",
+        _in_toc_merge(
+            "(start_a, end_a), (start_b, end_b) = _codes(a), _codes(b)",
             "if not (toc_is_valid(a) and toc_is_valid(b)): raise Rejected(UNSIGNED,"
             " 'the word is invalid')\nOLD",
         ),
@@ -431,7 +411,7 @@ LAWFUL = [
         "two-comparisons",
         [TOC],
         "Overlap is tested by the usual two comparisons, so an empty envelope may overlap.",
-        Edit(toc, "toc_overlaps", _OVERLAPS, "start < end and first < end and start < past"),
+        _in_toc_overlaps(_OVERLAPS, "start < end and first < end and start < past"),
     ),
     Lawful(
         "reduce-from-the-right",

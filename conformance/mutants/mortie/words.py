@@ -1,6 +1,7 @@
 """Mistakes in packed words, their hierarchy, resolutions and ranks."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from conformance.mutants.engine.edit import Edit
@@ -15,6 +16,8 @@ from reference.mortie.requirements import words as required
 from reference.mortie.requirements.ranks import BIT_PARITY, FULL_DEPTH, RANK_ORDER
 from reference.mortie.requirements.resolution import CELL_SCALE as SCALE_FORMULA
 from reference.mortie.requirements.strings import PREFIX_IS_ANCESTOR
+
+_in_unpack = partial(Edit, words, "unpack")
 
 
 def signed(word: int) -> int:
@@ -131,18 +134,13 @@ MUTANTS = [
         "point-blocks-of-five",
         required.POINT_SUFFIX,
         "A point's suffix is split by five, like an area's.",
-        Edit(
-            words,
-            "unpack",
-            "divmod(suffix - FIRST_POINT_SUFFIX, 4)",
-            "[min(each, 3) for each in divmod(suffix - FIRST_POINT_SUFFIX, 5)]",
-        ),
+        _in_unpack("divmod(suffix - ..., 4)", "[min(each, 3) for each in divmod(suffix - ..., 5)]"),
     ),
     Mutant(
         "point-tuples-swapped",
         required.POINT_SUFFIX,
         "A point's last two tuples are read in the wrong order.",
-        Edit(words, "unpack", "divmod(suffix - FIRST_POINT_SUFFIX, 4)", "OLD[::-1]"),
+        _in_unpack("divmod(suffix - FIRST_POINT_SUFFIX, 4)", "OLD[::-1]"),
     ),
     Mutant(
         "suffix-48-is-area",
@@ -318,7 +316,7 @@ LAWFUL = [
         "stray-bits-ignored",
         [WORDS],
         "Readers ignore bits below a word's order.",
-        Edit(words, "unpack", "canonical(word) != word", "not canonical(word)"),
+        _in_unpack("canonical(word) != word", "not canonical(word)"),
     ),
     Lawful(
         "stray-bits-invalid",
@@ -348,7 +346,7 @@ LAWFUL = [
         "ranks-masked",
         [WORDS],
         "Ranks and coordinates that are out of range are masked.",
-        Edit(ranks, "_check", "not 0 <= value < radix ** depth", "False"),
+        Edit(ranks, "_check", "not 0 <= value < radix**depth", "False"),
     ),
     Lawful(
         "scale-in-binary64",

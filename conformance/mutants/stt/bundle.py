@@ -8,37 +8,37 @@ from conformance.suite.engine.profiles import STT_BUNDLE
 from reference.stt.requirements import interchange as rules
 
 _bundle = partial(Edit, "reference.stt.bundle")
+_in_encode_header = partial(_bundle, "_encode_header")
+_in_pack_bundle = partial(_bundle, "pack_bundle")
+_in_read_header = partial(_bundle, "_read_header")
 
 VARIANTS = [
     Mutant(
         "stt-bundle-unaligned",
         rules.BUNDLE_LAYOUT,
         "Objects are packed without pads.",
-        _bundle("pack_bundle", "bytes(padding(len(bundle))) + data", "data"),
-        _bundle("_encode_header", "offset += padding(offset)", ""),
+        _in_pack_bundle("bytes(padding(len(bundle))) + data", "data"),
+        _in_encode_header("offset += padding(offset)", ""),
     ),
     Mutant(
         "stt-bundle-by-name",
         rules.BUNDLE_LAYOUT,
         "Objects are packed in the order of their names.",
-        _bundle("pack_bundle", "object_keys(manifest)", "sorted(OLD)"),
+        _in_pack_bundle("object_keys(manifest)", "sorted(OLD)"),
     ),
     Mutant(
         "stt-bundle-manifest-rewritten",
         rules.BUNDLE_ROUND_TRIP,
         "The manifest is parsed and written anew when it is packed.",
-        _bundle(
-            "_encode_header",
-            "... % (manifest, ...)",
-            "... % (json.dumps(json.loads(manifest), indent=2).encode(), ...)",
+        _in_encode_header(
+            "... % (manifest, ...)", "... % (json.dumps(json.loads(manifest), indent=2).encode(), ...)"
         ),
     ),
     Mutant(
         "stt-unpacked-manifest-rewritten",
         rules.BUNDLE_ROUND_TRIP,
         "The manifest is parsed and written anew when it is unpacked.",
-        _bundle(
-            "_read_header",
+        _in_read_header(
             '_verbatim(text.decode(), "manifest")',
             'json.dumps(parts["manifest"], indent=2)',
             where="parts.get",
@@ -48,8 +48,7 @@ VARIANTS = [
         "stt-bundle-checks-version",
         rules.BUNDLE_ROUND_TRIP,
         "A bundle is refused for its dataset's formatVersion.",
-        _bundle(
-            "_read_header",
+        _in_read_header(
             'not isinstance(parts.get("manifest"), dict)',
             'parts.get("manifest", {}).get("formatVersion") not in (2, 3)',
         ),
@@ -58,22 +57,14 @@ VARIANTS = [
         "stt-bundle-stamped",
         rules.BUNDLE_DETERMINISTIC,
         "The header records when the bundle was made.",
-        _bundle(
-            "_encode_header", "return ...", """return b'{"made":%d,' % globals()["MADE"][0] + (...)[1:]"""
-        ),
-        _bundle(
-            "pack_bundle", 'header = b""', 'header, globals()["MADE"] = b"", [__import__("time").time_ns()]'
-        ),
+        _in_encode_header("return ...", """return b'{"made":%d,' % globals()["MADE"][0] + (...)[1:]"""),
+        _in_pack_bundle('header = b""', 'header, globals()["MADE"] = b"", [__import__("time").time_ns()]'),
     ),
     Mutant(
         "stt-bundle-version-unread",
         rules.BUNDLE_MAGIC,
         "Only the tag of a bundle's magic is checked.",
-        _bundle(
-            "_read_header",
-            "BUNDLE_MAGIC.startswith(prelude[:MAGIC_BYTES])",
-            "BUNDLE_MAGIC.startswith(prelude[:4])",
-        ),
+        _in_read_header("BUNDLE_MAGIC.startswith(prelude[:...])", "BUNDLE_MAGIC.startswith(prelude[:4])"),
     ),
     Mutant(
         "stt-cut-object-left-out",
@@ -85,7 +76,7 @@ VARIANTS = [
         "stt-missing-objects-are-none",
         rules.BUNDLE_HEADER,
         "A header without `objects` is taken to have none.",
-        _bundle("_read_header", 'parts.get("objects")', 'parts.setdefault("objects", [])'),
+        _in_read_header('parts.get("objects")', 'parts.setdefault("objects", [])'),
     ),
     Mutant(
         "stt-bundle-keys-tidied",
@@ -107,7 +98,7 @@ VARIANTS = [
         "stt-bundle-spaced-and-padded",
         [STT_BUNDLE],
         "The header has spaces, and the last object is padded too.",
-        _bundle("_encode_header", "separators=(',', ':')", ""),
-        _bundle("pack_bundle", "bytes(bundle)", "OLD + bytes(padding(len(bundle)))"),
+        _in_encode_header("separators=(',', ':')", ""),
+        _in_pack_bundle("bytes(bundle)", "OLD + bytes(padding(len(bundle)))"),
     ),
 ]

@@ -12,6 +12,10 @@ _pages = partial(Edit, "reference.stt.exact.pages")
 _objects = partial(Edit, "reference.stt.exact.objects")
 _blobs = partial(Edit, "reference.stt.exact.compression")
 _reader = partial(Edit, "reference.stt.reader")
+_in_check_schema = partial(_manifest, "_check_schema")
+_in_read_spans = partial(Edit, "reference.stt.ranges", "read_spans")
+_in_require_capabilities = partial(_manifest, "_require_capabilities")
+_in_require_format = partial(_manifest, "_require_format")
 
 
 def _unchecked(*keys: str) -> Edit:
@@ -35,29 +39,19 @@ MANIFESTS = [
         "stt-format-by-prefix",
         manifest.FORMAT,
         "`format` is matched by its prefix.",
-        _manifest(
-            "_require_format", 'document.get("format") != FORMAT', 'not document["format"].startswith(FORMAT)'
-        ),
+        _in_require_format('document.get("format") != FORMAT', 'not document["format"].startswith(FORMAT)'),
     ),
     Mutant(
         "stt-later-version-accepted",
         manifest.FORMAT_VERSION,
         "A later formatVersion is taken to be compatible.",
-        _manifest(
-            "_require_format",
-            "version not in (FORMAT_VERSION, LEGACY_FORMAT_VERSION)",
-            "version < LEGACY_FORMAT_VERSION",
-        ),
+        _in_require_format("version not in (FORMAT_VERSION, ...)", "version < ..."),
     ),
     Mutant(
         "stt-version-1-accepted",
         manifest.FORMAT_VERSION,
         "Every earlier formatVersion is accepted.",
-        _manifest(
-            "_require_format",
-            "version not in (FORMAT_VERSION, LEGACY_FORMAT_VERSION)",
-            "version > FORMAT_VERSION",
-        ),
+        _in_require_format("version not in (FORMAT_VERSION, ...)", "version > FORMAT_VERSION"),
     ),
     Mutant(
         "stt-directory-version-ignored",
@@ -77,17 +71,15 @@ MANIFESTS = [
         "stt-first-capability-only",
         manifest.CAPABILITY_KNOWN,
         "Only the first capability is checked.",
-        _manifest(
-            "_require_capabilities",
-            "{name for name in declared if ...}",
-            "{name for name in declared[:1] if ...}",
+        _in_require_capabilities(
+            "{name for name in declared if ...}", "{name for name in declared[:1] if ...}"
         ),
     ),
     Mutant(
         "stt-one-capability-named",
         manifest.CAPABILITY_NAMED,
         "A refusal names only the first unknown capability.",
-        _manifest("_require_capabilities", "(... for name in unknown)", "(... for name in unknown[:1])"),
+        _in_require_capabilities("(... for name in unknown)", "(... for name in unknown[:1])"),
     ),
     Mutant(
         "stt-unknown-key-refused",
@@ -188,36 +180,29 @@ BLOBS = [
         "stt-magic-2-refused",
         objects.MAGIC_2_ACCEPTED,
         "Magic version 2 is refused.",
-        _objects("read_magic", "(magic(tag), magic(tag, LEGACY_MAGIC_VERSION))", "(magic(tag),)"),
+        _objects("read_magic", "magic(tag), magic(tag, LEGACY_MAGIC_VERSION)", "magic(tag),"),
     ),
     Mutant(
         "stt-offsets-after-magic",
         objects.BLOB_RANGE,
         "Blob offsets are counted from the end of the magic.",
-        Edit(
-            "reference.stt.ranges",
-            "read_spans",
-            "store.read_range(key, first, ...)",
-            "store.read_range(key, first + 8 * key.endswith('p'), ...)",
+        _in_read_spans(
+            "store.read_range(key, first, ...)", "store.read_range(key, first + 8 * key.endswith('p'), ...)"
         ),
     ),
     Mutant(
         "stt-blobs-cached-by-offset",
         objects.COALESCE_PER_PACK,
         "Fetched blobs are kept by offset, without their pack.",
-        _reader("Dataset.payloads", "(pack_id, *span)", "span"),
-        _reader("Dataset.payloads", "(blob.pack_id, blob.offset, blob.length)", "(blob.offset, blob.length)"),
+        _reader("Dataset.payloads", "pack_id, *span", "span"),
+        _reader("Dataset.payloads", "blob.pack_id, blob.offset, blob.length", "blob.offset, blob.length"),
     ),
     Mutant(
         "stt-blobs-in-directory-order",
         manifest.ORDERING_IGNORED,
         "Blobs are taken to lie in the order of the directory.",
-        _reader(
-            "Dataset.payloads",
-            "sorted({entry.blob for entry in entries})",
-            "(entry.blob for entry in entries)",
-        ),
-        Edit("reference.stt.ranges", "read_spans", "sorted(set(spans))", "list(spans)"),
+        _reader("Dataset.payloads", "sorted({... for entry in entries})", "(... for entry in entries)"),
+        _in_read_spans("sorted(set(spans))", "list(spans)"),
     ),
     Mutant(
         "stt-zlib-crc",
@@ -365,11 +350,9 @@ LAWFUL = [
         "stt-strict-manifest",
         [STT_READER],
         "Every breach of the manifest's schemas is refused.",
-        _manifest("_check_schema", "breach.fatal", "True"),
-        _manifest(
-            "_check_schema",
-            "report(breach.fault(rules.METADATA_KEYS))",
-            "raise breach.fault(rules.METADATA_KEYS)",
+        _in_check_schema("breach.fatal", "True"),
+        _in_check_schema(
+            "report(breach.fault(rules.METADATA_KEYS))", "raise breach.fault(rules.METADATA_KEYS)"
         ),
     ),
     Lawful(

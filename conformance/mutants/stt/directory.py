@@ -75,9 +75,7 @@ VARINTS = [
         "stt-deltas-do-not-wrap",
         rules.VARINT,
         "Deltas are added without wrapping at 64 bits.",
-        _codec(
-            "_decode_keys", "wrap_signed(key[name] + cursor.signed(name))", "key[name] + cursor.signed(name)"
-        ),
+        _codec("_decode_keys", "wrap_signed(... + cursor.signed(name))", "... + cursor.signed(name)"),
     ),
     Mutant(
         "stt-offset-32-bits",
@@ -115,31 +113,19 @@ CODEC = [
         "stt-sorted-without-variant",
         rules.ORDER,
         "The variant is left out of the sort key.",
-        _codec(
-            "directory_order",
-            "(entry.zoom, ..., entry.time_start, entry.variant_id, bucket)",
-            "(entry.zoom, ..., entry.time_start, bucket)",
-        ),
+        _codec("directory_order", "entry.zoom, ..., entry.variant_id, bucket", "entry.zoom, ..., bucket"),
     ),
     Mutant(
         "stt-sorted-by-width-first",
         rules.ORDER,
         "Bucket width is sorted before variant.",
-        _codec(
-            "directory_order",
-            "(entry.zoom, ..., entry.variant_id, bucket)",
-            "(entry.zoom, ..., bucket, entry.variant_id)",
-        ),
+        _codec("directory_order", "..., entry.variant_id, bucket", "..., bucket, entry.variant_id"),
     ),
     Mutant(
         "stt-sorted-by-x-and-y",
         rules.ORDER,
         "Entries are sorted by x and y, not by Hilbert key.",
-        _codec(
-            "directory_order",
-            "(entry.zoom, entry.hilbert, ..., bucket)",
-            "(entry.zoom, entry.x, entry.y, ..., bucket)",
-        ),
+        _codec("directory_order", "..., entry.hilbert, ..., bucket", "..., entry.x, entry.y, ..., bucket"),
     ),
     Mutant(
         "stt-runs-never-joined",
@@ -243,7 +229,7 @@ CODEC = [
         "stt-counts-trusted",
         rules.COUNTS_CAPPED,
         "Memory is reserved by the entry count before it is checked.",
-        _codec("decode_directory", "entry_count, run_count = (...)", "OLD\nbytearray(entry_count)"),
+        _codec("decode_directory", "entry_count, run_count = ...", "OLD\nbytearray(entry_count)"),
     ),
 ]
 ROOTS = [

@@ -12,6 +12,10 @@ _streams = partial(Edit, "reference.stt.exact.streams")
 _meta = partial(Edit, "reference.stt.exact.tile_meta")
 _shape = partial(Edit, "reference.stt.exact.shape")
 _layer = partial(Edit, "reference.stt.exact.layer")
+_in_decode_tile_meta = partial(_meta, "decode_tile_meta")
+_in_property = partial(_layer, "_property")
+_in_triangles_of = partial(Edit, "reference.stt.exact.triangles", "triangles_of")
+_in_vertex_values = partial(_layer, "_vertex_values")
 
 
 def _kept(key: str) -> Edit:
@@ -66,9 +70,7 @@ FRAMES = [
         "stt-one-mode-for-both-streams",
         frame.SCHEMA_MODES,
         "PROPS is taken to be inline exactly when CORE is.",
-        _frame(
-            "_check_tags(tags, core_ref)", "props_ref == SchemaRef.INLINE", "core_ref == SchemaRef.INLINE"
-        ),
+        _frame("_check_tags(tags, core_ref)", "props_ref == ...", "core_ref == ..."),
     ),
     Mutant(
         "stt-missing-props-dropped",
@@ -125,7 +127,7 @@ TILE_META = [
         "stt-unknown-meta-key-refused",
         frame.META_UNKNOWN_KEYS,
         "An unknown TILE_META key is an error.",
-        _meta("decode_tile_meta", "if (unknown := ...):\n    report(...)", "if (unknown := ...): raise ..."),
+        _in_decode_tile_meta("if (unknown := ...):\n    report(...)", "if (unknown := ...): raise ..."),
     ),
     Mutant(
         "stt-affine-cached",
@@ -150,11 +152,8 @@ TILE_META = [
         "stt-sorted-demanded",
         frame.SORTED_NOT_ASSUMED,
         "A layer that does not declare `sorted` is refused.",
-        _meta(
-            "decode_tile_meta",
-            "TileMeta(**known)",
-            "TileMeta(**known | {'sorted': document['sorted']})",
-            where="document.keys",
+        _in_decode_tile_meta(
+            "TileMeta(**known)", "TileMeta(**known | {'sorted': document['sorted']})", where="document.keys"
         ),
     ),
     Mutant(
@@ -239,7 +238,7 @@ COLUMNS = [
         "stt-vtf-from-t0",
         frame.VERTEX_TIME_FORMS,
         "Feature-anchored vertex times are counted from t0.",
-        _layer("_vertex_time", "(start, meta.vtf)", "(meta.t0, meta.vtf)"),
+        _layer("_vertex_time", "start, meta.vtf", "meta.t0, meta.vtf"),
     ),
     Mutant(
         "stt-vtf-from-stored-start",
@@ -265,13 +264,13 @@ COLUMNS = [
         "stt-sentinel-is-a-value",
         frame.VQ_DECODE,
         "Index 0xFFFF is decoded as a value, not as NaN.",
-        _layer("_vertex_values", "q == NO_VALUE", "False"),
+        _in_vertex_values("q == NO_VALUE", "False"),
     ),
     Mutant(
         "stt-largest-index-is-nan",
         frame.VQ_DECODE,
         "Index 0xFFFE is decoded as NaN too.",
-        _layer("_vertex_values", "q == NO_VALUE", "q >= NO_VALUE - 1"),
+        _in_vertex_values("q == NO_VALUE", "q >= NO_VALUE - 1"),
     ),
     Mutant(
         "stt-matrix-takes-other-affine",
@@ -283,10 +282,8 @@ COLUMNS = [
         "stt-nan-is-zero",
         payload.VERTEX_LISTS,
         "A vertex without a value is given 0.",
-        _layer(
-            "_vertex_values",
-            "return tuple(stored)",
-            "return tuple(0.0 if each != each else each for each in stored)",
+        _in_vertex_values(
+            "return tuple(stored)", "return tuple(0.0 if each != each else each for each in stored)"
         ),
     ),
     Mutant(
@@ -332,13 +329,13 @@ COLUMNS = [
         "stt-altitude-on-degree-grid",
         payload.ELEVATION,
         "Altitudes are scaled by the step of latitude.",
-        _shape("_grid", "(f'{axis}0', f's{axis}')", "(f'{axis}0', 's' + min(axis, 'y'))"),
+        _shape("_grid", "f'{axis}0', f's{axis}'", "f'{axis}0', 's' + min(axis, 'y')"),
     ),
     Mutant(
         "stt-parts-ignored",
         frame.PART_OFFSETS,
         "`part_offsets` is ignored, so islands become holes.",
-        _layer("_feature", 'tuple(row.get("part_offsets", (0,)))', "(0,)"),
+        _layer("_feature", 'tuple(row.get("part_offsets", (0,)))', "0,"),
     ),
     Mutant(
         "stt-every-ring-a-part",
@@ -346,7 +343,7 @@ COLUMNS = [
         "Without `part_offsets`, every ring is a part.",
         _layer(
             "_feature(row, properties, shape)",
-            "(0,)",
+            "0,",
             "range(len(row['geometry']) if shape.kind == 'polygon' else 1)",
         ),
     ),
@@ -364,15 +361,13 @@ COLUMNS = [
         "stt-empty-list-undrawn",
         payload.TRIANGLES_PARTIAL,
         "A polygon with an empty list of triangles gets none.",
-        Edit("reference.stt.exact.triangles", "triangles_of", "triangulate(feature.geometry[0])", "()"),
+        _in_triangles_of("triangulate(feature.geometry[0])", "()"),
     ),
     Mutant(
         "stt-polygon-filled-by-fan",
         payload.TRIANGLES_PARTIAL,
         "A polygon is filled by a fan, which leaves a concave one.",
-        Edit(
-            "reference.stt.exact.triangles",
-            "triangles_of",
+        _in_triangles_of(
             "triangulate(feature.geometry[0])",
             "sum(((0, i, i + 1) for i in range(1, len(feature.geometry[0]) - 2)), ())",
         ),
@@ -381,7 +376,7 @@ COLUMNS = [
         "stt-empty-text-is-null",
         payload.DICTIONARIES,
         "Empty text is taken for null.",
-        _layer("_property", "return stored", "return stored or None"),
+        _in_property("return stored", "return stored or None"),
     ),
     Mutant(
         "stt-null-number-is-zero",
@@ -408,17 +403,13 @@ COLUMNS = [
         "stt-property-16-bits-only",
         payload.ATTR_QUANT,
         "Quantized properties of 32 bits are refused.",
-        _shape("_INDEX_TYPES", "(pa.uint16(), pa.int32())", "(pa.uint16(),)"),
+        _shape("_INDEX_TYPES", "pa.uint16(), pa.int32()", "pa.uint16(),"),
     ),
     Mutant(
         "stt-colour-normalised",
         payload.VECTOR_GROUPS,
         "Byte components are scaled to the range 0 to 1.",
-        _layer(
-            "_property",
-            "map(float, stored)",
-            "(each / 255 if type(each) is int else each for each in stored)",
-        ),
+        _in_property("map(float, stored)", "(each / 255 if type(each) is int else each for each in stored)"),
     ),
 ]
 LAWFUL = [
@@ -429,8 +420,8 @@ LAWFUL = [
         _frame("_check_tags", "if any(...):\n    report(...)", "if any(...): raise ..."),
         _meta(
             "_check_spelling",
-            "report(Rejected(rules.META_CANONICAL, 'TILE_META has whitespace', actual=brief(data.decode())))",
-            "raise Rejected(rules.META_CANONICAL, 'TILE_META has whitespace', actual=brief(data.decode()))",
+            "report(Rejected(rules.META_CANONICAL, 'TILE_META has whitespace', actual=brief(...)))",
+            "raise Rejected(rules.META_CANONICAL, 'TILE_META has whitespace', actual=brief(...))",
         ),
     ),
     Lawful(
@@ -450,6 +441,6 @@ LAWFUL = [
             "float(Fraction(axis.origin) + index * Fraction(axis.step))",
             imports="from fractions import Fraction",
         ),
-        _layer("_property", "map(float, stored)", "(float(f'{each:.9g}') for each in stored)"),
+        _in_property("map(float, stored)", "(float(f'{each:.9g}') for each in stored)"),
     ),
 ]

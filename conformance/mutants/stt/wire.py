@@ -55,12 +55,7 @@ MUTANTS = [
         "http-ranged-root-unverified",
         PAGE_HASH,
         "A root that comes by range is not checked against rootHash.",
-        Edit(
-            "reference.stt.exact.pages",
-            "open_root",
-            '_require_hash(stored, paging.root_hash, "the root")',
-            "pass",
-        ),
+        Edit("reference.stt.exact.pages", "open_root", '_require_hash(stored, ..., "the root")', "pass"),
     ),
     Mutant(
         "http-ranged-leaf-unverified",

@@ -15,12 +15,9 @@ _quantize = partial(Edit, "reference.stt.writer.quantize")
 _tiles = partial(Edit, "reference.stt.writer.tiles")
 _root = partial(Edit, "reference.stt.exact.root")
 # The reference writer reads its own manifest back, and would refuse to write these.
-_UNCHECKED = Edit(
-    "reference.stt.writer",
-    "write_dataset",
-    "manifest = parse_manifest(encode_manifest(document), refuse)",
-    "pass",
-)
+_UNCHECKED = Edit("reference.stt.writer", "write_dataset", "manifest = parse_manifest(..., refuse)", "pass")
+_in_entry_of = partial(_tiles, "entry_of")
+_in_metadata = partial(_manifest, "_metadata")
 
 MANIFESTS = [
     Mutant(
@@ -77,10 +74,8 @@ MANIFESTS = [
         "stt-tile-count-of-places",
         manifest.TILE_COUNT,
         "`tile_count` counts addresses in space, not entries.",
-        _manifest(
-            "_metadata",
-            "'tile_count': len(entries)",
-            "'tile_count': len({(e.zoom, e.x, e.y) for e in entries})",
+        _in_metadata(
+            "'tile_count': len(entries)", "'tile_count': len({(e.zoom, e.x, e.y) for e in entries})"
         ),
     ),
     Mutant(
@@ -93,8 +88,7 @@ MANIFESTS = [
         "stt-range-from-first-event",
         time.RANGE_CONTAINS,
         "The time range starts at the first event, not at its bucket.",
-        _manifest(
-            "_metadata",
+        _in_metadata(
             "min(min(entry.time_start, entry.earliest) for entry in entries) // coarsest * coarsest",
             "min(entry.earliest for entry in entries)",
         ),
@@ -153,7 +147,7 @@ CONTAINERS = [
         "stt-build-time-recorded",
         objects.REPRODUCIBLE,
         "The time of the build is written into the manifest.",
-        _manifest("_metadata", "'description': ''", "'description': str(__import__('time').time_ns())"),
+        _in_metadata("'description': ''", "'description': str(__import__('time').time_ns())"),
     ),
     Mutant(
         "stt-entries-in-blob-order",
@@ -197,20 +191,16 @@ CONTAINERS = [
         "stt-time-end-of-last-row",
         time.TIME_END,
         "A tile ends with its last row.",
-        _tiles(
-            "entry_of",
-            "(feature.end_time for feature in features)",
-            "(feature.end_time for feature in features[-1:])",
+        _in_entry_of(
+            "(feature.end_time for feature in features)", "(feature.end_time for feature in features[-1:])"
         ),
     ),
     Mutant(
         "stt-bound-of-first-given-row",
         time.COVER,
         "`cover_t_min` is the start of the first row before sorting.",
-        _tiles(
-            "entry_of",
-            "(feature.start_time for feature in features)",
-            "(feature.start_time for feature in features[:1])",
+        _in_entry_of(
+            "(feature.start_time for feature in features)", "(feature.start_time for feature in features[:1])"
         ),
     ),
     Mutant(
@@ -237,7 +227,7 @@ FRAMES = [
         "stt-sections-unsorted",
         frame.TAG_ORDER,
         "TILE_META is written after the batches.",
-        _tiles("_frame_layer", "tuple(sorted(sections))", "(*sections[1:], sections[0])"),
+        _tiles("_frame_layer", "tuple(sorted(sections))", "*sections[1:], sections[0]"),
     ),
     Mutant(
         "stt-tile-meta-spaced",
@@ -267,7 +257,7 @@ FRAMES = [
         "stt-ties-by-id",
         frame.SORTED_DECLARED,
         "Rows that start together are sorted by id.",
-        _tiles("_by_start", "feature.start_time", "(OLD, feature.id)"),
+        _tiles("_by_start", "feature.start_time", "OLD, feature.id"),
     ),
     Mutant(
         "stt-zero-never-chosen",
@@ -280,9 +270,7 @@ FRAMES = [
         frame.TIME_FORM_CHOICE,
         "An empty layer is given the form for instants.",
         _core(
-            "_times(features, options)",
-            "compact and not any(durations)",
-            "options.compact_times and not any(durations)",
+            "_times(features, options)", "compact and not any(...)", "options.compact_times and not any(...)"
         ),
     ),
     Mutant(
@@ -345,9 +333,7 @@ LAWFUL = [
         "stt-ties-to-even",
         [STT_WRITER],
         "Quantization rounds ties to even, and dictionaries go in the templates.",
-        _quantize(
-            "index_of", "whole + (abs(steps - whole) >= 0.5) * (1 if steps > 0 else -1)", "round(steps)"
-        ),
+        _quantize("index_of", "whole + (abs(steps - whole) >= 0.5) * (1 if ... else -1)", "round(steps)"),
         _options("WriteOptions.dictionaries", "'none'", "'template'"),
     ),
 ]

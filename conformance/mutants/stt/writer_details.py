@@ -17,11 +17,7 @@ METADATA = [
         "stt-last-pack-not-written",
         objects.EXISTS,
         "Of several packs, the last is listed but never written.",
-        _manifest(
-            "assemble",
-            "{pack_key(pack): pack for pack in packs}",
-            "{pack_key(pack): pack for pack in packs[:-1] or packs}",
-        ),
+        _manifest("assemble", "{...: pack for pack in packs}", "{...: pack for pack in packs[:-1] or packs}"),
     ),
     Mutant(
         "stt-feature-count-of-tiles",
@@ -56,12 +52,7 @@ METADATA = [
         manifest.METADATA_KEYS,
         "An empty attribution is left out of the metadata.",
         _manifest("_metadata", "'attribution': ''", ""),
-        Edit(
-            "reference.stt.writer",
-            "write_dataset",
-            "parse_manifest(encode_manifest(document), refuse)",
-            "parse_manifest(encode_manifest(document))",
-        ),
+        Edit("reference.stt.writer", "write_dataset", "parse_manifest(..., refuse)", "parse_manifest(...)"),
     ),
 ]
 DIRECTORIES = [
@@ -168,9 +159,7 @@ FRAMES = [
         "stt-batch-written-twice",
         payload.ONE_BATCH,
         "A stream holds its record batch twice.",
-        _tiles(
-            "split_stream", "dictionaries + rows + END_OF_STREAM", "dictionaries + rows * 2 + END_OF_STREAM"
-        ),
+        _tiles("split_stream", "... + rows + END_OF_STREAM", "... + rows * 2 + END_OF_STREAM"),
     ),
     Mutant(
         "stt-parts-before-triangles",

@@ -144,9 +144,7 @@ BITMAPS = [
         must.BITMAP_SIZE,
         "Only the first zstd frame is inflated, and the rest of the payload is ignored.",
         _in_inflate(
-            "zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)",
-            "zstandard.ZstdDecompressor().stream_reader(stream[:_frame_end(stream, 0)],"
-            " read_across_frames=True)",
+            "zstandard.ZstdDecompressor().stream_reader", "lambda s, **k: OLD(s[:_frame_end(s, 0)], **k)"
         ),
     ),
     Mutant(

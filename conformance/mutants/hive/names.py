@@ -21,6 +21,7 @@ _in_dggs_attributes = partial(Edit, _DGGS, "dggs_attributes")
 _in_leaf_name = partial(Edit, _NAMES, "leaf_name")
 _in_node_path = partial(Edit, _PATHS, "node_path")
 _in_parse_dggs = partial(Edit, _DGGS, "parse_dggs")
+_in_window = partial(Edit, _MANIFEST, "Manifest.window(label)")
 
 
 def _pattern(module: str, constant: str, regex: str) -> Edit:
@@ -133,12 +134,7 @@ PATHS = [
         "hive-mark-in-path",
         hive.NO_POINTS_IN_PATHS,
         "A point's id goes into the path with its mark p.",
-        Edit(
-            "reference.mortie.hive.ids",
-            "_AREA_ID",
-            "f'-?[1-6][1-4]{{0,{MAX_ORDER}}}'",
-            "f'-?[1-6][1-4]{{0,{MAX_ORDER}}}p?'",
-        ),
+        Edit("reference.mortie.hive.ids", "_AREA_ID", "re.compile(...)", "re.compile(... + 'p?')"),
     ),
     Mutant(
         "hive-path-read-as-point",
@@ -268,23 +264,13 @@ WINDOWS = [
         "hive-explicit-label-read-as-year",
         hive.EXPLICIT_WINDOWS,
         "An explicit label that looks like a year is given that year's bounds.",
-        Edit(
-            _MANIFEST,
-            "Manifest.window",
-            "self.windows[label]",
-            "calendar_window('yearly', label) if label.isdigit() else OLD",
-        ),
+        _in_window("self.windows[label]", "calendar_window('yearly', label) if label.isdigit() else OLD"),
     ),
     Mutant(
         "hive-undeclared-year-accepted",
         hive.DECLARED_LABEL,
         "A label that the manifest does not declare is read as a year.",
-        Edit(
-            _MANIFEST,
-            "Manifest.window(label)",
-            "raise Rejected(rules.DECLARED_LABEL, ...)",
-            "return calendar_window('yearly', label)",
-        ),
+        _in_window("raise Rejected(rules.DECLARED_LABEL, ...)", "return calendar_window('yearly', label)"),
     ),
 ]
 

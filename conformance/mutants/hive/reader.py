@@ -189,10 +189,7 @@ WALKS = [
         "A root MOC of another spec is used to find the leaves.",
         _by_root_moc("product.root_moc()"),
         Edit(
-            _READER,
-            "Product.root_moc",
-            "parse_ranges(document)",
-            'parse_ranges(document | {"spec": "morton-moc/1"})',
+            _READER, "Product.root_moc", "parse_ranges(...)", "parse_ranges(... | {'spec': 'morton-moc/1'})"
         ),
     ),
     Lawful(

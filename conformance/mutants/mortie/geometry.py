@@ -266,12 +266,7 @@ BINNING = [
         "area-binned-as-point",
         must.CELL_WORD,
         "Binning at order 29 gives a point word.",
-        Edit(
-            geometry,
-            "cell_at",
-            "Cell.at(..., order).word()",
-            "Cell.at(..., order).word(point=order == MAX_ORDER)",
-        ),
+        Edit(geometry, "cell_at", "Cell.at(..., n).word()", "Cell.at(..., n).word(point=n == MAX_ORDER)"),
     ),
     Mutant(
         "point-binned-as-area",

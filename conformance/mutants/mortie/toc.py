@@ -193,12 +193,7 @@ MUTANTS = [
         "fill-value-never-contained",
         required.ZERO_WORD,
         "The word 0 is masked out of containment.",
-        Edit(
-            toc,
-            "toc_contains(word)",
-            _CONTAINS,
-            "word != 0 and start < end and start <= first and past <= end",
-        ),
+        Edit(toc, "toc_contains(word)", _CONTAINS, "word != 0 and OLD"),
     ),
     Mutant(
         "timestamp-ends-one-later",
@@ -223,9 +218,8 @@ MUTANTS = [
         required.VALID_DOMAIN,
         "A range with s = 2e - 1 is refused as invalid.",
         _in_toc_decode(
-            "high, low = word >> HIGH_SHIFT, word & LOW_MASK",
-            "OLD\nif toc_is_range(word) and high == 2 * low - 1: raise Rejected(UNSIGNED,"
-            " 'the word is invalid')",
+            "high, low = word >> HIGH_SHIFT, ...",
+            "OLD\nif toc_is_range(word) and high == 2 * low - 1: raise Rejected(UNSIGNED, 'invalid')",
         ),
     ),
     Mutant(

@@ -29,11 +29,7 @@ MANIFESTS = [
         "stt-manifest-repaired",
         manifest.JSON,
         "A manifest that is cut short is closed and used.",
-        _manifest(
-            "_parse_object",
-            "parse_json(data)",
-            'parse_json(data + b"}" * (data.count(b"{") - data.count(b"}")))',
-        ),
+        _manifest("_parse_object", "parse_json(s)", "parse_json(s + b'}' * (s.count(b'{') - s.count(b'}')))"),
     ),
     Mutant(
         "stt-format-by-prefix",

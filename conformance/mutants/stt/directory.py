@@ -131,11 +131,7 @@ CODEC = [
         "stt-runs-never-joined",
         rules.RUNS_MAXIMAL,
         "Every entry is written as a run of its own.",
-        _codec(
-            "runs_of(entries)",
-            "[Run(len(list(same)), blob) for blob, same in ...]",
-            "[Run(1, entry.blob) for entry in entries] or [0 for blob, same in ...]",
-        ),
+        _codec("runs_of(entries)", "return ...", "return [Run(1, entry.blob) for entry in entries]"),
     ),
     Mutant(
         "stt-runs-joined-across-packs",
@@ -160,8 +156,8 @@ CODEC = [
         "The expected offset is reset to 8, not 0.",
         _codec(
             "_expected_offset",
-            "... if pack_id == previous.pack_id else 0",
-            "... if pack_id == previous.pack_id and previous.length else 8",
+            "... if pack == last.pack_id else 0",
+            "... if pack == last.pack_id and last.length else 8",
         ),
     ),
     Mutant(
@@ -245,8 +241,8 @@ ROOTS = [
         "The root's page count and page size change places.",
         _root(
             "encode_root",
-            "HEADER.pack(..., 0, len(root.pages), root.page_entries)",
-            "HEADER.pack(..., 0, root.page_entries, len(root.pages))",
+            "HEADER.pack(..., len(...), r.page_entries)",
+            "HEADER.pack(..., r.page_entries, len(...))",
         ),
     ),
     Mutant(

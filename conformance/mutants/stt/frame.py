@@ -245,20 +245,14 @@ COLUMNS = [
         frame.VERTEX_TIME_FORMS,
         "Feature-anchored vertex times are counted from a start that is still compact.",
         _layer(
-            "_feature",
-            "_vertex_time(row.get('vertex_time'), start, meta)",
-            "_vertex_time(row.get('vertex_time'), row['start_time'], meta)",
+            "_feature(row)", "_vertex_time(..., start, meta)", "_vertex_time(..., row['start_time'], meta)"
         ),
     ),
     Mutant(
         "stt-vertex-time-16-bits-only",
         frame.VERTEX_TIME_FORMS,
         "Vertex time steps are cut to 16 bits.",
-        _layer(
-            "_vertex_time(stored, start, meta)",
-            "delta * step",
-            "(delta & 0xFFFF if meta.vt else delta) * step",
-        ),
+        _layer("_vertex_time(stored, start, meta)", "n * step", "(n & 0xFFFF if meta.vt else n) * step"),
     ),
     Mutant(
         "stt-sentinel-is-a-value",
@@ -314,9 +308,9 @@ COLUMNS = [
         "The grid is taken to be that of one metre.",
         _shape(
             "_grid",
-            "Affine(float(origin), float(step))",
-            'Affine(float(origin), step if axis == "z" else 1 / 111320)',
-            where="message = f'stt:quant lacks an origin or a positive step for {axis}'",
+            "Affine(..., float(step))",
+            "Affine(..., step if axis == 'z' else 1 / 111320)",
+            where="f's{axis}'",
         ),
     ),
     Mutant(
@@ -352,9 +346,7 @@ COLUMNS = [
         payload.TRIANGLES,
         "Triangle indices of 32 bits are refused.",
         _shape(
-            "shape_of",
-            "_require_items(types, 'triangles', pa.uint16(), pa.uint32())",
-            "_require_items(types, 'triangles', pa.uint16())",
+            "shape_of", "_require_items(..., pa.uint16(), pa.uint32())", "_require_items(..., pa.uint16())"
         ),
     ),
     Mutant(

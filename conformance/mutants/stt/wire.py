@@ -64,8 +64,8 @@ MUTANTS = [
         Edit(
             READER,
             "Dataset._load_leaf",
-            "pages.open_leaf(stored, self._pointer, paging, index, self._pages[index])",
-            "pages.open_codec(stored, self._pointer, self._pages[index].entry_count)",
+            "pages.open_leaf(..., paging, i, self._pages[i])",
+            "pages.open_codec(..., self._pages[i].entry_count)",
         ),
     ),
     Mutant(
@@ -124,11 +124,6 @@ LAWFUL = [
         "http-reads-ahead",
         [STT_HTTP],
         "Each range asks for 4 KiB more than is needed, past the object's end too.",
-        Edit(
-            RANGES,
-            "read_spans",
-            "store.read_range(key, first, end - first)",
-            "store.read_range(key, first, end - first + 4096)",
-        ),
+        Edit(RANGES, "read_spans", "store.read_range(..., a - b)", "store.read_range(..., a - b + 4096)"),
     ),
 ]

@@ -42,11 +42,7 @@ MANIFESTS = [
         "stt-empty-capabilities-written",
         manifest.CAPABILITY_LIST,
         "An empty list of capabilities is written.",
-        _manifest(
-            "build_manifest",
-            "{key: value for key, value in document.items() if value != []}",
-            "{key: value for key, value in document.items()}",
-        ),
+        _manifest("build_manifest", "value != []", "True"),
         _UNCHECKED,
     ),
     Mutant(
@@ -159,11 +155,7 @@ CONTAINERS = [
         "stt-root-hash-with-magic",
         directory.PAGE_HASH,
         "The root's hash takes in the magic.",
-        _container(
-            "seal_directory(root_frame)",
-            "content_hash(root_frame)",
-            "content_hash(magic(DIRECTORY_TAG) + root_frame)",
-        ),
+        _container("seal_directory(root)", "content_hash(root)", "content_hash(magic(DIRECTORY_TAG) + root)"),
     ),
     Mutant(
         "stt-leaf-box-of-first-tile",
@@ -183,7 +175,7 @@ CONTAINERS = [
         "A tile ends with its bucket.",
         _tiles(
             "entry_of(tile, options)",
-            "max((feature.end_time for feature in features), default=tile.time_start)",
+            "max(..., default=tile.time_start)",
             "tile.time_start + options.bucket_ms - 1",
         ),
     ),

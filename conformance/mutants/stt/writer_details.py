@@ -41,11 +41,7 @@ METADATA = [
         "stt-levels-coarsest-first",
         time.LOD_LEVELS,
         "Temporal LOD levels are listed from the coarsest.",
-        _manifest(
-            "_metadata",
-            "[dict(level) for level in options.temporal_lod]",
-            "[dict(level) for level in options.temporal_lod[::-1]]",
-        ),
+        _manifest("_metadata", "[dict(level) for level in ...]", "[dict(level) for level in (...)[::-1]]"),
     ),
     Mutant(
         "stt-empty-attribution-left-out",

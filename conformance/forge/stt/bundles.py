@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from conformance.forge.edits import Edit, unchanged
+from reference.stt.bundle import BUNDLE_MAGIC, PRELUDE_BYTES
 from reference.stt.constants import MANIFEST_KEY
 from reference.stt.exact.frame import padding
-
-MAGIC = b"STTB\x01\0\0\0"
-PRELUDE_BYTES = len(MAGIC) + 4
 
 
 def seal_bundle(
@@ -28,4 +26,4 @@ def seal_bundle(
         # The offsets depend on the header's length, which depends on their digits.
         before, text = text, header(b'{"manifest":%b,"objects":%b}' % (files[MANIFEST_KEY], listed))
         if len(text) == len(before):
-            return MAGIC + len(text).to_bytes(4, "little") + text + body
+            return BUNDLE_MAGIC + len(text).to_bytes(4, "little") + text + body

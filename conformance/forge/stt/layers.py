@@ -1,6 +1,5 @@
 """A layer as it is stored, open to edits, and its place in a frame."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +11,7 @@ from conformance.forge.stt.columns import Forms
 from conformance.forge.stt.streams import Halves, with_streams
 from reference.stt.constants import END_OF_STREAM, Capability, SchemaRef, Tag
 from reference.stt.exact.frame import FrameLayer, Section
+from reference.stt.exact.tile_meta import encode_tile_meta
 from reference.stt.features import Layer
 
 
@@ -71,10 +71,9 @@ def framed(layer: StoredLayer, templates: dict[str, bytes], edit_template: Edit[
         "stt:geometry": layer.core["geometry"].field.metadata["ARROW:extension:name"],
         **({"stt:has_triangles": "true"} if "triangles" in layer.core else {}),
     }
-    meta = json.dumps(layer.meta, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     core_ref = SchemaRef.INLINE if forms.inline_core else SchemaRef.TEMPLATE
     props_ref = SchemaRef.INLINE if forms.inline_props else SchemaRef.TEMPLATE
     props = halves(layer.props, {}) if layer.props else None
-    sections = (Section(Tag.TILE_META, meta.encode()),)
+    sections = (Section(Tag.TILE_META, encode_tile_meta(layer.meta)),)
     bare = FrameLayer(layer.name, core_ref, None, props_ref if props else SchemaRef.ABSENT, None, sections)
     return with_streams(bare, halves(layer.core, metadata), props, templates)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from conformance.forge.edits import Edit, each_file, overwriting, unchanged
-from conformance.forge.stt.bundles import MAGIC, PRELUDE_BYTES, seal_bundle
+from conformance.forge.stt.bundles import seal_bundle
 from conformance.suite.engine.case import Dataset
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import containers, refused
 from conformance.suite.stt.specimens.containers import PLAIN
 from reference.requirement import Requirement
+from reference.stt.bundle import BUNDLE_MAGIC, PRELUDE_BYTES
 from reference.stt.exact.frame import padding
 from reference.stt.requirements import interchange as rules
 from reference.stt.requirements.objects import CONTENT_ADDRESS
@@ -92,7 +93,7 @@ CUT = [
     Bundle("cut-in-prelude", rules.BUNDLE_TRUNCATED, file=lambda data: data[: PRELUDE_BYTES - 2]),
     Bundle("cut-in-header", rules.BUNDLE_TRUNCATED, file=lambda data: data[:200]),
     Bundle("cut-in-last-object", rules.BUNDLE_TRUNCATED, file=lambda data: data[:-1]),
-    Bundle("forged-header-length", rules.BUNDLE_TRUNCATED, file=overwriting(len(MAGIC), b"\xff" * 4)),
+    Bundle("forged-header-length", rules.BUNDLE_TRUNCATED, file=overwriting(len(BUNDLE_MAGIC), b"\xff" * 4)),
     Bundle(
         "offset-wraps", rules.BUNDLE_TRUNCATED, table=_last(lambda item: item | {"offset": (1 << 64) - 8})
     ),

@@ -10,7 +10,7 @@ from reference.mortie.hive.dggs import SPHERICAL
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.writer import Draft, under, write_store, write_zarr
 from reference.mortie.hive.zstd import stored_frame
-from tests.validate.hive.specimen import Specimen
+from tests.validate.hive.specimen import LOCATED, TOC, Specimen
 
 RAW = b"\xa4\x01"
 JUNE = ["2019-06-01T00:00:00Z", "2019-06-30T00:00:00Z"]
@@ -62,6 +62,10 @@ def ragged(rows=(2, 0, 1), words=(2, 0, 1), row_bytes=8):
     return store.ragged("places", cells, {"element": {"dtype": "uint64", "shape": [-1]}}, chunks=(16,))
 
 
+def part_of_a_word(declared):
+    return v1().ragged("x", [b"abc"], {}).edit("{leaf}/4/x/zarr.json", attributes=declared)
+
+
 def ranges(*pairs):
     return v1().moc(ranges=[*pairs, ["-534", "-534"]])
 
@@ -86,6 +90,7 @@ FAULTS = {
     "5/coordinate-words": {
         "prefix-13": lambda: v1().word(1, 0xD000000000000004),
         "stray-bit": lambda: v1().word(1, from_decimal("41112") | 1 << 20),
+        "fill": lambda: v1().edit("{leaf}/4/morton/zarr.json", fill_value=1).remove("{leaf}/4/morton/c"),
     },
     "9/one-convention": {"one-leaf": lambda: v1().dggs(latitude=SPHERICAL)},
     "9/product-conventions": {"both": lambda: products(a=v1(), b=spherical())},
@@ -106,6 +111,7 @@ FAULTS = {
         "grouped": lambda: v1().move("4/1/2", "4/12"),
         "no-such-base": lambda: v1().move("-5", "7").remove("coverage.moc"),
         "leaf-at-root": lambda: v1().move("{full}", "412.zarr").remove("coverage.moc"),
+        "file-as-base": lambda: v1().put("5"),
     },
     "6.1/grouping-remainder": {"short-first": lambda: Specimen(grouping=2).move("4/12", "4/1/2")},
     "6.1/node-invariant": {
@@ -134,6 +140,7 @@ FAULTS = {
     "6.1/finite-json": {
         "array": lambda: v1().edit("{leaf}/4/count/zarr.json", "attributes", missing_value=float("nan")),
         "leaf": lambda: v1().edit("{leaf}/zarr.json", "attributes", limit=float("inf")),
+        "version": lambda: v1().edit("{versioned}/run-a-1/zarr.json", "attributes", limit=float("inf")),
     },
     "6.1/consolidated-metadata": {
         "other-type": lambda: (
@@ -195,16 +202,33 @@ FAULTS = {
         "no-such-type": lambda: v1().edit("{leaf}/4/count/zarr.json", data_type="int33"),
         "array-v2": lambda: v1().put("{leaf}/4/old/.zarray"),
         "no-codecs": lambda: v1().edit("{leaf}/4/count/zarr.json", codecs=[]),
+        "version-v2": lambda: v1().edit("{versioned}/run-a-1/zarr.json", zarr_format=2),
+        "no-such-node": lambda: v1().edit("{leaf}/4/count/zarr.json", node_type="table"),
+        "group-attributes": lambda: (
+            v1()
+            .move("{leaf}/4/zarr.json", "{leaf}/x/zarr.json", keep=True)
+            .edit("{leaf}/x/zarr.json", attributes=[])
+        ),
+        "array-attributes": lambda: v1().edit("{leaf}/4/count/zarr.json", attributes=[]),
+        "no-fill-value": lambda: v1().edit("{leaf}/4/count/zarr.json", fill_value=DROP),
+        "dimensions-as-text": lambda: v1().edit("{leaf}/4/count/zarr.json", dimension_names="c"),
     },
     "6.1/chunks-readable": {
         "cut-short": lambda: v1().put("{leaf}/4/count/c/0", bytes(60)),
         "other-keys": lambda: v1().move("{leaf}/4/seen/c/0", "{leaf}/4/seen/c.0"),
         "in-column": lambda: v1().put("{column}/4/morton/c/0", b""),
+        "file-for-a-folder": lambda: v1().move("{leaf}/4/seen/c/0", "{leaf}/4/seen/c"),
     },
     "6.1/cell-group": {
         "renamed": lambda: v1().move("{leaf}/4", "{leaf}/5"),
         "no-arrays": lambda: v1().remove("{leaf}/4"),
         "overview": lambda: v1().remove("{overview}/3"),
+        "coarser-than-its-node": lambda: (
+            v1()
+            .move("{overview}/3", "{overview}/0")
+            .edit("{overview}/0/zarr.json", "attributes", "dggs", refinement_level=0)
+            .stamp(of="overview", content_hashes=DROP)
+        ),
     },
     "6.1/cell-axis": {
         "shorter": lambda: v1().resized(15, "seen"),
@@ -231,6 +255,7 @@ FAULTS = {
         "sibling-lost": lambda: v1().edit(
             "{leaf}/4/count/zarr.json", "attributes", ragged={"locations": "x"}
         ),
+        "part-of-a-word": lambda: part_of_a_word(LOCATED),
     },
     "6.1/toc-words": {
         "empty-envelope": lambda: v1().word(3, 2 << 32 | 1, "seen"),
@@ -238,12 +263,15 @@ FAULTS = {
             "{leaf}/4/seen/zarr.json", "attributes", "temporal", shape="coordinate"
         ),
         "in-root-moc": lambda: v1().moc(temporal={"spec": "zagg-coverage-toc/1", "shards": {"411": 1}}),
+        "part-of-a-word": lambda: part_of_a_word(TOC),
+        "sibling-lost": lambda: v1().edit("{leaf}/4/count/zarr.json", "attributes", ragged={}, times="x"),
     },
     "6.1/content-hashes": {
         "value": lambda: v1().put("{leaf}/4/seen/c/0", bytes(128)),
         "array-lost": lambda: v1().remove("{leaf}/4/seen"),
         "morton-lost": lambda: v1().remove("{leaf}/4/morton"),
         "combined": lambda: v1().stamp("content_hashes", combined="0" * 64),
+        "list": lambda: v1().stamp("content_hashes", arrays=[]),
     },
     "6.2/leaf-name": {
         "windowed": lambda: v1().move("{leaf}", "{node}/411_2019.zarr"),
@@ -343,6 +371,7 @@ FAULTS = {
     },
     "7.1/full": {
         "by-arrays": lambda: box_only().envelope(encoding="full", box=["411", None, None, None]),
+        "by-counts": lambda: v1().put("{full}/4/count/c/0", bytes(64)),
         "by-stamp": lambda: v1().stamp(of="full", cells_with_data=15),
     },
     "7.1/full-has-no-bitmap": {
@@ -386,7 +415,10 @@ FAULTS = {
         "as-text": lambda: v1().moc(ranges=[["-534", "-534"], ["411", "412"]]),
         "overlap": lambda: ranges(["411", "412"], ["412", "412"]),
     },
-    "7.3/carrier-fields": {"narrow": lambda: yearly().moc(time_range=JUNE)},
+    "7.3/carrier-fields": {
+        "narrow": lambda: yearly().moc(time_range=JUNE),
+        "inverted": lambda: yearly().moc(time_range=JUNE[::-1]),
+    },
     "7.3/lists-every-shard": {"one": lambda: ranges(["411", "411"]), "all": lambda: v1().moc(ranges=[])},
     "7.3/stale-shard": {"leaf-lost": lambda: v1().remove("{full}"), "wide": lambda: ranges(["411", "444"])},
 }

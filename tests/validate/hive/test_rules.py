@@ -1,14 +1,22 @@
 import random
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
+from conformance.report.findings import Findings
+from conformance.validate.engine.rules import claimed_by, rules_of, switched_off
 from conformance.validate.hive import survey
+from conformance.validate.hive.batch import Batch
+from conformance.validate.hive.site import Scope
+from reference.files import write_folder
 from reference.mortie.requirements import coverage, dggs, hive, leaf_data
 from reference.requirement import Requirement
-from tests.validate.hive.faults import CLEAN, FAULTS
-from tests.validate.hive.specimen import found, validated
+from reference.storage import LocalStore
+from tests.validate.guard import never_fired
+from tests.validate.hive.faults import CLEAN, FAULTS, box_only, v1, yearly
+from tests.validate.hive.specimen import Unlisted, found, validated
 
+VALIDATOR = "conformance.validate.hive"
 CASES = [(f"mortie/{rule}", name) for rule, stores in FAULTS.items() for name in stores]
 # These bind programs, so no store can break them alone. The suite has their cases.
 OF_PROGRAMS = {
@@ -24,6 +32,17 @@ OF_PROGRAMS = {
 
 def damaged(rule, name):
     return dict(FAULTS[rule.removeprefix("mortie/")][name]())
+
+
+def found_in(store):
+    return found(validated(store))
+
+
+def blamed(shallow):
+    """What is found when reading a leaf kills the worker."""
+    batch = Batch(Scope("", v1().manifest), (survey.Found("4/1/1/411.zarr", "411"),), shallow)
+    batch.blame(findings := Findings())
+    return findings.broken()
 
 
 @cache
@@ -57,6 +76,35 @@ def test_every_rule_has_a_faulty_store():
     values = (value for module in (coverage, dggs, hive, leaf_data) for value in vars(module).values())
     observable = {each.id for each in values if isinstance(each, Requirement) and not each.unobservable}
     assert observable == {f"mortie/{rule}" for rule in FAULTS.keys() | OF_PROGRAMS}
+
+
+def test_the_validator_claims_just_the_requirements_that_a_store_can_break():
+    assert {each.id for each in claimed_by(VALIDATOR)} == {f"mortie/{rule}" for rule in FAULTS}
+
+
+def test_switching_off_any_one_rule_loses_a_finding(tmp_path):
+    linked = v1()
+    write_folder(tmp_path, linked)
+    (tmp_path / linked.key("{leaf}/4/x")).symlink_to("count")
+    past_year_9999 = yearly().moc(time_range=["9999-01-01", "9999-12-31T23:00:00-02:00"])
+    faults = [
+        *((rule, partial(found_in, damaged(rule, name))) for rule, name in CASES),
+        # A box without an encoding is a warning too.
+        ("mortie/7.1/box-covers", partial(found_in, box_only().stamp(cells_with_data=7))),
+        ("mortie/7.1/box-covers", partial(found_in, box_only().envelope(box=["4111", "41122", None, None]))),
+        ("mortie/6.1/zarr-metadata", partial(found_in, LocalStore(tmp_path))),
+        ("mortie/6.3/label-grammar", partial(found_in, Unlisted(past_year_9999))),
+        ("mortie/6.1/zarr-metadata", partial(blamed, shallow=True)),
+        ("mortie/6.1/chunks-readable", partial(blamed, shallow=False)),
+    ]
+    assert never_fired(rules_of(VALIDATOR), faults) == set()
+
+
+def test_a_rule_that_is_switched_off_is_not_reported_as_checked():
+    (rule,) = (each for each in rules_of(VALIDATOR) if hive.STAMP_COMPLETE in each.requirements)
+    assert hive.STAMP_COMPLETE.id in checked_in_clean_stores()
+    with switched_off(rule):
+        assert hive.STAMP_COMPLETE.id not in validated(v1()).findings.checked
 
 
 def test_listing_by_level_finds_the_same_as_listing_whole(monkeypatch):

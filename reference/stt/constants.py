@@ -40,9 +40,14 @@ NO_VALUE = 0xFFFF
 """The index in a quantized per-vertex column that stands for NaN."""
 VERTEX_VALUE_COLUMNS = ("vertex_value", "vertex_value_matrix")
 CORE_COLUMNS = (
-    *("id", "start_time", "end_time", "geometry", "vertex_time"),
+    "id",
+    "start_time",
+    "end_time",
+    "geometry",
+    "vertex_time",
     *VERTEX_VALUE_COLUMNS,
-    *("triangles", "part_offsets"),
+    "triangles",
+    "part_offsets",
 )
 
 

@@ -10,8 +10,13 @@ from reference.stt.requirements.interchange import STAC_DERIVED
 from reference.stt.requirements.manifest import METADATA_KEYS
 
 _COPIED = (
-    *("min_zoom", "max_zoom", "tile_count", "feature_count"),
-    *("distinct_feature_count", "layers", "temporal_bucket_ms"),
+    "min_zoom",
+    "max_zoom",
+    "tile_count",
+    "feature_count",
+    "distinct_feature_count",
+    "layers",
+    "temporal_bucket_ms",
 )
 
 

@@ -27,8 +27,14 @@ def test_without_credentials_nothing_is_left_to_a_metadata_service(url, half, wh
 @pytest.mark.parametrize(
     "url",
     [
-        *("ftp://host/x", "http://", "http://host:port/", "http://[/", "s3://key:secret@b/x"),
-        *("az://b/x?sig=secret", "https://user:sec/ret@host/x", "https://user:se?cret@host/x"),
+        "ftp://host/x",
+        "http://",
+        "http://host:port/",
+        "http://[/",
+        "s3://key:secret@b/x",
+        "az://b/x?sig=secret",
+        "https://user:sec/ret@host/x",
+        "https://user:se?cret@host/x",
     ],
 )
 def test_a_bad_url_is_refused_without_being_repeated(url):

@@ -18,15 +18,14 @@ from tests.report.examples import rendered
 
 PAGES = ["failing.html", "dataset.html", "hostile.html", "matrix.html"]
 FLAGS = [
-    *(
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-sync",
-        "--no-proxy-server",
-    ),
-    *("--disable-background-networking", "--disable-component-update"),
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
 ]

@@ -126,9 +126,18 @@ def test_the_markdown_matrix_has_a_row_for_each_result():
     tokens = markdown([passing(), with_baseline(failing())])
     cells = [after.content for each, after in pairwise(tokens) if each.type in ("th_open", "td_open")]
     assert cells == [
-        *("Implementation", "Verdict", "words", "toc"),
-        *("sound 1.2", "✅ 1 profile passes", "✅ pass", "·"),
-        *("faulty 1.2", "❌ fails 1 of 2 profiles", "❌ fails 3 of 10", "✅ pass"),
+        "Implementation",
+        "Verdict",
+        "words",
+        "toc",
+        "sound 1.2",
+        "✅ 1 profile passes",
+        "✅ pass",
+        "·",
+        "faulty 1.2",
+        "❌ fails 1 of 2 profiles",
+        "❌ fails 3 of 10",
+        "✅ pass",
     ]
 
 

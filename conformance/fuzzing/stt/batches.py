@@ -14,9 +14,23 @@ Column = tuple[pa.Field, pa.Array]
 _MOST_ROWS = 1000
 _ODD_FLOATS = (math.nan, math.inf, -math.inf, -0.0, 180.0, -180.0, 90.5, 1e38, 5e-324)
 _LEAVES = (
-    *(pa.uint8(), pa.uint16(), pa.uint32(), pa.uint64(), pa.int32(), pa.int64(), pa.float32(), pa.float64()),
-    *(pa.bool_(), pa.string(), pa.large_string(), pa.binary(), pa.null(), pa.timestamp("ms")),
-    *(pa.dictionary(pa.uint16(), pa.string()), pa.dictionary(pa.int8(), pa.float64()), pa.struct([])),
+    pa.uint8(),
+    pa.uint16(),
+    pa.uint32(),
+    pa.uint64(),
+    pa.int32(),
+    pa.int64(),
+    pa.float32(),
+    pa.float64(),
+    pa.bool_(),
+    pa.string(),
+    pa.large_string(),
+    pa.binary(),
+    pa.null(),
+    pa.timestamp("ms"),
+    pa.dictionary(pa.uint16(), pa.string()),
+    pa.dictionary(pa.int8(), pa.float64()),
+    pa.struct([]),
 )
 
 

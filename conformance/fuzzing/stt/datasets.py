@@ -24,8 +24,13 @@ _WORKLOAD = ("scrub", "pan", "playback", "playback_window_buckets", "runway_mult
 _FINGERPRINT = {"version": 1, "bbox": [0, 0, 1, 1], "distinct_feature_count": 1, "coord_tolerance_deg": 0}
 _SUMMARY = {"variant_id": 1, "min_zoom": 0, "max_zoom": 4, "cell_resolution_per_zoom": [3], "columns": []}
 MANIFEST_MEMBERS: tuple[tuple[str, Any], ...] = (
-    *(("formatVersion", 2), ("compression", "none"), ("blobOrdering", "morton3"), ("layout", "paged")),
-    *(("capabilities", ["time-delta", "path-codec"]), ("adaptiveBoundaries", [0, 1]), ("z_range", [0, 1])),
+    ("formatVersion", 2),
+    ("compression", "none"),
+    ("blobOrdering", "morton3"),
+    ("layout", "paged"),
+    ("capabilities", ["time-delta", "path-codec"]),
+    ("adaptiveBoundaries", [0, 1]),
+    ("z_range", [0, 1]),
     *((name, dict.fromkeys(_WORKLOAD, 1)) for name in ("orderingWorkload", "ordering_workload")),
     *(("summary_tier", {**_SUMMARY, "scheme": scheme}) for scheme in ("h3", "quadbin")),
     ("temporal_lod", [{"bucket_ms": 86_400_000, "max_zoom_level": 4, "contract": "reduced", "method": "m4"}]),

@@ -14,9 +14,18 @@ from reference.stt.exact.frame import Frame, FrameLayer, Section, decode_frame, 
 from reference.stt.exact.streams import Splice, splices
 
 _META_MEMBERS = (
-    *(("et", "zero"), ("et", "dur32"), ("st", "u32"), ("t0", 0), ("sorted", False), ("vb", 2), ("vtf", 1)),
-    *(("vt", [0, 1]), ("qa", {"speed": [0.0, 1.0]}), ("vq", {"vertex_value": [0.0, 1.0]})),
-    *(("vertex_value_matrix", [0.0, 1.0]), ("geometry", [0.0, 1.0])),
+    ("et", "zero"),
+    ("et", "dur32"),
+    ("st", "u32"),
+    ("t0", 0),
+    ("sorted", False),
+    ("vb", 2),
+    ("vtf", 1),
+    ("vt", [0, 1]),
+    ("qa", {"speed": [0.0, 1.0]}),
+    ("vq", {"vertex_value": [0.0, 1.0]}),
+    ("vertex_value_matrix", [0.0, 1.0]),
+    ("geometry", [0.0, 1.0]),
 )
 
 

@@ -104,9 +104,21 @@ _LABELS = {
     "yearly": _YEARS,
     "monthly": [f"2025{month:02}" for month in range(1, 13)] + [f"{year}02" for year in _FEBRUARIES],
     "daily": [
-        *("19691231", "19700101", "20000229", "20240229", "21000228", "21000301", "20380119", "20251103"),
+        "19691231",
+        "19700101",
+        "20000229",
+        "20240229",
+        "21000228",
+        "21000301",
+        "20380119",
+        "20251103",
         # A day with a leap second, days when clocks change, and days of another year's ISO week.
-        *("20161231", "20250309", "20250330", "20251026", "20241230", "20270101"),
+        "20161231",
+        "20250309",
+        "20250330",
+        "20251026",
+        "20241230",
+        "20270101",
     ],
     QUARTERLY: [f"{year}Q{quarter}" for year in (2024, 2025) for quarter in range(1, 5)],
 }

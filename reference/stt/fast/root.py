@@ -15,8 +15,17 @@ _HEADER = np.dtype(
 PAGE = np.dtype(
     {
         "names": [
-            *("rel_offset", "length", "entry_count", "min_zoom", "max_zoom"),
-            *("min_lon_e7", "min_lat_e7", "max_lon_e7", "max_lat_e7", "t_min", "t_max"),
+            "rel_offset",
+            "length",
+            "entry_count",
+            "min_zoom",
+            "max_zoom",
+            "min_lon_e7",
+            "min_lat_e7",
+            "max_lon_e7",
+            "max_lat_e7",
+            "t_min",
+            "t_max",
         ],
         "formats": ["<u8", "<u4", "<u4", "u1", "u1", *["<i4"] * 4, "<i8", "<i8"],
         "offsets": [0, 8, 12, 16, 17, 20, 24, 28, 32, 36, 44],

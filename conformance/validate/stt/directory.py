@@ -198,7 +198,6 @@ class _Codec(Bytes):
     version: int
 
     @rule(
-        rules.CODEC,
         rules.CODEC_VERSION,
         rules.VARINT,
         rules.VARINT_MINIMAL,

@@ -21,8 +21,6 @@ NEVER_A_FINDING = {
     # The validator declines to judge these datasets; tests/suite/stt/test_specimens.py holds it to that.
     "stt/3.1/unknown-capability",
     "stt/4.1/descriptor-kind",
-    # The codec as a whole. The decoder names the narrower requirement that a fault breaks.
-    "stt/4/codec",
 }
 
 

@@ -37,4 +37,5 @@ def test_it_works_outside_the_checkout(tmp_path, source):
     assert conformance("vectors", "export", "out") == 0
     assert conformance("validate", "out/datasets/stt/atlas") == 0
     if source is wheel:
-        assert read_folder(tmp_path / "out") == read_folder(ROOT / "vectors")
+        schemas = {each.name: each.read_bytes() for each in ROOT.glob("reference/stt/exact/*.schema.json")}
+        assert read_folder(tmp_path / "out") == read_folder(ROOT / "vectors") | schemas

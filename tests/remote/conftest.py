@@ -35,6 +35,8 @@ class Web:
     log: Path
 
     def publish(self, name, objects):
+        # xdist may come back to a module, and run its fixtures again.
+        shutil.rmtree(self.folder / name, ignore_errors=True)
         write_folder(self.folder / name, objects)
         return self.url(name)
 

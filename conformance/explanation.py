@@ -1,7 +1,6 @@
 """The text of `conformance explain`. It reads the vectors as plain JSON, so that it answers at once."""
 
 import json
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -41,8 +40,6 @@ PAGES = {
     "stt/5.2*": "docs/stt-payload.md",
     "protocol/*": "docs/protocol.md",
 }
-# The vectors state the base width that their own datasets share. The rule holds for any width.
-_STORED_WIDTH = re.compile(r"of \d+, the base width,")
 
 Case = dict[str, Any]
 
@@ -113,7 +110,7 @@ def _requirement(requirement: Requirement, asked: str) -> Iterator[str]:
 def _operation(document: dict[str, Any]) -> Iterator[str]:
     yield f"{signature(document)}  [profile {document['profile']}]"
     yield _wrapped(document["summary"])
-    yield _wrapped(_STORED_WIDTH.sub("that equals the dataset's base width", document["comparison"]))
+    yield _wrapped(document["comparison"])
     ids = list(dict.fromkeys(group["requirement"] for group in document["groups"]))
     yield from _sources(ids)
     cases = [case for group in document["groups"] for case in group["cases"]]

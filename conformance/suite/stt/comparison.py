@@ -39,7 +39,7 @@ class Leeway:
 
 
 def tile_misses(
-    expected: Sequence[Form], actual: Sequence[Form], base_ms: int, leeway: Leeway
+    expected: Sequence[Form], actual: Sequence[Form], base_ms: int | None, leeway: Leeway
 ) -> Iterator[Miss]:
     """The later misses may rest on the earlier ones being absent: take only the first."""
     for place, right, found in (yield from by_address(expected, actual, base_ms)):
@@ -50,7 +50,7 @@ def tile_misses(
             yield from _layer_misses(right_layer, found_layer, f"{place}, layer {name!r}", leeway)
 
 
-def by_address(expected: Sequence[Form], actual: Sequence[Form], base_ms: int) -> Pairing:
+def by_address(expected: Sequence[Form], actual: Sequence[Form], base_ms: int | None) -> Pairing:
     def address(form: Form) -> str:
         zoom, x, y, start, variant, width = address_of(form)
         tier = "" if width in (None, base_ms) else f" width {width}"

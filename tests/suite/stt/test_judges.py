@@ -6,9 +6,10 @@ import pytest
 
 from conformance.forge.edits import DROP, changing
 from conformance.suite.engine.operation import Trial
+from conformance.suite.engine.shipped import SHIPPED
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
-from conformance.suite.stt.reader.operations import READ
-from conformance.suite.stt.shapes import tile_form, tile_from
+from conformance.suite.stt.reader.operations import QUERY, READ
+from conformance.suite.stt.shapes import address_form, tile_form, tile_from
 from conformance.suite.stt.specimens import bundles, containers, frames, payloads, refused
 from conformance.suite.stt.writer.cases import lossless
 from conformance.suite.stt.writer.operations import WRITE
@@ -20,7 +21,8 @@ ROW = "0.layers.0.features.0"
 def miss_for(specimen, changes, triangulate=False):
     expected = [tile_form(piece.tile) for piece in specimen.pieces]
     actual = changing(changes)(deepcopy(expected))
-    return READ.judge(Trial({"triangulate": triangulate}, [expected], actual, {}))
+    arguments = {"dataset": str(SHIPPED / specimen.dataset.key), "triangulate": triangulate}
+    return READ.judge(Trial(arguments, [expected], actual, {}))
 
 
 @pytest.mark.parametrize(
@@ -109,3 +111,12 @@ def test_a_target_that_removes_its_input_is_a_miss_and_no_crash(tmp_path):
     unpacked = Trial({"bundle": str(tmp_path / "gone.sttb")}, [None], None, containers.PLAIN.files)
     assert "changed" in PACK.judge(packed).message
     assert "changed" in UNPACK.judge(unpacked).message
+
+
+@pytest.mark.parametrize(("stated", "right"), [(60_000, True), (3_600_000, False)])
+def test_the_base_width_is_the_datasets_own(tmp_path, stated, right):
+    specimen = containers.PLAIN.but("minutes", settings={"metadata.temporal_bucket_ms": 60_000})
+    write_folder(tmp_path, specimen.files)
+    address = address_form(specimen.pieces[0].tile)
+    trial = Trial({"dataset": str(tmp_path)}, [[address]], [address | {"bucket_ms": stated}], {})
+    assert (QUERY.judge(trial) is None) == right

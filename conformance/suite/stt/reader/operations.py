@@ -9,7 +9,9 @@ from conformance.suite.stt.reader import judges, oracle
 from conformance.wire import BOOL, DATASET, F64, I64, INT, TEXT, U64, list_of, optional, record
 from reference.stt.requirements import frame, manifest, time
 
-_ANY_ORDER = "The tiles may come in any order, and a `bucket_ms` of 3600000, the base width, counts as null."
+_ANY_ORDER = (
+    "The tiles may come in any order, and a `bucket_ms` that equals the dataset's base width counts as null."
+)
 
 
 def _if(flag: str, capability: Capability, arguments: Arguments) -> Sequence[Capability]:

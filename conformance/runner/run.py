@@ -19,7 +19,7 @@ from conformance.runner.verdicts import missing_from, verdict_of
 from conformance.suite.engine import vectors
 from conformance.suite.engine.case import Group
 from conformance.suite.engine.operation import Operation
-from conformance.suite.engine.registry import profiles
+from conformance.suite.engine.registry import large_groups, profiles
 from conformance.suite.engine.shipped import SHIPPED
 from conformance.targets.client import Client
 from conformance.targets.target import Target, resolve
@@ -88,6 +88,7 @@ class Run:
         target = self.target or resolve(settings.target, settings.python)
         self.target = target = replace(target, timeout=settings.timeout or target.timeout)
         self.suite, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
+        self.suite += [] if settings.vectors else large_groups()
         chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
         self.chosen = chosen
@@ -102,10 +103,16 @@ class Run:
             self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
             for profile in profiles():
                 for group in (group for group in chosen if group.operation.profile is profile):
-                    exam.examine(group, self.progress.advance)
+                    if not group.large:
+                        exam.examine(group, self.progress.advance)
                 for operation in (each for each in operations if each.profile is profile and settings.random):
                     self._examine_generated(exam, operation)
-                self.finished.add(profile.name)
+                if not any(group.large and group.operation.profile is profile for group in chosen):
+                    self.finished.add(profile.name)
+            for group in (group for group in chosen if group.large):
+                for case in exam.applicable(group):
+                    exam.examine(replace(group, cases=[case.made()]), self.progress.advance)
+            self.finished.update(profile.name for profile in profiles())
         if not any(sizes):
             raise CannotRun(self._why_no_cases(exam, chosen))
 

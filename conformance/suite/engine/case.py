@@ -1,12 +1,13 @@
 """Cases as the runner and the vectors hold them: inputs and expectations in their JSON form."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from conformance import wire
+from conformance.forge.sparse import Sparse, copy_file
 from conformance.suite.engine.expectation import Expectation
 from conformance.suite.engine.operation import Arguments, Operation
 from reference.files import read_folder, write_file, write_folder
@@ -21,7 +22,7 @@ class Dataset:
 
     name: str
     """Its path below `vectors/datasets`, such as `stt/points`. Cases may share one."""
-    content: Mapping[str, bytes] | bytes | Path
+    content: Mapping[str, bytes | Sparse] | bytes | Sparse | Path
     """A folder's files, one file's bytes, or the place where either is stored."""
 
     @property
@@ -29,26 +30,40 @@ class Dataset:
         return f"{DATASETS}/{self.name}"
 
     def files(self) -> Mapping[str, bytes]:
-        """Its files, keyed from the root of the vectors."""
+        """Its files, keyed from the root of the vectors. Only for small ones: this fills every hole."""
         content = self.content
         if isinstance(content, Path):
             content = read_folder(content) if content.is_dir() else content.read_bytes()
-        if isinstance(content, bytes):
-            return {self.key: content}
-        return {f"{self.key}/{key}": data for key, data in content.items()}
+        if isinstance(content, bytes | Sparse):
+            return {self.key: _filled(content)}
+        return {f"{self.key}/{key}": _filled(data) for key, data in content.items()}
 
     def copy_into(self, folder: Path) -> Path:
         """Make a copy that a target is free to damage. Its name does not give the answer away."""
         path = folder / f"dataset{Path(self.name).suffix}"
-        if isinstance(self.content, bytes):
-            write_file(path, self.content)
-        elif not isinstance(self.content, Path):
-            write_folder(path, self.content)
-        elif self.content.is_dir():
-            shutil.copytree(self.content, path)
-        else:
-            write_file(path, self.content.read_bytes())
+        self.write(path)
         return path
+
+    def write(self, path: Path) -> None:
+        content = self.content
+        if isinstance(content, bytes):
+            write_file(path, content)
+        elif isinstance(content, Sparse):
+            content.write(path)
+        elif not isinstance(content, Path):
+            write_folder(path, {key: data for key, data in content.items() if not isinstance(data, Sparse)})
+            for key, data in content.items():
+                if isinstance(data, Sparse):
+                    data.write(path / key)
+        elif content.is_dir():
+            shutil.copytree(content, path, copy_function=copy_file)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            copy_file(content, path)
+
+
+def _filled(data: bytes | Sparse) -> bytes:
+    return data.read(0, len(data)) if isinstance(data, Sparse) else data
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +76,13 @@ class Case:
     """Capabilities that the target must have for the case to be sent."""
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
     """By parameter name."""
+    size: int = 0
+    """Of a large case, about how many rows, vertices, entries or list items a target handles."""
+    make: Callable[[], "Case"] | None = None
+    """Set while a large case is only an outline, with no input or expectation."""
+
+    def made(self) -> "Case":
+        return self.make() if self.make else self
 
 
 @dataclass(frozen=True)
@@ -78,6 +100,8 @@ class Group:
     """Each case is sent twice, and both answers and outputs must be identical."""
     stored: bool = True
     """False for generated cases, which a command repeats by input and not by id."""
+    large: bool = False
+    """Its cases run last, one at a time, and each must be `made` first."""
 
     @property
     def id(self) -> str:

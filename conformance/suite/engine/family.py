@@ -9,7 +9,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -17,6 +17,7 @@ from conformance import wire
 from conformance.suite.engine.case import Case, Dataset, Group, make_case
 from conformance.suite.engine.expectation import Expectation, Refusal, Survival, permitted_by
 from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.suite.engine.quantities import Carried, spelled_out
 from reference.requirement import Requirement
 
 # No glob or shell character, so that an id can be pasted after --only.
@@ -33,9 +34,14 @@ class Draft:
     arguments: Arguments
     intent: Literal["accepts", "rejects"] | Expectation
     capabilities: Sequence[Capability] = ()
+    carries: Carried = field(default_factory=dict)
 
     def needing(self, *capabilities: Capability) -> "Draft":
         return replace(self, capabilities=capabilities)
+
+    def carrying(self, carried: Carried) -> "Draft":
+        """Add to what the case does for the table of quantities."""
+        return replace(self, carries=spelled_out(self.carries, carried))
 
 
 def accepts(name: str, /, **arguments: Any) -> Draft:
@@ -72,14 +78,16 @@ class Family:
     twice: bool = False
 
     def fill(self) -> Group:
-        cases = [self._fill(draft) for draft in self.drafts()]
+        return self.group_of([self.case_of(draft) for draft in self.drafts()])
+
+    def group_of(self, cases: Sequence[Case]) -> Group:
         names = [self.name, *(case.name for case in cases)]
         if not cases or len(set(names[1:])) < len(cases) or not all(map(_NAME.fullmatch, names)):
             raise FaultyCase(f"{self.requirement.id}/{self.name} needs cases with distinct, plain names")
         unless = frozenset(capability.name for capability in self.unless)
         return Group(self.requirement, self.operation, self.name, self.hunts, cases, unless, self.twice)
 
-    def _fill(self, draft: Draft) -> Case:
+    def case_of(self, draft: Draft) -> Case:
         expectation = draft.intent
         if isinstance(expectation, str):
             with staged(self.operation, draft.arguments) as arguments:

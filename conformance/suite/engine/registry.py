@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from functools import cache
 
+from conformance.suite.engine.case import Group
 from conformance.suite.engine.family import Family
+from conformance.suite.engine.large import LargeFamily
 from conformance.suite.engine.operation import Capability, Operation, Profile
 from conformance.suite.engine.profiles import PROFILES
+from conformance.suite.engine.quantities import Quantity
 from reference.discovery import declared_in
 
 _SUITE = "conformance.suite"
@@ -35,3 +38,17 @@ def capabilities() -> Mapping[str, Capability]:
 
 def families() -> list[Family]:
     return declared_in(_SUITE, Family)
+
+
+def large_families() -> list[LargeFamily]:
+    order = list(operations().values())
+    return sorted(declared_in(_SUITE, LargeFamily), key=lambda family: order.index(family.operation))
+
+
+def large_groups() -> list[Group]:
+    """In outline, and in the order of the operations."""
+    return [family.outline() for family in large_families()]
+
+
+def quantities() -> list[Quantity]:
+    return sorted(declared_in(_SUITE, Quantity), key=lambda quantity: quantity.name)

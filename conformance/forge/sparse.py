@@ -26,7 +26,7 @@ class Sparse:
     @classmethod
     def of(cls, *pieces: "bytes | Hole | Sparse") -> "Sparse":
         """Join pieces end to end."""
-        length, parts = 0, {}
+        length, parts = 0, dict[int, bytes]()
         for piece in pieces:
             if isinstance(piece, Sparse):
                 parts |= {length + offset: data for offset, data in piece.parts.items()}
@@ -66,7 +66,7 @@ class Sparse:
 
 def copy_file(source: str | Path, destination: str | Path) -> None:
     """Copy a file without filling its holes."""
-    with open(source, "rb", buffering=0) as old, open(destination, "wb") as new:
+    with Path(source).open("rb", buffering=0) as old, Path(destination).open("wb") as new:
         length = new.truncate(os.fstat(old.fileno()).st_size)
         position = 0
         while position < length:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.modelled import seeded_case
 from conformance.suite.engine.operation import Arguments, Operation
 from reference.requirement import Requirement
 
@@ -15,6 +16,14 @@ _MAX_DRAWS = 200
 
 def generated(operation: Operation, capabilities: frozenset[str], seed: int, count: int) -> Iterator[Group]:
     """Yield `count` cases that a target with these capabilities can take, grouped by requirement."""
+    if operation.generate_dataset:
+        for number in range(count):
+            case = seeded_case(operation, str(number), f"{seed}/{operation.name}/{number}", capabilities)
+            if case.needs <= capabilities:
+                yield Group(
+                    operation.requirement, operation, RANDOM + operation.name, "", [case], stored=False
+                )
+        return
     random = Random(f"{seed}/{operation.name}")
     for start in range(0, count, _BATCH):
         cases: dict[Requirement, list[Case]] = {}

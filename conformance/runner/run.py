@@ -99,7 +99,7 @@ class Run:
             operations = list(
                 dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
             )
-            drawn = sum(self._size_of_generated(exam, each) for each in operations if each.generate)
+            drawn = sum(self._size_of_generated(exam, each) for each in operations if each.has_generator)
             self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
             for profile in profiles():
                 for group in (group for group in chosen if group.operation.profile is profile):
@@ -136,7 +136,7 @@ class Run:
                 exam.examine(group, self.progress.advance)
                 unmade -= len(group.cases)
             bulk.record()
-        if operation.generate is None:
+        if not operation.has_generator:
             exam.findings.skip(f"--random made no cases for {operation.name}, which has no generator")
         elif unmade:
             exam.findings.skip(f"Generated cases for {operation.name} that need other capabilities", unmade)

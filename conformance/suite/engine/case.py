@@ -76,6 +76,8 @@ class Case:
     """Capabilities that the target must have for the case to be sent."""
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
     """By parameter name."""
+    drawn_from: tuple[str, frozenset[str]] | None = None
+    """The seed and capabilities that `generate_dataset` made it from, with which it can be shrunk."""
     size: int = 0
     """Of a large case, about how many rows, vertices, entries or list items a target handles."""
     make: Callable[[], "Case"] | None = None

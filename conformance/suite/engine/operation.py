@@ -82,6 +82,17 @@ class Domain:
     """What other arguments are refused or filed under."""
 
 
+@dataclass(frozen=True)
+class Modelled:
+    """A generated case of a dataset operation, whose answer comes from a model and not from the oracle."""
+
+    arguments: Arguments
+    """With a `Dataset` for each `dataset` parameter, and no `output`."""
+    result: Any = None
+    needs: Sequence[Capability] = ()
+    """What the dataset needs, beyond what `Operation.needs` says of the arguments."""
+
+
 @dataclass(frozen=True, eq=False)
 class Operation:
     """Declared once, as a module constant under `conformance.suite`."""
@@ -112,6 +123,8 @@ class Operation:
     """How to judge, for people who use the vectors without the runner."""
     generate: Callable[[Random], Arguments] | None = None
     """Draws arguments aimed at the edges. Hypothesis drives and shrinks it through `strategies.randoms`."""
+    generate_dataset: Callable[[Random, frozenset[str]], Modelled] | None = None
+    """In place of `generate`: draws a valid case for a target with these capabilities. See `forge.draws`."""
     generate_block: Callable[[Random, int, frozenset[str]], Block] | None = None
     """Draws so many valid cases at once, for a target with these capabilities."""
     needs: Callable[[Arguments], Sequence[Capability]] = lambda arguments: ()
@@ -120,6 +133,10 @@ class Operation:
     """Overrides `expect` for arguments on which the oracle has an answer but the text demands none."""
     picture: Callable[[Arguments], Mapping[str, Any]] = lambda arguments: {}
     """What a report can draw of any failing case; a `Miss` may add to it."""
+
+    @property
+    def has_generator(self) -> bool:
+        return bool(self.generate or self.generate_dataset)
 
     def ruled_out_by(self, arguments: Arguments) -> Requirement | None:
         return self.domain.requirement if self.domain and not self.domain.holds(**arguments) else None

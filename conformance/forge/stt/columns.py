@@ -1,12 +1,27 @@
 """Turns canonical features into the columns of a layer, in forms that are chosen and not worked out."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from conformance.forge.stt.arrow import F32, F64, I32, I64, LIST, U8, U16, U32, U64, UTF8, Column, Field
+from conformance.forge.stt.arrow import (
+    F32,
+    F64,
+    I32,
+    I64,
+    LIST,
+    PLAIN_IPC,
+    U8,
+    U16,
+    U32,
+    U64,
+    UTF8,
+    Column,
+    Field,
+    Ipc,
+)
+from conformance.forge.stt.spelling import USUAL_SPELLING, Spelling
 from reference.stt.constants import METRES_PER_DEGREE, NO_VALUE, VERTEX_VALUE_COLUMNS, GeometryKind
 from reference.stt.features import NUMBER, TEXT, Layer
 
@@ -49,6 +64,17 @@ class Forms:
     inline_props: bool = False
     alignment: int = 8
     crs: bool = True
+    grid: Sequence[Affine] | None = None
+    """Any grid, by axis, in place of the usual one of `grid_metres`."""
+    ipc: Ipc = PLAIN_IPC
+    spelling: Spelling = USUAL_SPELLING
+    """Of `stt:quant` and, as far as its canonical form allows, of TILE_META."""
+
+    @property
+    def axes(self) -> Sequence[Affine]:
+        """The grid of the coordinates; empty if they are not quantized."""
+        usual = map(Affine, GRID_ORIGIN, grid_steps(self.grid_metres)) if self.grid_metres else ()
+        return self.grid or list(usual)
 
 
 def grid_steps(metres: float) -> tuple[float, float, float]:
@@ -118,16 +144,15 @@ def _geometry(layer: Layer, forms: Forms) -> Column:
     shapes: list[Any] = [row.geometry for row in layer.features]
     axes = "xyz" if layer.kind == GeometryKind.POINT and any(len(shape) == 3 for shape in shapes) else "xy"
     metadata = {"ARROW:extension:name": f"geoarrow.{layer.kind}"}
-    if forms.grid_metres:
-        grid = list(map(Affine, GRID_ORIGIN, grid_steps(forms.grid_metres)))[: len(axes)]
+    if grid := forms.axes[: len(axes)]:
         quant = {f"{axis}0": affine.origin for axis, affine in zip(axes, grid, strict=True)}
         quant |= {f"s{axis}": affine.step for axis, affine in zip(axes, grid, strict=True)}
-        metadata["stt:quant"] = json.dumps(quant, separators=(",", ":"))
+        metadata["stt:quant"] = forms.spelling.compact(quant).decode()
         shapes = [_indices(shape, grid) for shape in shapes]
     elif forms.crs:
         metadata["ARROW:extension:metadata"] = CRS84
     nested = {GeometryKind.LINESTRING: ["vertices"], GeometryKind.POLYGON: ["vertices", "rings"]}
-    child, width = Field(axes, I32 if forms.grid_metres else F64), len(axes)
+    child, width = Field(axes, I32 if grid else F64), len(axes)
     for level in nested.get(layer.kind, []):
         child, width = Field(level, LIST, child=child, width=width or None), 0
     return Column(Field("geometry", LIST, child=child, width=width or None, metadata=metadata), shapes)

@@ -11,7 +11,6 @@ from conformance.forge.stt.columns import Forms
 from conformance.forge.stt.streams import Halves, with_streams
 from reference.stt.constants import END_OF_STREAM, Capability, SchemaRef, Tag
 from reference.stt.exact.frame import FrameLayer, Section
-from reference.stt.exact.tile_meta import encode_tile_meta
 from reference.stt.features import Layer
 
 
@@ -41,7 +40,7 @@ class StoredLayer:
         triangles = self.core["triangles"].values if "triangles" in self.core else ()
         used = {
             Capability.ATTR_QUANT: "qa" in self.meta,
-            Capability.COORD_QUANT: self.forms.grid_metres,
+            Capability.COORD_QUANT: self.forms.axes,
             Capability.ELEVATION_FOLD: self.core["geometry"].field.width == 3,
             Capability.TIME_DELTA: "st" in self.meta or "et" in self.meta,
             Capability.TRIANGLES_PARTIAL: not all(triangles),
@@ -62,7 +61,7 @@ def framed(layer: StoredLayer, templates: dict[str, bytes], edit_template: Edit[
     forms = layer.forms
 
     def halves(stream: Mapping[str, Column], metadata: Mapping[str, str]) -> Halves:
-        messages = arrow.encode(list(stream.values()), metadata, forms.alignment)
+        messages = arrow.encode(list(stream.values()), metadata, forms.alignment, forms.ipc)
         cut = 2 if forms.dictionaries_in_template else 1
         return edit_template(b"".join(messages[:cut])), b"".join(messages[cut:]) + END_OF_STREAM
 
@@ -74,6 +73,6 @@ def framed(layer: StoredLayer, templates: dict[str, bytes], edit_template: Edit[
     core_ref = SchemaRef.INLINE if forms.inline_core else SchemaRef.TEMPLATE
     props_ref = SchemaRef.INLINE if forms.inline_props else SchemaRef.TEMPLATE
     props = halves(layer.props, {}) if layer.props else None
-    sections = (Section(Tag.TILE_META, encode_tile_meta(layer.meta)),)
+    sections = (Section(Tag.TILE_META, forms.spelling.canonical(dict(layer.meta))),)
     bare = FrameLayer(layer.name, core_ref, None, props_ref if props else SchemaRef.ABSENT, None, sections)
     return with_streams(bare, halves(layer.core, metadata), props, templates)

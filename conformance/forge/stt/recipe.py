@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from conformance.forge.edits import Document, Edit, Files, changing, unchanged
 from conformance.forge.stt.columns import Forms
 from conformance.forge.stt.layers import StoredLayer, framed, store
-from conformance.forge.stt.sealing import NO_EDITS, Compress, Contents, Edits, seal
+from conformance.forge.stt.sealing import NO_EDITS, USUAL_LAYOUT, Compress, Contents, Edits, Layout, seal
 from conformance.forge.stt.streams import schema_table
 from reference.stt import constants
 from reference.stt.exact.directory import Entry
@@ -45,6 +45,7 @@ class Recipe:
     frame: Edit[Frame] = unchanged
     edits: Edits = NO_EDITS
     compress: Compress = raw_frame
+    layout: Layout = USUAL_LAYOUT
 
     def changed(self, **changes: Any) -> Self:
         """Derive another, with other fields of this class or of `Edits`. `settings` add up."""
@@ -65,7 +66,7 @@ class Recipe:
 
     @cached_property
     def files(self) -> Files:
-        return seal(self.contents, self.edits, self.compress)
+        return seal(self.contents, self.edits, self.compress, self.layout)
 
 
 def _entry(tile: Tile, pack_id: int) -> Entry:
@@ -112,13 +113,14 @@ def _metadata(tiles: Sequence[Tile]) -> Document:
         for row in layer.features
         for vertex in positions(layer.kind, row.geometry)
     ]
-    lons, lats, *altitudes = zip(*vertices, strict=True)
+    lons, lats = ([vertex[axis] for vertex in vertices] or [0.0] for axis in (0, 1))
+    altitudes = [vertex[2] for vertex in vertices if len(vertex) > 2]
     return {
         "name": "specimen",
         "description": "",
         "attribution": "",
         "bounds": {"min_lon": min(lons), "min_lat": min(lats), "max_lon": max(lons), "max_lat": max(lats)},
-        **({"z_range": [min(altitudes[0]), max(altitudes[0])]} if altitudes else {}),
+        **({"z_range": [min(altitudes), max(altitudes)]} if altitudes else {}),
         "time_range": {
             "start": min(entry.time_start for entry in entries),
             "end": max(entry.time_end for entry in entries),

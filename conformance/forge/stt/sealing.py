@@ -10,8 +10,10 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 from conformance.forge.edits import Document, Edit, Files, unchanged
+from conformance.forge.stt.spelling import USUAL_SPELLING, Spelling
 from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, MANIFEST_KEY, PACK_TAG
 from reference.stt.exact.directory import BlobRef, Entry, directory_order, encode_directory
 from reference.stt.exact.objects import content_hash, crc32c, directory_key, magic, pack_key
@@ -53,14 +55,33 @@ class Edits:
     """Nothing is resealed after this one."""
 
 
-NO_EDITS = Edits()
+@dataclass(frozen=True)
+class Layout:
+    """What the container leaves to a writer, besides the order of the blobs and the pack of each."""
+
+    spelling: Spelling = USUAL_SPELLING
+    """Of the manifest."""
+    share_blobs: bool = True
+    gap: int = 0
+    """Unused bytes before each blob and at the end of each pack, of which a validator warns."""
+    page_sizes: Sequence[int] = ()
+    """The entries in each leaf, in rotation. By default each has `pageEntries`, which is only nominal."""
 
 
-def seal(contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_frame) -> Files:
+NO_EDITS, USUAL_LAYOUT = Edits(), Layout()
+
+
+def seal(
+    contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_frame, layout: Layout = USUAL_LAYOUT
+) -> Files:
     manifest = deepcopy(contents.manifest)
-    entries, packs = _lay_down(contents, edits, compress if manifest["compression"] == "zstd" else unchanged)
+    entries, packs = _lay_down(
+        contents, edits, compress if manifest["compression"] == "zstd" else unchanged, layout
+    )
     pointer = manifest["directory"]
-    pages = _pages(edits.entries(entries), manifest, edits, compress if "encoding" in pointer else unchanged)
+    pages = _pages(
+        edits.entries(entries), manifest, edits, compress if "encoding" in pointer else unchanged, layout
+    )
     directory = edits.directory(magic(DIRECTORY_TAG, manifest["formatVersion"]) + b"".join(pages))
 
     pointer |= {"key": directory_key(directory), "length": len(directory)}
@@ -71,7 +92,7 @@ def seal(contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_f
             pointer |= {"rootHash": content_hash(root), "pageHashes": list(map(content_hash, leaves))}
     manifest["packs"] = [{"key": pack_key(pack), "length": len(pack)} for pack in packs]
     objects = {directory_key(directory): directory, **{pack_key(pack): pack for pack in packs}}
-    return edits.files({MANIFEST_KEY: manifest_bytes(edits.manifest(manifest)), **objects})
+    return edits.files({MANIFEST_KEY: layout.spelling(edits.manifest(manifest)), **objects})
 
 
 def unseal(files: Mapping[str, bytes]) -> Contents:
@@ -89,26 +110,31 @@ def unseal(files: Mapping[str, bytes]) -> Contents:
 
 
 def manifest_bytes(manifest: Document) -> bytes:
-    return json.dumps(manifest, indent=2, ensure_ascii=False).encode()
+    return USUAL_SPELLING(manifest)
 
 
-def _lay_down(contents: Contents, edits: Edits, compress: Compress) -> tuple[list[Entry], list[bytes]]:
+def _lay_down(
+    contents: Contents, edits: Edits, compress: Compress, layout: Layout
+) -> tuple[list[Entry], list[bytes]]:
     count = 1 + max(entry.pack_id for entry, _ in contents.tiles)
-    packs = [magic(PACK_TAG, contents.manifest["formatVersion"])] * count
+    packs = [bytearray(magic(PACK_TAG, contents.manifest["formatVersion"])) for _ in range(count)]
+    gap = b"\xa5" * layout.gap
     laid: dict[bytes, BlobRef] = {}
     entries = []
     for entry, original in contents.tiles:
         payload = edits.payload(original)
-        if payload not in laid:
+        if payload not in laid or not layout.share_blobs:
             blob = edits.blob(compress(payload))
-            offset = len(packs[entry.pack_id])
+            offset = len(packs[entry.pack_id]) + len(gap)
             laid[payload] = BlobRef(entry.pack_id, offset, len(blob), len(payload), crc32c(blob))
-            packs[entry.pack_id] += blob
+            packs[entry.pack_id] += gap + blob
         entries.append(replace(entry, **laid[payload]._asdict()))
-    return sorted(entries, key=directory_order), list(map(edits.pack, packs))
+    return sorted(entries, key=directory_order), [edits.pack(bytes(pack + gap)) for pack in packs]
 
 
-def _pages(entries: list[Entry], manifest: Document, edits: Edits, compress: Compress) -> list[bytes]:
+def _pages(
+    entries: list[Entry], manifest: Document, edits: Edits, compress: Compress, layout: Layout
+) -> list[bytes]:
     """The stored frames of the directory: one, or the root and its leaves."""
     pointer = manifest["directory"]
 
@@ -120,8 +146,9 @@ def _pages(entries: list[Entry], manifest: Document, edits: Edits, compress: Com
     size = pointer["pageEntries"]
     leaves: list[bytes] = []
     descriptors: list[Page] = []
-    for start in range(0, len(entries), size):
-        leaf = stored(entries[start : start + size])
-        descriptors.append(describe(entries[start : start + size], sum(map(len, leaves)), len(leaf)))
-        leaves.append(leaf)
+    sizes, start, offset = cycle(layout.page_sizes or [size]), 0, 0
+    while part := entries[start : start + next(sizes)]:
+        leaves.append(stored(part))
+        descriptors.append(describe(part, offset, len(leaves[-1])))
+        start, offset = start + len(part), offset + len(leaves[-1])
     return [compress(edits.root_page(encode_root(edits.root(Root(size, tuple(descriptors)))))), *leaves]

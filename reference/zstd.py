@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 import zstandard
 
+from reference.limits import OverLimit
+
 BLOCK_LOG = 17
 BLOCK_BYTES = 1 << BLOCK_LOG
 
 _FOUR_BYTE_SIZE = 0x80
+_SINGLE_SEGMENT = 0x20
 _LEAST_WINDOW_LOG = 10
+_MOST_WINDOW_BYTES = 1 << zstandard.WINDOWLOG_MAX
 _LONGEST_HEADER = 18
 _RUN = 1
 
@@ -40,6 +44,17 @@ def raw_frame(data: bytes, zeros: int = 0, stated_size: int | None = None) -> by
     return encode_frame(raw_blocks(data) + runs, 21, stated_size)
 
 
+def decompressor() -> zstandard.ZstdDecompressor:
+    """By default libzstd refuses a window over 128 MiB. A window takes memory only as far as it is filled."""
+    return zstandard.ZstdDecompressor(max_window_size=_MOST_WINDOW_BYTES)
+
+
+def raise_if_out_of_memory(error: zstandard.ZstdError) -> None:
+    """The library has one exception for damaged bytes and for a failed allocation."""
+    if "not enough memory" in str(error):
+        raise MemoryError("there is no memory for the window of a zstd frame") from None
+
+
 def measure_frame(stream: bytes, start: int = 0) -> tuple[int, int]:
     """Return where a frame ends, which is past the stream if it is cut short, and how many blocks it has.
 
@@ -47,9 +62,20 @@ def measure_frame(stream: bytes, start: int = 0) -> tuple[int, int]:
     """
     header = stream[start : start + _LONGEST_HEADER]
     end = start + zstandard.frame_header_size(header)
+    _check_window(header)
     last, count = False, 0
     while not last and end <= len(stream):
         block = int.from_bytes(stream[end : end + 3], "little")
         last, count = bool(block & 1), count + 1
         end += 3 + (1 if block >> 1 & 3 == _RUN else block >> 3)
     return end + 4 * zstandard.get_frame_parameters(header).has_checksum, count
+
+
+def _check_window(header: bytes) -> None:
+    if len(header) > 5 and not header[4] & _SINGLE_SEGMENT:
+        exponent, eighths = divmod(header[5], 8)
+        if (window := (8 + eighths << _LEAST_WINDOW_LOG + exponent) // 8) > _MOST_WINDOW_BYTES:
+            raise OverLimit(
+                f"a zstd window of {window:,} bytes is over libzstd's limit of {_MOST_WINDOW_BYTES:,}; "
+                "compress the data with a smaller one"
+            )

@@ -143,9 +143,7 @@ BITMAPS = [
         "bitmap-first-frame-only",
         must.BITMAP_SIZE,
         "Only the first zstd frame is inflated, and the rest of the payload is ignored.",
-        _in_inflate(
-            "zstandard.ZstdDecompressor().stream_reader", "lambda s, **k: OLD(s[:_frame_end(s, 0)], **k)"
-        ),
+        _in_inflate("decompressor().stream_reader", "lambda s, **k: OLD(s[:_frame_end(s, 0)], **k)"),
     ),
     Mutant(
         "bitmap-not-compressed",

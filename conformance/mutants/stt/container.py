@@ -228,9 +228,7 @@ BLOBS = [
         "stt-small-zstd-window",
         objects.ZSTD_FRAME,
         "zstd's window is limited to less than upstream's 2 MiB.",
-        _blobs(
-            "inflate", "zstandard.ZstdDecompressor()", "zstandard.ZstdDecompressor(max_window_size=1 << 20)"
-        ),
+        _blobs("inflate", "decompressor()", "zstandard.ZstdDecompressor(max_window_size=1 << 20)"),
     ),
     Mutant(
         "stt-compression-assumed",

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-import zstandard
-
 from conformance import wire
 from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import COVERAGE
@@ -24,6 +22,7 @@ from reference.mortie.hive.zstd import stored_frame
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import coverage as must
 from reference.requirement import Rejected
+from reference.zstd import decompressor
 
 
 def _encode(shard: str, cell_order: int, cells: Sequence[str]) -> bytes:
@@ -48,7 +47,7 @@ def are_cells_of(shard: str, cell_order: int, cells: Sequence[str]) -> bool:
 
 
 def _is_one_frame(payload: bytes) -> bool:
-    frame = zstandard.ZstdDecompressor().decompressobj()
+    frame = decompressor().decompressobj()
     frame.decompress(payload)
     return not frame.unused_data
 

@@ -3,7 +3,15 @@
 import zstandard
 
 from reference.limits import MIB
-from reference.zstd import BLOCK_LOG, Block, encode_frame, measure_frame, raw_blocks
+from reference.zstd import (
+    BLOCK_LOG,
+    Block,
+    decompressor,
+    encode_frame,
+    measure_frame,
+    raise_if_out_of_memory,
+    raw_blocks,
+)
 
 _SKIPPABLE = 0x184D2A5
 
@@ -17,11 +25,12 @@ def inflate(stream: bytes, most: int) -> bytes:
     pieces = []
     try:
         _require_whole_frames(stream)
-        reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
+        reader = decompressor().stream_reader(stream, read_across_frames=True)
         while most > 0 and (piece := reader.read(min(most, MIB))):
             pieces.append(piece)
             most -= len(piece)
     except zstandard.ZstdError as error:
+        raise_if_out_of_memory(error)
         raise BadStream(str(error)) from None
     return b"".join(pieces)
 

@@ -12,7 +12,7 @@ from reference.stt.exact.directory import BlobRef
 from reference.stt.exact.objects import crc32c
 from reference.stt.faults import Report, ignore
 from reference.stt.requirements import objects as rules
-from reference.zstd import BLOCK_BYTES, measure_frame, raw_frame
+from reference.zstd import BLOCK_BYTES, decompressor, measure_frame, raise_if_out_of_memory, raw_frame
 
 DEFAULT_LEVEL = 3
 
@@ -33,7 +33,7 @@ def inflate(frame: bytes, most: int) -> bytes:
     chunks = []
     with _zstd_faults():
         _count_blocks(frame)
-        with zstandard.ZstdDecompressor().stream_reader(frame) as reader:
+        with decompressor().stream_reader(frame) as reader:
             while most > 0 and (chunk := reader.read(min(most, 16 * MIB))):
                 chunks.append(chunk)
                 most -= len(chunk)
@@ -68,6 +68,7 @@ def _zstd_faults() -> Iterator[None]:
     try:
         yield
     except zstandard.ZstdError as error:
+        raise_if_out_of_memory(error)
         raise Rejected(rules.ZSTD_FRAME, f"the bytes cannot be decompressed: {error}") from None
 
 

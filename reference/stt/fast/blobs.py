@@ -7,6 +7,7 @@ import zstandard
 
 from reference.limits import MIB
 from reference.stt import limits
+from reference.zstd import decompressor
 
 _MOST_BYTES = 64 * MIB  # The library allocates the declared size before it reads a byte.
 
@@ -15,7 +16,7 @@ def open_blobs(
     blobs: Sequence[bytes], sizes: Sequence[int], checksums: Sequence[int], compressed: bool = True
 ) -> Iterator[bytes | None]:
     """Yield each payload, or None where `exact.compression.open_blob` has to decide."""
-    decompress, most = zstandard.ZstdDecompressor().decompress, min(_MOST_BYTES, limits.TILE_BYTES.value)
+    decompress, most = decompressor().decompress, min(_MOST_BYTES, limits.TILE_BYTES.value)
     crc32c, stated_size = google_crc32c.value, zstandard.frame_content_size
     for blob, size, checksum in zip(blobs, sizes, checksums, strict=True):
         payload = None

@@ -36,8 +36,10 @@ def _frames(data: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Yield the content and bytes of each frame, as far as they are sound; damage then shows as drift."""
     import zstandard
 
+    from reference.zstd import decompressor
+
     while data:
-        decoder = zstandard.ZstdDecompressor().decompressobj()
+        decoder = decompressor().decompressobj()
         try:
             content = decoder.decompress(data)
         except zstandard.ZstdError:

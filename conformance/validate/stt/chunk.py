@@ -20,6 +20,7 @@ from conformance.validate.stt.places import bytes_picture
 from conformance.validate.stt.schemas import Schemas, layout_of
 from conformance.validate.stt.statistics import digest_features, measure, summary_resolutions
 from conformance.validate.stt.summary import Context, Recurring, Spot, Summary, keep_first
+from conformance.validate.stt.tessellation import Tessellation
 from conformance.validate.stt.tiles import Head, Tiles
 from conformance.validate.stt.values import ListColumns, Times
 from reference.limits import OverLimit
@@ -201,7 +202,7 @@ class Chunk(Subject):
         layers = self.findings, self.tiles, columns, live, self.traits
         times, lists = Times(*layers), ListColumns(*layers)
         geometry = Geometry(*layers, ~is_summary, context, self.migrated)
-        for subject in (times, geometry, lists):
+        for subject in (times, geometry, lists, Tessellation(*layers)):
             subject.apply(count)
         times.note_traits()
         geometry.note_extents(summary)

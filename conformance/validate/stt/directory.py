@@ -135,6 +135,10 @@ class _Object(Bytes):
             yield Rejected(ENCODING, message, "zstd", "nothing", MAGIC_BYTES)
             raise Blocked
 
+    @rule(rules.COMPRESSED)
+    def compressed(self) -> Verdicts:
+        yield Check(not self.manifest.directory.compressed, "the directory is not compressed")
+
 
 @dataclass
 class _Single(Placed):

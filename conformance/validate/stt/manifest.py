@@ -78,10 +78,6 @@ class ManifestFile(Subject):
         version = self.manifest.format_version
         yield Check(version != FORMAT_VERSION, "the format version is old", FORMAT_VERSION, version)
 
-    @rule(directory.COMPRESSED)
-    def compressed(self) -> Verdicts:
-        yield Check(not self.manifest.directory.compressed, "the directory is not compressed")
-
     @rule(directory.PAGED_WHEN_LARGE)
     def paged_when_large(self) -> Verdicts:
         pointer = self.manifest.directory

@@ -194,6 +194,14 @@ TIME_COLUMNS = Requirement(
     why="Either the key or the column is wrong, and a reader cannot tell which.",
     must_refuse=True,
 )
+END_TIME_POSITION = Requirement(
+    "stt/5.2.4/end-time-position",
+    'With `et` "zero", a reader that returns Arrow columns puts the end_time that it synthesizes directly '
+    "after start_time.",
+    why="Code that takes CORE columns by position reads the geometry as end times.",
+    unobservable="It concerns a reader's table in memory. A dataset does not hold the column, and the "
+    "protocol carries features with named fields.",
+)
 TIME_FORM_CHOICE = Requirement(
     "stt/5.2.4/time-form-choice",
     'A writer uses a compact form only if every row fits it, uses "zero" rather than "dur32" when all '

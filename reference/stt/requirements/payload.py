@@ -125,6 +125,13 @@ TRIANGLES = Requirement(
     "rings.",
     why="The GPU draws other features' vertices, or reads past the buffer.",
 )
+TRIANGLES_COVER = Requirement(
+    "stt/payload/triangles-cover",
+    "A feature's triangles have the area of its polygon: all of its parts, less their holes.",
+    why="Renderers draw the triangles, so a part of the polygon is missing or a hole is filled.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 TRIANGLES_PARTIAL = Requirement(
     "stt/payload/triangles-partial",
     "A reader that implements `triangles-partial` triangulates a feature whose list is empty.",

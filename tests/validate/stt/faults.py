@@ -460,6 +460,11 @@ WARNINGS = {
         "open-ring": values(POLYGONS, "geometry", lambda rows: [(rows[0][0][:-1],), *rows[1:]]),
         "one-vertex": values(LINES, "geometry", lambda rows: [rows[0][:1], *rows[1:]]),
     },
+    "payload/triangles-cover": {
+        "hole-filled": values(POLYGONS, "triangles", lambda rows: [rows[0], [0, 1, 2, 0, 2, 3], rows[2]]),
+        "part-left-out": values(POLYGONS, "triangles", lambda rows: [*rows[:2], rows[2][:-3]]),
+        "one-twice": values(POLYGONS, "triangles", lambda rows: [*rows[:2], [*rows[2], *rows[2][:3]]]),
+    },
     "payload/triangles-for-holes": {"unfilled": alone(scenes.polygons(filled=[0]))},
     "time/bucket-aligned": {"maybe-adaptive": entries(time_start=lambda entry: entry.cover_t_min)},
     "time/cover-tight": {"early": entries(cover_t_min=lambda entry: entry.cover_t_min - 1)},

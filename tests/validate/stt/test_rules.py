@@ -14,8 +14,6 @@ from tests.validate.stt.faults import CLEAN, FAULTS
 from tests.validate.stt.judging import checked, found, judged
 
 UNFINGERPRINTED = "stt/metadata/fingerprint-present", Severity.NOTE
-# The manifest alone is held against section 7, and it says that the directory is not compressed.
-FOLLOW = {"stt/3/directory-encoding": {("stt/7/directory-compressed", Severity.WARNING)}}
 
 
 @pytest.mark.parametrize("name", CLEAN)
@@ -34,7 +32,7 @@ def test_each_broken_requirement_is_met_by_a_sound_twin():
 @pytest.mark.parametrize("fault", FAULTS, ids=str)
 def test_one_fault_gives_one_finding(fault):
     job, expected = judged(fault.dataset), {(fault.requirement, fault.severity)}
-    assert expected <= found(job) <= expected | {UNFINGERPRINTED} | FOLLOW.get(fault.requirement, set())
+    assert expected <= found(job) <= expected | {UNFINGERPRINTED}
     assert not job.unjudged
 
 

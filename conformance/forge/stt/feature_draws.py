@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
 from typing import Any
@@ -75,16 +75,16 @@ class Design:
     """What the layers of one name share in every tile."""
 
     name: str
-    kind: GeometryKind
-    columns: Mapping[str, str]
-    scales: Mapping[str, Scale]
+    kind: GeometryKind = GeometryKind.POINT
+    columns: Mapping[str, str] = field(default_factory=dict)
+    scales: Mapping[str, Scale] = field(default_factory=dict)
     """For the number columns and per-vertex columns that have one."""
-    instants: bool
-    altitudes: bool
-    vertex_time_step: int | None
-    vertex_values: bool
-    value_buckets: int | None
-    triangles: str
+    instants: bool = False
+    altitudes: bool = False
+    vertex_time_step: int | None = None
+    vertex_values: bool = False
+    value_buckets: int | None = None
+    triangles: str = "none"
     """Which polygons have them: "none", "all" or "some"."""
 
 
@@ -116,7 +116,7 @@ class Site:
 
 def any_design(rng: Random, name: str, capabilities: frozenset[str]) -> Design:
     kind = rng.choice(list(GeometryKind))
-    drawn = several(rng, _any_column, 0, 4)
+    drawn = {column[0]: column for column in several(rng, _any_column, 0, 4)}.values()
     scales = {name: scale for name, _, scale in drawn if scale}
     for column in ("vertex_value", "vertex_value_matrix"):
         if not one_in(rng, 3):
@@ -208,7 +208,11 @@ def _any_line(rng: Random, design: Design, site: Site) -> dict[str, Any]:
     ):
         if width and not one_in(rng, 5):
             scale = design.scales.get(column)
-            shape[column] = tuple(_any_single(rng, scale) for _ in range(len(vertices) * width))
+            values = [_any_single(rng, scale) for _ in range(len(vertices) * width)]
+            if scale and not one_in(rng, 3):
+                # Only values that reach both ends of their scale can be quantized with its step.
+                values[0], values[-1] = scale.origin + scale.top * scale.step, scale.origin
+            shape[column] = tuple(values)
     return shape
 
 

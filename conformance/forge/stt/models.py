@@ -39,16 +39,33 @@ class Model:
     grid_metres: float | None
     """A grid that every position of the raw tiles lies on."""
 
+    @property
+    def time_range(self) -> tuple[int, int]:
+        """From the start of the coarsest bucket that holds the first tile, to the last end."""
+        coarsest = max([self.bucket_ms, *(level["bucket_ms"] for level in self.temporal_lod)])
+        starts = [tile.time_start for tile in self.tiles]
+        ends = [row.end_time for tile in self.tiles for row in features_of(tile)]
+        return min(starts) // coarsest * coarsest, max(starts + ends)
+
 
 def any_model(
-    rng: Random, capabilities: frozenset[str] = EVERY_CAPABILITY, summaries: bool = True, most_tiles: int = 4
+    rng: Random,
+    capabilities: frozenset[str] = EVERY_CAPABILITY,
+    summaries: bool = True,
+    most_tiles: int = 4,
+    plain: bool = False,
 ) -> Model:
-    """Draw a dataset that these capabilities can store. `most_tiles` counts those of the base tier."""
+    """Draw a dataset that these capabilities can store. `most_tiles` counts those of the base tier.
+
+    With `plain` it has one layer of bare points, which costs less where only addresses and times matter.
+    """
     bucket_ms, era = rng.choice(_WIDTHS), rng.choice(_ERAS)
     zoom = rng.choice((0, 1, 2, 5, 8, 9, 14, 15, 16, 17, 20, DEEPEST_ZOOM))
     corner = [near_a_power(rng, (1 << zoom) - 1) for _ in "xy"]
     grid_metres = _fitting(rng.choice(_GRIDS), zoom)
     drawn = several(rng, lambda rng: any_design(rng, rng.choice(_LAYER_NAMES), capabilities), 1, 3)
+    if plain:
+        drawn = [Design(drawn[0].name, instants=drawn[0].instants)]
     designs = {design.name: design for design in drawn}
 
     def any_tile(rng: Random) -> Tile:

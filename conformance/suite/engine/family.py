@@ -35,6 +35,7 @@ class Draft:
     intent: Literal["accepts", "rejects"] | Expectation
     capabilities: Sequence[Capability] = ()
     carries: Carried = field(default_factory=dict)
+    drawn_from: tuple[str, frozenset[str]] | None = None
 
     def needing(self, *capabilities: Capability) -> "Draft":
         return replace(self, capabilities=capabilities)
@@ -99,7 +100,8 @@ class Family:
                     f"but the oracle gives {expectation!r:.200} under {blamed.id}"
                 )
         needs = frozenset(capability.name for capability in (*self.needs, *draft.capabilities))
-        return make_case(self.operation, draft.name, draft.arguments, expectation, needs)
+        case = make_case(self.operation, draft.name, draft.arguments, expectation, needs)
+        return replace(case, drawn_from=draft.drawn_from)
 
 
 def family(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from conformance.suite.engine.operation import Arguments, Fetch, Miss, Operation, Trial
 from conformance.suite.engine.profiles import STT_HTTP
+from conformance.suite.stt.generators import any_http_read
 from conformance.wire import DATASET, F64, I64, INT, U64, list_of, record
 from reference.jsontext import parse_json
 from reference.limits import JSON_BYTES
@@ -150,6 +151,7 @@ HTTP_READ = Operation(
     },
     result=list_of(U64),
     oracle=_feature_ids,
+    generate_dataset=any_http_read,
     judge=_same_ids,
     audit=_audit,
     comparison="The ids may come in any order. No request may name a bad key, each blob must be asked of its "

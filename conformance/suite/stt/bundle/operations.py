@@ -2,6 +2,7 @@
 
 from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.profiles import STT_BUNDLE
+from conformance.suite.stt import generators
 from conformance.suite.stt.bundle import judges, oracle
 from conformance.wire import DATASET, NOTHING, OUTPUT
 from reference.stt.requirements import interchange as rules
@@ -14,6 +15,7 @@ PACK = Operation(
     parameters={"dataset": DATASET, "output": OUTPUT},
     result=NOTHING,
     oracle=oracle.pack,
+    generate_dataset=generators.any_packing,
     judge=judges.holds_the_dataset,
     comparison="The bundle must be laid out as section 13 says, and hold the manifest and every object "
     "that it names, byte for byte. The spacing and key order of the header's own JSON are free.",
@@ -26,6 +28,7 @@ UNPACK = Operation(
     parameters={"bundle": DATASET, "output": OUTPUT},
     result=NOTHING,
     oracle=oracle.unpack,
+    generate_dataset=generators.any_unpacking,
     judge=judges.same_files,
     comparison="The folder must hold the bundle's manifest and objects, byte for byte, and nothing else.",
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from conformance.suite.engine.operation import Arguments, Capability, Operation
 from conformance.suite.engine.profiles import STT_READER
-from conformance.suite.stt import capabilities, shapes
+from conformance.suite.stt import capabilities, generators, shapes
 from conformance.suite.stt.reader import judges, oracle
 from conformance.wire import BOOL, DATASET, F64, I64, INT, TEXT, U64, list_of, optional, record
 from reference.stt.requirements import frame, manifest, time
@@ -27,6 +27,7 @@ OPEN = Operation(
     parameters={"dataset": DATASET},
     result=record(min_zoom=INT, max_zoom=INT, start=I64, end=I64, bucket_ms=U64),
     oracle=oracle.open_dataset,
+    generate_dataset=generators.any_opening,
 )
 LIST = Operation(
     "stt_list",
@@ -37,6 +38,7 @@ LIST = Operation(
     parameters={"dataset": DATASET},
     result=list_of(shapes.LISTING),
     oracle=oracle.list_tiles,
+    generate_dataset=generators.any_listing,
     judge=judges.same_listing,
     comparison=_ANY_ORDER,
 )
@@ -52,6 +54,7 @@ READ = Operation(
     parameters={"dataset": DATASET, "triangulate": BOOL},
     result=list_of(shapes.TILE),
     oracle=oracle.read_tiles,
+    generate_dataset=generators.any_reading,
     judge=judges.same_tiles,
     comparison=f"{_ANY_ORDER} Layers and columns are matched by name. Coordinates and numbers may be off by "
     "1e-12 times their size or 1e-12, whichever is more; Float32 values are compared as Float32, and NaN "
@@ -81,6 +84,7 @@ QUERY = Operation(
     },
     result=list_of(shapes.ADDRESS),
     oracle=oracle.query,
+    generate_dataset=generators.any_query,
     judge=judges.same_listing,
     comparison=_ANY_ORDER,
     needs=lambda arguments: _if("choose_tier", capabilities.CHOOSES_TIER, arguments),

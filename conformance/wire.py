@@ -10,11 +10,12 @@ import math
 import operator
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 Type = Any
 """A name from `SCALARS`, or what `list_of`, `optional` or `record` returns. It is JSON itself."""
+Convert = Callable[[Any], Any]
 
 U64, I64, BIGINT, INT, F64 = "u64", "i64", "bigint", "int", "f64"
 BOOL, TEXT, BYTES, JSON, NOTHING = "bool", "text", "bytes", "json", "null"
@@ -68,48 +69,7 @@ def name_of(kind: Type) -> str:
 
 def encode(kind: Type, value: Any) -> Any:
     """Return the JSON form of a Python value. A record may be a mapping, or a sequence in field order."""
-    try:
-        return _encode(kind, value)
-    except (TypeError, KeyError, OverflowError):
-        raise WireError(f"{value!r:.200} is not of type {name_of(kind)}") from None
-
-
-def _encode(kind: Type, value: Any) -> Any:
-    if kind in (U64, I64, BIGINT, INT) and not isinstance(value, bool):
-        return operator.index(value) if kind == INT else str(operator.index(value))
-    if kind == F64 and hasattr(value, "__float__"):
-        number = float(value)
-        if math.isfinite(number):
-            return repr(number)
-        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    # numpy's booleans are not Python's, and numpy cannot be imported here.
-    if kind == BOOL and type(value).__name__ in ("bool", "bool_"):
-        return bool(value)
-    if kind == TEXT and isinstance(value, str):
-        return str(value)
-    if kind == BYTES:
-        return base64.b64encode(value).decode()
-    if kind in (DATASET, OUTPUT):
-        return os.fspath(value)
-    if kind in (JSON, NOTHING):
-        return value if kind == JSON else None
-    if isinstance(kind, str):
-        raise TypeError
-    if "optional" in kind:
-        return None if value is None else encode(kind["optional"], value)
-    if isinstance(value, str):
-        raise TypeError
-    if "list" in kind:
-        return [encode(kind["list"], item) for item in value]
-    fields = kind["record"]
-    if not isinstance(value, Mapping):
-        if len(value) != len(fields):
-            raise TypeError
-        value = {name: value[index] for index, name in enumerate(fields)}
-    return {
-        name: encode(field, value.get(name) if _is_optional(field) else value[name])
-        for name, field in fields.items()
-    }
+    return _encoder(kind)(value)
 
 
 def decode(kind: Type, form: Any) -> Any:
@@ -117,38 +77,167 @@ def decode(kind: Type, form: Any) -> Any:
 
     Ranges are not checked: a word that comes back negative is a wrong answer, not a broken adapter.
     """
+    return _decoder(kind)(form)
+
+
+# A type is turned into a function once for a whole value, which may have millions of parts.
+def _encoder(kind: Type) -> Convert:
     if isinstance(kind, str):
-        return _decode_scalar(kind, form)
+        convert = _ENCODERS[kind]
+    elif "optional" in kind:
+        return _or_null(_encoder(kind["optional"]))
+    else:
+        convert = _list_encoder(kind["list"]) if "list" in kind else _record_encoder(kind["record"])
+
+    def checked(value: Any) -> Any:
+        try:
+            return convert(value)
+        except (TypeError, KeyError, OverflowError):
+            raise WireError(f"{value!r:.200} is not of type {name_of(kind)}") from None
+
+    return checked
+
+
+def _or_null(convert: Convert) -> Convert:
+    return lambda value: None if value is None else convert(value)
+
+
+def _list_encoder(item: Type) -> Convert:
+    convert = _encoder(item)
+
+    def encode_list(value: Any) -> Any:
+        if isinstance(value, str):
+            raise TypeError
+        return list(map(convert, value))
+
+    return encode_list
+
+
+def _fields(fields: Mapping[str, Type], converter: Callable[[Type], Convert]) -> Convert:
+    """Convert a mapping's fields. A `KeyError` names one that it must have and lacks."""
+    needed = [(name, converter(kind)) for name, kind in fields.items() if not _is_optional(kind)]
+    others = [(name, converter(kind["optional"])) for name, kind in fields.items() if _is_optional(kind)]
+    blank = dict.fromkeys(fields)
+
+    def convert_fields(given: Any) -> Any:
+        found = blank.copy()
+        for name, convert in needed:
+            found[name] = convert(given[name])
+        for name, convert in others:
+            if (value := given.get(name)) is not None:
+                found[name] = convert(value)
+        return found
+
+    return convert_fields
+
+
+def _record_encoder(fields: Mapping[str, Type]) -> Convert:
+    convert = _fields(fields, _encoder)
+
+    def encode_record(value: Any) -> Any:
+        if type(value) is dict or isinstance(value, Mapping):
+            return convert(value)
+        if isinstance(value, str) or len(value) != len(fields):
+            raise TypeError
+        return convert({name: value[index] for index, name in enumerate(fields)})
+
+    return encode_record
+
+
+def _encode_int(value: Any) -> int:
+    if isinstance(value, bool):
+        raise TypeError
+    return operator.index(value)
+
+
+def _encode_decimal(value: Any) -> str:
+    return str(value if type(value) is int else _encode_int(value))
+
+
+def _encode_float(value: Any) -> str:
+    if type(value) is not float:
+        if not hasattr(value, "__float__"):
+            raise TypeError
+        value = float(value)
+    if math.isfinite(value):
+        return repr(value)
+    return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
+
+
+def _encode_bool(value: Any) -> bool:
+    # numpy's booleans are not Python's, and numpy cannot be imported here.
+    if type(value).__name__ not in ("bool", "bool_"):
+        raise TypeError
+    return bool(value)
+
+
+def _encode_text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return str(value)
+
+
+_AS_THEY_ARE: dict[str, Convert] = {JSON: lambda value: value, NOTHING: lambda value: None}
+_ENCODERS: dict[str, Convert] = {
+    **dict.fromkeys((U64, I64, BIGINT), _encode_decimal),
+    INT: _encode_int,
+    F64: _encode_float,
+    BOOL: _encode_bool,
+    TEXT: _encode_text,
+    BYTES: lambda value: base64.b64encode(value).decode(),
+    **dict.fromkeys((DATASET, OUTPUT), os.fspath),
+    **_AS_THEY_ARE,
+}
+
+
+def _decoder(kind: Type) -> Convert:
+    if isinstance(kind, str):
+        return _DECODERS[kind]
     if "optional" in kind:
-        return None if form is None else decode(kind["optional"], form)
-    if "list" in kind and isinstance(form, list):
-        return [decode(kind["list"], item) for item in form]
-    if "record" in kind and isinstance(form, dict):
-        for name, field in kind["record"].items():
-            if name not in form and not _is_optional(field):
-                raise WireError(f"{form!r:.200} lacks the field {name!r}")
-        return {name: decode(field, form.get(name)) for name, field in kind["record"].items()}
-    raise WireError(f"{form!r:.200} is not of type {name_of(kind)}")
+        return _or_null(_decoder(kind["optional"]))
+    if "list" in kind:
+        item = _decoder(kind["list"])
+
+        def decode_list(form: Any) -> Any:
+            if not isinstance(form, list):
+                raise WireError(f"{form!r:.200} is not of type {name_of(kind)}")
+            return list(map(item, form))
+
+        return decode_list
+    convert = _fields(kind["record"], _decoder)
+
+    def decode_record(form: Any) -> Any:
+        if not isinstance(form, dict):
+            raise WireError(f"{form!r:.200} is not of type {name_of(kind)}")
+        try:
+            return convert(form)
+        except KeyError as lacking:
+            raise WireError(f"{form!r:.200} lacks the field {lacking}") from None
+
+    return decode_record
 
 
-def _decode_scalar(kind: str, form: Any) -> Any:
-    if kind in (JSON, NOTHING):
-        return form if kind == JSON else None
-    if isinstance(form, str):
-        if kind in (U64, I64, BIGINT) and _INTEGER.fullmatch(form):
-            return int(form)
-        if kind == F64 and _FLOAT.fullmatch(form):
-            return float(form)
-        if kind in (TEXT, DATASET, OUTPUT):
-            return form
-        if kind == BYTES:
+def _scalar_decoder(kind: str, held_as: type, convert: Convert, looks_right: Convert | None = None) -> Convert:
+    def decode_scalar(form: Any) -> Any:
+        if type(form) is held_as and (looks_right is None or looks_right(form)):
             try:
-                return base64.b64decode(form, validate=True)
+                return convert(form)
             except ValueError:
                 pass
-    elif (kind, type(form)) in ((INT, int), (BOOL, bool)):
-        return form
-    raise WireError(f"{form!r:.200} is not {SCALARS[kind]}")
+        raise WireError(f"{form!r:.200} is not {SCALARS[kind]}")
+
+    return decode_scalar
+
+
+_DECODERS: dict[str, Convert] = {
+    **{kind: _scalar_decoder(kind, str, int, _INTEGER.fullmatch) for kind in (U64, I64, BIGINT)},
+    **{kind: _scalar_decoder(kind, str, str) for kind in (TEXT, DATASET, OUTPUT)},
+    INT: _scalar_decoder(INT, int, int),
+    F64: _scalar_decoder(F64, str, float, _FLOAT.fullmatch),
+    BOOL: _scalar_decoder(BOOL, bool, bool),
+    BYTES: _scalar_decoder(BYTES, str, lambda form: base64.b64decode(form, validate=True)),
+    **_AS_THEY_ARE,
+}
 
 
 def _is_optional(kind: Type) -> bool:

@@ -51,7 +51,13 @@ def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
     plain = reply.status == "ok" and not operation.judge
     if plain and isinstance(expect, Value) and wire.same(reply.value, expect.value):
         return None
+    # A large result that is the expected one, as sent or once normalised, needs no judge.
+    foregone = case.size and wire.OUTPUT not in operation.parameters.values()
+    if foregone and reply.status == "ok" and reply.value in permitted_by(expect):
+        return None
     reply = normalised(operation, reply)
+    if foregone and reply.status == "ok" and reply.value in permitted_by(expect):
+        return None
     if reply.status == "rejected" and permits_refusal(expect):
         return None
     if isinstance(expect, Survival) and reply.status in ("ok", "rejected"):

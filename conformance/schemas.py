@@ -8,9 +8,12 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 
-def require_valid(document: Any, schema: Path) -> None:
+def require_valid(document: Any, schema: Path, definition: str | None = None) -> None:
     """Raise `ValueError` with the place and the cause of the most telling fault."""
-    fault = best_match(Draft202012Validator(json.loads(schema.read_bytes())).iter_errors(document))
+    rules = json.loads(schema.read_bytes())
+    if definition:
+        rules = {"$defs": rules["$defs"], "$ref": f"#/$defs/{definition}"}
+    fault = best_match(Draft202012Validator(rules).iter_errors(document))
     if fault is not None:
         place = fault.json_path.removeprefix("$").removeprefix(".") or "the top level"
         cause = fault.message if len(fault.message) < 200 else "..." + fault.message[-200:]

@@ -217,7 +217,9 @@ def _decoder(kind: Type) -> Convert:
     return decode_record
 
 
-def _scalar_decoder(kind: str, held_as: type, convert: Convert, looks_right: Convert | None = None) -> Convert:
+def _scalar_decoder(
+    kind: str, held_as: type, convert: Convert, looks_right: Convert | None = None
+) -> Convert:
     def decode_scalar(form: Any) -> Any:
         if type(form) is held_as and (looks_right is None or looks_right(form)):
             try:

@@ -2,7 +2,8 @@
 
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from reference.storage import require_inside
@@ -21,16 +22,23 @@ def write_file(path: Path, data: bytes) -> None:
 
 def write_folder(folder: Path, objects: Mapping[str, bytes]) -> None:
     """Write `objects` as the files of `folder`, which must be absent or empty."""
+    with drafting(folder) as draft:
+        for key, data in objects.items():
+            require_inside(key)
+            (draft / key).parent.mkdir(parents=True, exist_ok=True)
+            (draft / key).write_bytes(data)
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """Yield a folder to fill, which then takes the place of `folder`. That must be absent or empty."""
     folder = folder.resolve()
     if folder.exists() and any(folder.iterdir()):
         raise FileExistsError(f"{folder} is not empty; name a new or empty folder")
     draft = _draft_of(folder)
     draft.mkdir(parents=True)
     try:
-        for key, data in objects.items():
-            require_inside(key)
-            (draft / key).parent.mkdir(parents=True, exist_ok=True)
-            (draft / key).write_bytes(data)
+        yield draft
         if folder.exists():
             # Replacing the folder itself would strand a shell that stands in it.
             for child in draft.iterdir():

@@ -16,6 +16,7 @@ def command(
     ] = None,
     seed: _options.Seed = 0,
     random: Annotated[int, typer.Option(min=0, metavar="N", help="Add N generated cases per operation.")] = 0,
+    large: Annotated[bool, typer.Option(help="Run the large cases, which take most of the time.")] = True,
     baseline: _options.Baseline = None,
     update_baseline: _options.UpdateBaseline = False,
     strict: _options.Strict = False,
@@ -38,7 +39,17 @@ def command(
     outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors])
     folder = str(vectors) if vectors else None
     settings = Settings(
-        target, python, only or [], case or [], seed, random, strict, timeout, folder, limits or []
+        target,
+        python,
+        only or [],
+        case or [],
+        seed,
+        random,
+        strict,
+        timeout,
+        folder,
+        limits or [],
+        large=large,
     )
     with overriding(parse_limits(limits)), progress_bar() as progress:
         run = Run(settings, progress)

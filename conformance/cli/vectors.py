@@ -17,17 +17,33 @@ Patterns = Annotated[
 
 
 @app.command()
-def export(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    large: Annotated[bool, typer.Option("--large", help="Make and write the large cases too.")] = False,
+) -> None:
     """Copy the vectors out, for use without the runner, with the JSON Schemas of an STT manifest."""
     from importlib import resources
 
     from conformance.suite.engine.shipped import SHIPPED
-    from reference.files import read_folder, write_folder
+    from reference.files import drafting, read_folder, write_folder
 
     schemas = resources.files("reference.stt.exact")
     files = read_folder(SHIPPED) | {name: schemas.joinpath(name).read_bytes() for name in _STT_SCHEMAS}
-    write_folder(folder, files)
-    print(f"Wrote {counted(len(files), 'file')} to {printable(str(folder))}. README.md there explains them.")
+    with drafting(folder) as draft:
+        write_folder(draft, files)
+        if large:
+            _export_large(draft)
+        count = sum(path.is_file() for path in draft.rglob("*"))
+    print(f"Wrote {counted(count, 'file')} to {printable(str(folder))}. README.md there explains them.")
+
+
+def _export_large(folder: Path) -> None:
+    from conformance.progress import progress_bar
+    from conformance.suite.engine import large_vectors
+    from conformance.suite.engine.registry import large_groups
+
+    with progress_bar() as progress:
+        large_vectors.export(folder, large_groups(), progress)
 
 
 @app.command()

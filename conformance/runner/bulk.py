@@ -14,8 +14,9 @@ from conformance import wire
 from conformance.runner.delivery import Answer
 from conformance.runner.doubts import Doubt, Doubts, group_of
 from conformance.runner.examination import Examination
+from conformance.runner.limits import beyond
 from conformance.suite.engine.block import Block
-from conformance.suite.engine.case import Case
+from conformance.suite.engine.case import Case, make_case
 from conformance.suite.engine.expectation import Value
 from conformance.suite.engine.operation import Operation
 from conformance.targets.messages import Reply
@@ -48,6 +49,12 @@ class Bulk:
             assert operation.generate_block
             rows = min(_ROWS, count - start)
             block = operation.generate_block(random, rows, exam.claims.capabilities)
+            # What a block demands is the same for all its rows.
+            first = make_case(operation, "", block.arguments(0), Value(None))
+            if why := beyond(exam.claims.limits, operation, first):
+                exam.leave_out(operation.profile, why, rows)
+                advance(rows)
+                continue
             answered = self._examine_block(entry, block, ONE_BY_ONE + start)
             exam.findings.check(operation.requirement, count=answered)
             exam.scores[operation.profile].cases += answered

@@ -1,8 +1,9 @@
 """What a target's handshake claims, in the suite's terms."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
+from conformance.suite.demands import LIMITS
 from conformance.suite.engine.case import Group
 from conformance.suite.engine.registry import capabilities, operations
 from conformance.targets.messages import Hello
@@ -14,6 +15,7 @@ class Claims:
     entries: dict[str, list[str]]
     """The entry points of each claimed operation."""
     capabilities: frozenset[str]
+    limits: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, hello: Hello) -> "Claims":
@@ -22,12 +24,17 @@ class Claims:
             if (name := entry.split("__")[0]) in operations():
                 entries.setdefault(name, []).append(entry)
         assumed = frozenset(name for name, each in capabilities().items() if not each.optional)
-        return cls(entries, assumed if hello.capabilities is None else hello.capabilities)
+        return cls(entries, assumed if hello.capabilities is None else hello.capabilities, limits_of(hello))
 
     def concern(self, group: Group) -> bool:
         return group.operation.name in self.entries and not (
             group.unless and group.unless <= self.capabilities
         )
+
+
+def limits_of(hello: Hello) -> dict[str, int]:
+    declared = hello.limits.items()
+    return {name: most for name, most in declared if name in LIMITS and type(most) is int and most >= 0}
 
 
 def misspellings(hello: Hello) -> Iterator[str]:
@@ -42,3 +49,8 @@ def misspellings(hello: Hello) -> Iterator[str]:
             yield f"The function {name} is named after no operation.{hint}"
     for name in sorted((hello.capabilities or frozenset()) - capabilities().keys()):
         yield f"The suite has no capability {name}.{suggestion(name, capabilities())}"
+    for name in sorted(hello.limits.keys() - limits_of(hello).keys()):
+        if name in LIMITS:
+            yield f"The limit {name} is ignored, since it is not a whole number from 0 up."
+        else:
+            yield f"The suite has no limit {name}.{suggestion(name, LIMITS)}"

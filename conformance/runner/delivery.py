@@ -9,6 +9,7 @@ from pathlib import Path
 
 from conformance import wire
 from conformance.limits import OUTPUT_BYTES
+from conformance.runner.limits import stretch
 from conformance.runner.serving import serving
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import Survival
@@ -120,7 +121,7 @@ class Courier:
 
     def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
         try:
-            (reply,) = self.client.ask(entry, [{**case.input, **paths}])
+            (reply,) = self.client.ask(entry, [{**case.input, **paths}], stretch(case))
         except Incident as incident:
             self._note_incident(entry, group, case, incident)
             return Reply("incident", str(incident))

@@ -2,7 +2,8 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from conformance.catalogue import ANSWERS, ONLY_REPLIES
 from conformance.report.findings import Findings, Sample, Severity
@@ -10,6 +11,7 @@ from conformance.runner.claims import Claims
 from conformance.runner.delivery import Answer, Courier, binds
 from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge, judge_repeat
+from conformance.runner.limits import beyond
 from conformance.runner.selection import case_argument
 from conformance.runner.shrinking import shrink
 from conformance.runner.verdicts import Score
@@ -39,8 +41,13 @@ class Examination:
         return len(self.applicable(group)) * len(self.claims.entries.get(group.operation.name, ()))
 
     def examine(self, group: Group, advance: Callable[[int], None] = lambda count: None) -> None:
+        if any(case.make for case in group.cases):
+            # One large case is in memory at a time.
+            for outline in self.applicable(group):
+                self.examine(replace(group, cases=[outline.made()]), advance)
+            return
         # Crashes that are only warnings must not use up the group's patience first.
-        cases = sorted(self.applicable(group), key=lambda case: not binds(group, case))
+        cases = sorted(self._within_limits(group, advance), key=lambda case: not binds(group, case))
         for entry in self.claims.entries[group.operation.name] if cases else ():
             judgements = self.judgements(entry, group, cases)
             self.findings.check(group.requirement, count=len(judgements))
@@ -56,6 +63,15 @@ class Examination:
                 )
                 self.leave_out(group.operation.profile, f"Cases left out because {cause}", left)
             advance(len(cases))
+
+    def _within_limits(self, group: Group, advance: Callable[[int], None]) -> Iterator[Case]:
+        for case in self.applicable(group):
+            if why := beyond(self.claims.limits, group.operation, case):
+                count = len(self.claims.entries[group.operation.name])
+                self.leave_out(group.operation.profile, why, count)
+                advance(count)
+            else:
+                yield case
 
     def judgements(self, entry: str, group: Group, cases: Sequence[Case]) -> list[Judgement | None]:
         """Judge the cases without recording anything. The list is short if the target keeps failing."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from conformance import wire
 from conformance.report.findings import SEVERITY_OF, Severity, pinned, shown
 from conformance.runner.delivery import Answer, binds
+from conformance.runner.limits import lawful_cap
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import (
     OneOf,
@@ -67,6 +68,12 @@ def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
         return _judgement(
             group, case, reply, Miss(f"The text is silent here, and the target {did}."), Severity.NOTE
         )
+    if reply.status == "rejected" and (cap := lawful_cap(operation, case)):
+        message = (
+            "The target refused a valid, large directory, as section 11 allows at a cap of its own. "
+            f"If it has one, declare the limit {cap}, and this case is left out."
+        )
+        return _judgement(group, case, reply, Miss(message), Severity.WARNING)
     if reply.status != "ok":
         cause = reply.value if reply.status == "incident" else _FAILURES[reply.status]
         # Where any answer is lawful, none at all still deserves a warning.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from conformance.catalogue import REQUIRED_PROFILE
@@ -18,6 +18,7 @@ from conformance.runner.selection import given, select
 from conformance.runner.verdicts import missing_from, verdict_of
 from conformance.suite.engine import vectors
 from conformance.suite.engine.case import Group
+from conformance.suite.engine.large import collecting_seldom
 from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.registry import large_groups, profiles
 from conformance.suite.engine.shipped import SHIPPED
@@ -42,6 +43,7 @@ class Settings:
     vectors: str | None = None
     limits: Sequence[str] = ()
     """As written after `--limit`. The caller puts them in force."""
+    large: bool = field(default=True, kw_only=True)
 
     def command(self, whole: bool = False) -> list[str]:
         """The command for this run if `whole`, else all of it that bears on how one case ends."""
@@ -56,7 +58,12 @@ class Settings:
             "run",
             *(word for flag, value in flags if value for word in (f"--{flag}", value)),
             *["--strict"] * self.strict,
+            *["--no-large"] * (whole and not self.large),
         ]
+
+
+def _ids(groups: Sequence[Group]) -> set[str]:
+    return {group.id_of(case) for group in groups for case in group.cases}
 
 
 class Run:
@@ -69,6 +76,8 @@ class Run:
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
         self.suite: list[Group] = []
         self.digest = ""
+        self.foreign = False
+        """Other vectors may hold any part of the suite, so they cannot show that a profile passes."""
         self.chosen: list[Group] = []
         self.examination: Examination | None = None
         self.finished: set[str] = set()
@@ -88,13 +97,18 @@ class Run:
         target = self.target or resolve(settings.target, settings.python)
         self.target = target = replace(target, timeout=settings.timeout or target.timeout)
         self.suite, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
-        self.suite += [] if settings.vectors else large_groups()
+        self.suite += self._large_groups()
         chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
+        omitted = [] if settings.large else [group for group in chosen if group.large]
+        chosen = [group for group in chosen if settings.large or not group.large]
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
         self.chosen = chosen
         with Client(target) as client:
             self.examination = exam = Examination(client, settings.command(), settings.strict)
-            self._note_filter(exam, chosen)
+            self._note_filter(exam, [*chosen, *omitted])
+            for group in filter(exam.size_of, omitted):
+                why = "Large cases, which --no-large left out"
+                exam.leave_out(group.operation.profile, why, exam.size_of(group))
             sizes = [exam.size_of(group) for group in chosen]
             operations = list(
                 dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
@@ -110,15 +124,33 @@ class Run:
                 if not any(group.large and group.operation.profile is profile for group in chosen):
                     self.finished.add(profile.name)
             for group in (group for group in chosen if group.large):
-                for case in exam.applicable(group):
-                    exam.examine(replace(group, cases=[case.made()]), self.progress.advance)
+                with collecting_seldom():
+                    exam.examine(group, self.progress.advance)
             self.finished.update(profile.name for profile in profiles())
+        if omitted and not chosen:
+            raise CannotRun("No case ran: --only chose large cases alone, and --no-large left them out.")
         if not any(sizes):
             raise CannotRun(self._why_no_cases(exam, chosen))
+        if exam.claims.limits and not any(score.cases for score in exam.scores.values()):
+            raise CannotRun(
+                "No case ran: the chosen cases are all beyond the limits that the target declares."
+            )
+
+    def _large_groups(self) -> list[Group]:
+        """Those of an export, or else ours if it has our stored cases. Sets whether the suite is ours."""
+        ours = large_groups()
+        if not self.settings.vectors:
+            return ours
+        from conformance.suite.engine import large_vectors
+
+        exported = large_vectors.load(self.folder)
+        stored_are_ours = self.digest == vectors.digest()
+        self.foreign = not stored_are_ours or bool(exported and _ids(exported) != _ids(ours))
+        return exported or (ours if stored_are_ours else [])
 
     def case_filter(self) -> Callable[[str], bool]:
         """A test of whether a sample's place is one of the chosen cases."""
-        chosen = {group.id_of(case) for group in self.chosen for case in group.cases}
+        chosen = _ids(self.chosen)
         return lambda place: place.partition(" via ")[0] in chosen
 
     def _size_of_generated(self, exam: Examination, operation: Operation) -> int:
@@ -175,8 +207,7 @@ class Run:
         subject = {"name": settings.target, "version": "", "location": settings.target}
         verdicts = []
         silent = exam and (exam.courier.gave_up or exam.courier.never_answered)
-        # Other vectors may hold any part of the suite, so they cannot show that a profile passes.
-        foreign = bool(settings.vectors and self.digest and self.digest != vectors.digest())
+        foreign = self.foreign
         if exam:
             exam.close()
             if foreign:
@@ -195,7 +226,7 @@ class Run:
             profiles=verdicts,
             suite=self.digest,
             strict=settings.strict,
-            partial=bool(settings.only or settings.cases or silent or foreign),
+            partial=bool(settings.only or settings.cases or silent or foreign or not settings.large),
             error=error,
         )
         # With these a reader can be told why a requirement had no case.

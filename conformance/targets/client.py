@@ -40,10 +40,10 @@ class Client:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._stop(_EXIT_SECONDS if kind is None else 0)
 
-    def ask(self, entry: str, items: Sequence[Mapping[str, Any]]) -> list[Reply]:
-        """Return one reply for each item, or raise `Incident`."""
+    def ask(self, entry: str, items: Sequence[Mapping[str, Any]], stretch: float = 1) -> list[Reply]:
+        """Return one reply for each item, or raise `Incident`. It may take `stretch` time-outs."""
         try:
-            answer = self.request({"type": "run", "operation": entry, "items": items})
+            answer = self.request({"type": "run", "operation": entry, "items": items}, stretch)
             return messages.read_results(answer, len(items))
         except Incident as incident:
             if isinstance(incident, Hang) and len(items) == 1:
@@ -51,7 +51,7 @@ class Client:
             self._stop()
             raise
 
-    def request(self, message: Mapping[str, Any]) -> dict[str, Any]:
+    def request(self, message: Mapping[str, Any], stretch: float = 1) -> dict[str, Any]:
         if self._process is None:
             self._start()
         self._last_id += 1
@@ -62,13 +62,13 @@ class Client:
         try:
             answer = self._await(
                 lambda reply: reply.get("id") == self._last_id and "type" not in reply,
-                timeout,
-                max(_GRACE_SECONDS, 10 * self.slowest),
+                timeout * stretch,
+                max(_GRACE_SECONDS, 10 * self.slowest) * stretch,
             )
         except Incident:
             self._stop()
             raise
-        self.slowest = max(self.slowest, time.monotonic() - started)
+        self.slowest = max(self.slowest, (time.monotonic() - started) / stretch)
         return answer
 
     def _start(self) -> None:

@@ -91,6 +91,9 @@ class Host:
         }
         if "CAPABILITIES" in self.names:
             reply["capabilities"] = list(self.names["CAPABILITIES"])
+        if isinstance(self.names.get("LIMITS"), dict):
+            limits = self.names["LIMITS"].items()
+            reply["limits"] = {str(name): each if type(each) is int else str(each) for name, each in limits}
         return reply
 
     def run(self, request: Reply) -> Reply:

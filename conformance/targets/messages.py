@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from conformance.suite.engine.operation import Operation
@@ -35,6 +35,8 @@ class Hello:
     """Functions of a `.py` target that are named after no operation."""
     columns: bool = False
     """Whether it takes requests of the type `columns`."""
+    limits: Mapping[str, Any] = field(default_factory=dict)
+    """As sent. An adapter that is older than this key may mean something else by it."""
 
 
 def line_of(message: Mapping[str, Any]) -> bytes:
@@ -70,7 +72,8 @@ def read_hello(message: Mapping[str, Any]) -> Hello:
     capabilities = frozenset(_names(message, "capabilities")) if "capabilities" in message else None
     ignored = _names(message, "ignored") if "ignored" in message else ()
     operations, columns = _names(message, "operations"), message.get("columns") is True
-    return Hello(message["name"], message["version"], operations, capabilities, ignored, columns)
+    limits = message["limits"] if isinstance(message.get("limits"), dict) else {}
+    return Hello(message["name"], message["version"], operations, capabilities, ignored, columns, limits)
 
 
 def _names(message: Mapping[str, Any], key: str) -> tuple[str, ...]:

@@ -13,11 +13,13 @@ Listing the plans must cost nothing, since every command does it: all work belon
 do, so a writer's or a list operation's input can be the large part, and `accepts` asks the oracle. A dataset
 that is kept in a cache stays in memory for the rest of the run. Its files may be `forge.sparse.Sparse`.
 
-No case says what it demands of a target that declares limits: `runner/limits.py` reads the order, the zoom
+No case says what it demands of a target that declares limits: `suite/demands.py` reads the order, the zoom
 and the sizes of tiles and directories off its arguments and datasets.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 
@@ -27,6 +29,9 @@ from conformance.suite.engine.family import Draft, Family, FaultyCase
 from conformance.suite.engine.operation import Capability, Operation
 from conformance.suite.engine.quantities import Carried
 from reference.requirement import Requirement
+
+SELDOM = 200_000
+"""A threshold for the garbage collector. At the usual 700, it takes half the time that a large case needs."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class LargeFamily:
         for plan in self.plans():
             needs = frozenset(capability.name for capability in (*self.needs, *plan.needs))
             make = partial(_make, family, plan, needs)
-            cases.append(Case(plan.name, {}, Survival(), needs, size=plan.size, make=make))
+            cases.append(Case(plan.name, {}, Survival(), needs, size=max(plan.size, 1), make=make))
         return replace(family.group_of(cases), large=True)
 
 
@@ -74,7 +79,17 @@ def _make(family: Family, plan: Plan, needs: frozenset[str]) -> Case:
     case = family.case_of(replace(plan.make(), name=plan.name))
     if undeclared := case.needs - needs:
         raise FaultyCase(f"the plan {family.name}/{plan.name} does not say that it needs {min(undeclared)}")
-    return replace(case, needs=needs, size=plan.size)
+    return replace(case, needs=needs, size=max(plan.size, 1))
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def large_family(

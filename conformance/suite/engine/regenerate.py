@@ -9,7 +9,8 @@ from conformance.suite.engine import vectors
 from conformance.suite.engine.case import DATASETS
 from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.registry import families, operations
-from reference.files import read_folder, write_file
+from conformance.suite.engine.shipped import LARGE
+from reference.files import write_file
 
 
 def regenerate(chosen: Sequence[Operation], progress: Progress) -> dict[str, bytes]:
@@ -26,7 +27,8 @@ def regenerate(chosen: Sequence[Operation], progress: Progress) -> dict[str, byt
 
 def drift(folder: Path, fresh: Mapping[str, bytes]) -> dict[str, str]:
     """Say how each stored file differs from `fresh`, which may hold only some operations."""
-    stored = read_folder(folder)
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_relative_to(folder / LARGE))
+    stored = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     found = {key: "is missing" for key in fresh if key not in stored}
     for key, data in stored.items():
         if key in fresh and data != fresh[key]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from reference.storage import NotAnObject, require_inside
 VECTORS_VERSION = 1
 SCHEMA = SHIPPED / "vectors.schema.json"
 
+CaseLoader = Callable[[Mapping[str, Any], Operation, Path], Case]
+
 
 def key_of(operation: Operation) -> str:
     return f"{operation.requirement.spec}/{operation.name}.json"
@@ -33,6 +35,14 @@ def digest(folder: Path = SHIPPED) -> str:
 
 def render(operation: Operation, groups: Sequence[Group]) -> dict[str, bytes]:
     """Return the operation's file and its datasets' files, keyed from the root of the vectors."""
+    listed = (group_text(group, map(case_text, group.cases)) for group in groups)
+    files = {key_of(operation): operation_text(operation, listed).encode()}
+    for dataset in (each for group in groups for case in group.cases for each in case.datasets.values()):
+        merge_files(files, dataset.files())
+    return files
+
+
+def operation_text(operation: Operation, groups: Iterable[str]) -> str:
     head = {
         "vectors_version": VECTORS_VERSION,
         "operation": operation.name,
@@ -42,11 +52,7 @@ def render(operation: Operation, groups: Sequence[Group]) -> dict[str, bytes]:
         "result": operation.result,
         "comparison": operation.comparison,
     }
-    text = _ending_in_list(head, "groups", map(_render_group, groups)) + "\n"
-    files = {key_of(operation): text.encode()}
-    for dataset in (each for group in groups for case in group.cases for each in case.datasets.values()):
-        merge_files(files, dataset.files())
-    return files
+    return _ending_in_list(head, "groups", groups) + "\n"
 
 
 def merge_files(files: dict[str, bytes], more: Mapping[str, bytes]) -> None:
@@ -61,7 +67,7 @@ def _ending_in_list(head: Mapping[str, Any], name: str, items: Iterable[str]) ->
     return f'{{{fields}"{name}": [\n' + ",\n".join(items) + "\n]}"
 
 
-def _render_group(group: Group) -> str:
+def group_text(group: Group, cases: Iterable[str]) -> str:
     head = {
         "requirement": group.requirement.id,
         "name": group.name,
@@ -70,10 +76,10 @@ def _render_group(group: Group) -> str:
         **({"unless": sorted(group.unless)} if group.unless else {}),
         **({"twice": True} if group.twice else {}),
     }
-    return _ending_in_list(head, "cases", map(_render_case, group.cases))
+    return _ending_in_list(head, "cases", cases)
 
 
-def _render_case(case: Case) -> str:
+def case_text(case: Case) -> str:
     form = {"name": case.name, "input": case.input, "expect": expectation.to_json(case.expect)}
     if case.needs:
         form["needs"] = sorted(case.needs)
@@ -82,29 +88,29 @@ def _render_case(case: Case) -> str:
 
 def load(folder: Path = SHIPPED) -> list[Group]:
     """Read the groups in `folder`, in the order of the operations."""
-    return list(_shipped()) if folder == SHIPPED else _load_folder(folder)
+    return list(_shipped()) if folder == SHIPPED else load_folder(folder)
 
 
 @cache
 def _shipped() -> list[Group]:
-    return _load_folder(SHIPPED)
+    return load_folder(SHIPPED)
 
 
-def _load_folder(folder: Path) -> list[Group]:
+def load_folder(folder: Path, loader: CaseLoader | None = None) -> list[Group]:
     paths = files_in(folder)
     if not paths:
         raise CannotRun(f"{folder} holds no vectors. Make some with: conformance vectors export DIR")
     groups = []
     for path in paths:
         try:
-            groups += _load_file(path, folder)
+            groups += _load_file(path, folder, loader or load_case)
         except (OSError, ValueError, NotAnObject) as error:
             raise CannotRun(f"Cannot use the vectors in {path}: {error}. Export them again.") from None
     order = {name: index for index, name in enumerate(operations())}
     return sorted(groups, key=lambda group: order[group.operation.name])
 
 
-def _load_file(path: Path, folder: Path) -> list[Group]:
+def _load_file(path: Path, folder: Path, loader: CaseLoader) -> list[Group]:
     if folder == SHIPPED:
         document = json.loads(path.read_bytes())
     else:
@@ -121,7 +127,7 @@ def _load_file(path: Path, folder: Path) -> list[Group]:
             operation,
             group["name"],
             group["hunts"],
-            [_load_case(case, operation, folder) for case in group["cases"]],
+            [loader(case, operation, folder) for case in group["cases"]],
             frozenset(group.get("unless", ())),
             group.get("twice", False),
         )
@@ -129,7 +135,9 @@ def _load_file(path: Path, folder: Path) -> list[Group]:
     ]
 
 
-def _load_case(form: Mapping[str, Any], operation: Operation, folder: Path) -> Case:
+def load_case(form: Mapping[str, Any], operation: Operation, folder: Path) -> Case:
+    if "input" not in form:
+        raise ValueError(f"the case {form['name']} has no input")
     datasets = {}
     for name, kind in operation.parameters.items():
         if kind == wire.DATASET:
@@ -149,8 +157,12 @@ def _check_foreign(document: Any) -> None:
     require_version(document, "vectors_version", VECTORS_VERSION)
     require_valid(document, SCHEMA)
     if operation := operations().get(document["operation"]):
-        sent = {name: kind for name, kind in operation.parameters.items() if kind != wire.OUTPUT}
-        for case in (case for group in document["groups"] for case in group["cases"]):
-            wire.decode(wire.record(**sent), case["input"])
-            for value in expectation.permitted_by(expectation.from_json(case["expect"])):
-                wire.decode(operation.result, value)
+        for case in (case for group in document["groups"] for case in group["cases"] if "input" in case):
+            check_types(case, operation)
+
+
+def check_types(case: Mapping[str, Any], operation: Operation) -> None:
+    sent = {name: kind for name, kind in operation.parameters.items() if kind != wire.OUTPUT}
+    wire.decode(wire.record(**sent), case["input"])
+    for value in expectation.permitted_by(expectation.from_json(case["expect"])):
+        wire.decode(operation.result, value)

@@ -3,12 +3,13 @@
 from conformance.mutants.engine.catalogue import variants
 from conformance.mutants.engine.variant import Mutant
 from conformance.suite.engine import vectors
+from conformance.suite.engine.registry import large_groups
 from conformance.validate.engine.rules import claimed_by
 from reference.catalogue import catalogue
 
 
 def test_each_requirement_is_checked_or_says_why_not():
-    with_cases = {group.requirement.id for group in vectors.load()}
+    with_cases = {group.requirement.id for group in vectors.load() + large_groups()}
     # A judge may blame a requirement that has no case of its own, and a mutant proves that it does.
     blamed = {each.breaks.id for each in variants().values() if isinstance(each, Mutant)}
     # Each validator's own tests prove that its rules fire.

@@ -30,7 +30,7 @@ def test_it_works_outside_the_checkout(tmp_path, source):
             [tmp_path / "env/bin/conformance", *arguments], cwd=tmp_path, check=False
         ).returncode
 
-    only = ["--only", "word_order", "--only", "stt-bundle"]
+    only = ["--only", "word_order", "--only", "stt-bundle", "--no-large"]
     assert conformance("run", "--target", "exact", *only, "--report", "r.html", "--report", "r.sarif") == 0
     assert conformance("run", "--target", "fast", "--only", "word_order") == 0
     assert conformance("init") == 0

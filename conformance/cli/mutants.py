@@ -12,6 +12,9 @@ def command(
         list[str] | None,
         typer.Argument(metavar="[GLOB]...", help="Only these names, or mutants of these requirement ids."),
     ] = None,
+    large: Annotated[
+        bool, typer.Option("--large", help="Put the large cases to the lawful variants too. It is slow.")
+    ] = False,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show what caught each mutant.")] = False,
 ) -> None:
     """Measure the suite: it must catch every faulty implementation, and pass every lawful one."""
@@ -21,6 +24,7 @@ def command(
     from conformance.mutants.engine.variant import Mutant, Variant
     from conformance.progress import progress_bar
     from conformance.suite.engine import vectors
+    from conformance.suite.engine.registry import large_groups
 
     chosen: dict[str, Variant] = {}
     for pattern in patterns or ["*"]:
@@ -35,10 +39,12 @@ def command(
             raise CannotRun(f"{pattern} matches no mutant.{hint}")
         chosen |= matched
 
-    suite, results = vectors.load(), []
+    stored, results = vectors.load(), []
+    whole = stored + large_groups()
     with Stage() as stage, progress_bar() as progress:
         progress.begin("mutants", len(chosen))
         for variant in chosen.values():
+            suite = whole if large or isinstance(variant, Mutant) else stored
             results.append(try_variant(stage, variant, suite))
             progress.advance(1)
 
@@ -53,6 +59,7 @@ def command(
         print(printable(f"STALE  {fault}"))
     print(
         f"Caught {sum(each.right for each in mutants)} of {len(mutants)} mutants; "
-        f"passed {sum(each.right for each in lawful)} of {len(lawful)} lawful variants."
+        f"passed {sum(each.right for each in lawful)} of {len(lawful)} lawful variants"
+        f"{'' if large or not lawful else ' on the stored cases (--large adds the others)'}."
     )
     raise typer.Exit(0 if all(result.right for result in results) and not catalogue().stale else 1)

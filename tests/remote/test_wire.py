@@ -52,5 +52,5 @@ def test_the_served_datasets_are_valid(specimen):
 def test_the_reference_passes_whatever_proxy_is_set(cli, monkeypatch):
     for name in ("http_proxy", "HTTP_PROXY", "ALL_PROXY"):
         monkeypatch.setenv(name, f"http://{servers.HOST}:{servers.free_port()}")
-    done = cli("run", "--target", "exact", "--only", "stt-http", "--strict")
+    done = cli("run", "--target", "exact", "--only", "stt-http", "--strict", "--no-large")
     assert done.returncode == 0, done.stdout

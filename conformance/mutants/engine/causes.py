@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import zip_longest
 from typing import Any
 
@@ -15,8 +16,10 @@ from conformance.mutants.engine.variant import Mutant
 from conformance.report.document import Report
 from conformance.report.findings import MAX_LISTED
 from conformance.runner.examination import Examination
+from conformance.runner.limits import beyond
 from conformance.runner.run import Run
 from conformance.suite.engine.case import Case, Group
+from conformance.suite.engine.large import collecting_seldom
 from conformance.targets.process import Incident
 
 _PROBE = 3
@@ -36,9 +39,9 @@ def name_causes(report: Report, run: Run) -> None:
         return
     failed = {finding["requirement"] for finding in unexplained}
     suspects = [each for each in variants().values() if isinstance(each, Mutant) and each.breaks.id in failed]
-    sent = [replace(group, cases=run.examination.applicable(group)) for group in run.chosen]
     if not suspects:
         return
+    sent = [_as_sent(run.examination, group) for group in run.chosen]
     # A hint is not worth a verdict, so the report stands if the mutants cannot be run.
     with suppress(CannotRun), Stage() as stage:
         for mutant in suspects:
@@ -50,6 +53,14 @@ def name_causes(report: Report, run: Run) -> None:
                     for finding in [each for each in unexplained if _explains(exam, each, sent)]:
                         finding["likely_cause"] = mutant.difference
                         unexplained.remove(finding)
+
+
+def _as_sent(exam: Examination, group: Group) -> Group:
+    """A large case stays an outline until a mutant needs it, and is then made only once."""
+    cases = exam.applicable(group)
+    if group.large:
+        return replace(group, cases=[replace(case, make=cache(case.made)) for case in cases])
+    return replace(group, cases=[c for c in cases if not beyond(exam.claims.limits, group.operation, c)])
 
 
 def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group]) -> bool:
@@ -80,7 +91,9 @@ def _agrees(
         return sum(alike) / max(len(alike), 1)
 
     touched = {case_id.rpartition("/")[0] for case_id in failures}
-    groups = [group for group in sent if group.id in touched]
+    groups = [group for group in sent if group.id in touched and not group.large]
+    if not groups:
+        return _agrees_when_large(exam, finding, failures, sent)
     known = [[case for case in each.cases if last is None or each.id_of(case) < last] for each in groups]
     probes = [[case for case in each.cases if each.id_of(case) in failures][:_PROBE] for each in groups]
     spread = [cases[:: 1 + len(cases) // _MAX_CASES] for cases in known]
@@ -90,3 +103,22 @@ def _agrees(
     ]
     # A few failures rule out most mutants cheaply.
     return likeness(probes) > 1 / 2 and likeness(wholes) >= _LIKENESS
+
+
+def _agrees_when_large(
+    exam: Examination, finding: dict[str, Any], failures: Failures, sent: Sequence[Group]
+) -> bool:
+    """Whether the mutant too passes the small cases, and fails the least large one in the same way."""
+    failed = [(group, case) for group in sent for case in group.cases if group.id_of(case) in failures]
+    if not failed:
+        return False
+    group, outline = min(failed, key=lambda each: each[1].size)
+    name = finding["requirement"]
+    small = [g for g in sent if not g.large and (g.requirement.id == name or g.operation is group.operation)]
+    for each in sorted(small, key=lambda each: each.requirement.id != name):
+        found = exam.judgements(each.operation.name, each, each.cases)
+        if any(one and one.miss.requirement == requirements()[name] for one in found):
+            return False
+    with collecting_seldom():
+        found = exam.judgements(group.operation.name, group, [outline.made()])
+    return any(one and one.how == failures[group.id_of(outline)] for one in found)

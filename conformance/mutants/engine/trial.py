@@ -1,12 +1,13 @@
 """Whether the suite catches a mutant, and lets a lawful variant pass."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.mutants.engine.stage import FaultyVariant, Stage
 from conformance.mutants.engine.variant import Lawful, Mutant, Variant
 from conformance.report.findings import SEVERITY_OF, Findings, Severity
 from conformance.suite.engine.case import Group
+from conformance.suite.engine.large import collecting_seldom
 
 # These come from a slip in the variant, which any case would "catch".
 _SLIPS = tuple(
@@ -40,17 +41,19 @@ def _hunt(stage: Stage, mutant: Mutant, suite: Sequence[Group]) -> Result:
     breach = (mutant.breaks.id, SEVERITY_OF[mutant.breaks.level])
     exam = stage.examination_of(mutant)
     for group in sorted(
-        suite,
+        _large_cases_apart(suite),
         key=lambda group: (
             group.requirement != mutant.breaks,
+            group.requirement.spec != mutant.breaks.spec,
+            group.large,
             # Neighbours in the catalogue mostly show in the same operation.
             group.operation is not stage.last_catch,
             group.operation not in near,
             group.requirement.section != mutant.breaks.section,
-            group.requirement.spec != mutant.breaks.spec,
         ),
     ):
-        exam.examine(group)
+        with collecting_seldom():
+            exam.examine(group)
         _refuse_slips(exam.findings)
         if tally := exam.findings.tallies.get(breach):
             stage.last_catch = group.operation
@@ -60,10 +63,17 @@ def _hunt(stage: Stage, mutant: Mutant, suite: Sequence[Group]) -> Result:
     return Result(mutant, False, f"{detail} {mutant.breaks.id}")
 
 
+def _large_cases_apart(suite: Sequence[Group]) -> list[Group]:
+    """Each is a group of its own, smallest first, so that none is made after the catch."""
+    large = [replace(group, cases=[case]) for group in suite if group.large for case in group.cases]
+    return [group for group in suite if not group.large] + sorted(large, key=lambda each: each.cases[0].size)
+
+
 def _acquit(stage: Stage, lawful: Lawful, suite: Sequence[Group]) -> Result:
     exam = stage.examination_of(lawful)
     for group in (group for group in suite if group.operation.profile in lawful.profiles):
-        exam.examine(group)
+        with collecting_seldom():
+            exam.examine(group)
     _refuse_slips(exam.findings)
     if not exam.findings.checked:
         raise FaultyVariant("its profiles have no case")

@@ -89,6 +89,7 @@ def test_the_library_examples_run(tmp_path, monkeypatch):
 def test_the_requirements_page_is_current():
     generator = runpy.run_path(str(ROOT / "docs/generate.py"))
     assert generator["render"]() == text_of("docs/requirements.md"), "run: python docs/generate.py"
+    assert generator["render_quantities"]() == text_of("docs/quantities.md"), "run: python docs/generate.py"
 
 
 def test_the_limits_page_has_every_limit():

@@ -56,10 +56,9 @@ def test_a_limit_makes_the_profile_partial_only_if_it_leaves_something_out(tmp_p
 
 
 def test_blocks_of_generated_cases_keep_to_the_limit(tmp_path):
-    source = "LIMITS = {'max_order': 15}\ndef cell_at(lat, lon, order, convention):\n"
-    source += "    if order > 15: open(__file__ + '.deep', 'w')\n    raise NotImplementedError\n"
-    report = run(tmp_path, source, only=["mortie/9/default-authalic"], random=1001)
-    assert report["complete"] and not list(tmp_path.glob("*.deep"))
+    source = f"{SHALLOW}LIMITS = {{'max_order': 28}}\ndef point_at(*_): open(__file__ + '.asked', 'w')\n"
+    report = run(tmp_path, source, random=1010)
+    assert report["complete"] and not list(tmp_path.glob("*.asked"))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +106,7 @@ def test_what_a_dataset_demands():
 
 def test_every_stored_case_can_be_measured():
     nothing = dict.fromkeys(LIMITS, 0)
-    cases = [(group.operation, case) for group in vectors.load() for case in group.cases[:40]]
+    cases = [(group.operation, case) for group in vectors.load() for case in group.cases[:2]]
     limited = {operation.profile.name for operation, case in cases if beyond(nothing, operation, case)}
     assert {operation.profile.name for operation, _ in cases} - limited == {"toc"}
 

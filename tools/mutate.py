@@ -160,6 +160,8 @@ class Child:
                 os._exit(1)
         theirs.close()
 
+    log = ""
+
     def ask(self, entry: str, items: Sequence[Mapping[str, Any]]) -> list[Reply]:
         try:
             self._pipe.send((entry, items))

@@ -63,7 +63,6 @@ class Outcome:
 
     def _publish(self, report: Report) -> None:
         try:
-            for path in self.reports:
-                formats.write_report(report, path)
+            formats.write_each([report], self.reports)
         finally:
             print_summary(report, self.verbose)

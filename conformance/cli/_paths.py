@@ -27,6 +27,21 @@ def check_reports(paths: Sequence[Path], inputs: Iterable[Path | str | None], re
             raise CannotRun(f"--report {path} would overwrite an input of this job. Name another file.")
 
 
+def check_output(
+    flag: str, path: Path | None, others: Iterable[Path | str | None], is_folder: bool = False
+) -> None:
+    """`others` are the job's other files and folders, in which it must not write."""
+    if path is None:
+        return
+    place = Path(os.path.realpath(path))
+    if place.exists() and place.is_dir() != is_folder:
+        raise CannotRun(f"{flag} {path} is no {'folder' if is_folder else 'file'}. Name one.")
+    require_writable(flag, path, place if is_folder else place.parent)
+    for other in filter(None, others):
+        if place.is_relative_to(os.path.realpath(other)):
+            raise CannotRun(f"{flag} {path} would write to {other}, which this job uses. Name another place.")
+
+
 def _is_other_json(path: Path) -> bool:
     """Of the formats of a report, only JSON can be part of a dataset or of vectors."""
     if path.suffix.lower() != ".json" or not path.is_file():

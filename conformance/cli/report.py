@@ -20,7 +20,7 @@ def command(
     """
     from conformance.cli._limits import parse_limits
     from conformance.cli._paths import check_reports
-    from conformance.report.formats import write_reports
+    from conformance.report.formats import write_each
     from conformance.report.reading import read_report
     from reference.limits import overriding
 
@@ -29,5 +29,4 @@ def command(
     check_reports(reports, results, len(results))
     with overriding(parse_limits(limits)):
         loaded = [read_report(path) for path in results]
-    for path in reports:
-        write_reports(loaded, path)
+    write_each(loaded, reports)

@@ -14,6 +14,13 @@ def command(
         list[str] | None,
         typer.Option(metavar="'OPERATION JSON'", help="Run this input and not the stored cases. Repeatable."),
     ] = None,
+    dataset: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATH_OR_URL",
+            help="Read this STT dataset, bundle or hive store, and not the stored cases. Repeatable.",
+        ),
+    ] = None,
     seed: _options.Seed = 0,
     random: Annotated[int, typer.Option(min=0, metavar="N", help="Add N generated cases per operation.")] = 0,
     large: Annotated[bool, typer.Option(help="Run the large cases, which take most of the time.")] = True,
@@ -25,18 +32,29 @@ def command(
     vectors: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Take the cases from exported or saved vectors.")
     ] = None,
+    transcript: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every line to and from the target here.")
+    ] = None,
+    keep: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the files of failing cases in this folder.")
+    ] = None,
     limits: _options.Limits = None,
     verbose: _options.Verbose = False,
 ) -> None:
     """Test an implementation against the suite."""
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
+    from conformance.cli._paths import check_output
     from conformance.mutants.engine.causes import name_causes
     from conformance.progress import progress_bar
     from conformance.runner.run import Run, Settings
     from reference.limits import overriding
 
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors])
+    datasets = dataset or []
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors, *datasets])
+    script = target if Path(target).is_file() else None
+    check_output("--transcript", transcript, [baseline, vectors, script, *datasets, *(reports or ())])
+    check_output("--keep", keep, [vectors, *datasets], is_folder=True)
     folder = str(vectors) if vectors else None
     settings = Settings(
         target,
@@ -50,9 +68,10 @@ def command(
         folder,
         limits or [],
         large=large,
+        datasets=datasets,
     )
     with overriding(parse_limits(limits)), progress_bar() as progress:
-        run = Run(settings, progress)
+        run = Run(settings, progress, transcript=transcript, keep=keep)
         report = run.perform()
         name_causes(report, run)
     outcome.finish(report, run.case_filter())

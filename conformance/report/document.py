@@ -7,6 +7,7 @@ from typing import Any
 from conformance import __version__
 from conformance.catalogue import clause, requirements
 from conformance.report.findings import Findings, Severity, Tally, shown
+from reference.requirement import Requirement
 
 REPORT_VERSION = 1
 Report = dict[str, Any]
@@ -72,18 +73,23 @@ def exit_status(report: Report) -> int:
     return 0 if passed else 1
 
 
-def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[str, Any]:
-    requirement = requirements()[name]
-    tally.trim()
+def described(requirement: Requirement) -> dict[str, str]:
     return {
-        "requirement": name,
-        "severity": severity.value,
-        "count": tally.count,
-        "message": tally.samples[0]["message"],
+        "requirement": requirement.id,
         "statement": requirement.statement,
         "why": requirement.why,
         "clause": clause(requirement),
         "basis": requirement.basis.value,
+    }
+
+
+def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[str, Any]:
+    tally.trim()
+    return {
+        **described(requirements()[name]),
+        "severity": severity.value,
+        "count": tally.count,
+        "message": tally.samples[0]["message"],
         "samples": [sample | {"repeat": sample["repeat"] or repeat} for sample in tally.samples],
         "digest": f"{tally.digest:032x}",
         "listed": [list(pair) for pair in tally.listed],

@@ -26,7 +26,7 @@ class Severity(StrEnum):
 SEVERITY_OF = {Level.MUST: Severity.ERROR, Level.SHOULD: Severity.WARNING, Level.MAY: Severity.NOTE}
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, bytes):
@@ -39,13 +39,13 @@ def _as_text(value: object) -> str:
 
 def shown(value: object) -> str:
     """Any value as text of bounded length."""
-    text = _as_text(value[: MAX_TEXT + 1] if isinstance(value, str | bytes) else value)
+    text = as_text(value[: MAX_TEXT + 1] if isinstance(value, str | bytes) else value)
     return text if len(text) <= MAX_TEXT else text[: MAX_TEXT - 3] + "..."
 
 
 def pinned(value: object) -> str:
     """Any value as short text that changes whenever the value does. Baselines store it."""
-    text = _as_text(value)
+    text = as_text(value)
     if len(text) <= MAX_PINNED:
         return text
     return f"{text[: MAX_PINNED - 20]}... #{hashlib.blake2b(text.encode(), digest_size=6).hexdigest()}"
@@ -68,6 +68,10 @@ class Sample:
     """What a baseline pins besides the place; by default `actual`."""
     size: float = 0
     """The largest come first."""
+    stderr: str = ""
+    """The end of what the target logged during the case."""
+    kept: str = ""
+    """The folder in which `--keep` put the case's files."""
     shrunk: bool = False
     """A generated case that was made as small as it would go. It comes before all others."""
     picture: Mapping[str, Any] = field(default_factory=dict)
@@ -78,6 +82,23 @@ class Sample:
     - `layout` ("morton" or "toc"), with `expected_word` and `actual_word` as decimal strings;
     - `bytes` in hex, with the offsets `bytes_start` of the first and `bytes_fault` of the faulty one.
     """
+
+
+def sample_form(sample: Sample) -> dict[str, Any]:
+    """As the JSON report holds it."""
+    optional = {"stderr": as_text(sample.stderr)[-MAX_TEXT:], "kept": as_text(sample.kept)}
+    return {
+        "place": shown(sample.place),
+        "message": shown(sample.message),
+        "input": shown(sample.input),
+        "expected": shown(sample.expected),
+        "actual": shown(sample.actual),
+        "repeat": sample.repeat,
+        "size": sample.size,
+        "shrunk": sample.shrunk,
+        "picture": dict(sample.picture),
+        **{key: text for key, text in optional.items() if text},
+    }
 
 
 @dataclass
@@ -94,7 +115,7 @@ class Tally:
     """Positions and boxes, thinned evenly by keeping the smallest hashes."""
 
     def add(self, sample: Sample, count: int) -> None:
-        place, actual = shown(sample.place), shown(sample.actual)
+        place = shown(sample.place)
         how = pinned(sample.actual if sample.how is None else sample.how)
         if count > 1:
             how = f"{how} ({count} times)".lstrip()
@@ -102,19 +123,7 @@ class Tally:
         self.count += count
         self.digest = (self.digest + fingerprint) % (1 << 128)
         self.listed.append((place, how))
-        self.samples.append(
-            {
-                "place": place,
-                "message": shown(sample.message),
-                "input": shown(sample.input),
-                "expected": shown(sample.expected),
-                "actual": actual,
-                "repeat": sample.repeat,
-                "size": sample.size,
-                "shrunk": sample.shrunk,
-                "picture": dict(sample.picture),
-            }
-        )
+        self.samples.append(sample_form(sample))
         if "lat" in sample.picture or "bbox" in sample.picture:
             drawn = ("lat", "lon", "miss_rad", "bbox")
             self.pictures.append((fingerprint, {k: sample.picture[k] for k in drawn if k in sample.picture}))

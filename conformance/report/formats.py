@@ -51,6 +51,18 @@ def check_paths(paths: Iterable[Path], results: int = 1) -> None:
             raise CannotRun(f"--report {path} is a folder. Name a file.")
 
 
+def write_each(reports: Sequence[Report], paths: Iterable[Path]) -> None:
+    """One file that cannot be written does not cost the others."""
+    failures = []
+    for path in paths:
+        try:
+            write_reports(reports, path)
+        except CannotRun as failure:
+            failures.append(str(failure))
+    if failures:
+        raise CannotRun(" ".join(failures))
+
+
 def write_report(report: Report, path: Path) -> None:
     write_reports([report], path)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from conformance.report.document import Report
 from conformance.report.failures import failing_severities
 from conformance.report.reading import read_report
+from conformance.report.shared import condensed
 from conformance.report.terminal import finding_text
 from conformance.text import printable
 
@@ -18,7 +19,7 @@ def annotations(report: Report) -> Iterator[str]:
         title = f"{problem['requirement']} differs from the baseline"
         yield _annotation("error", title, printable(problem["message"]))
     gating = failing_severities(report["settings"]["strict"])
-    for finding in report["findings"]:
+    for finding in condensed(report):
         if finding["severity"] != "note" and "known" not in finding:
             level = "error" if finding["severity"] in gating else "warning"
             yield _annotation(level, finding["requirement"], finding_text(finding))

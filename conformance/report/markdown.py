@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from conformance.report import summary
 from conformance.report.document import Report
 from conformance.report.matrix import CLAIMS, LEGEND, matrix
+from conformance.report.shared import condensed
 from conformance.text import counted, printable
 
 _MARKS = {"pass": "✅", "fail": "❌", "partial": "🟡", "incomplete": "⛔", "error": "❌", "warning": "⚠️"}
@@ -75,7 +76,7 @@ def _blocks(report: Report) -> Iterator[str]:
 
 def _findings(report: Report) -> Iterator[str]:
     # What turned the job red comes before what a baseline knows, lest it be cut off.
-    weighty = sorted((e for e in report["findings"] if e["severity"] != "note"), key=lambda e: "known" in e)
+    weighty = sorted((e for e in condensed(report) if e["severity"] != "note"), key=lambda e: "known" in e)
     if weighty:
         yield "### Findings"
         yield from _within(_FINDING_CHARS, [_finding(each) for each in weighty])
@@ -90,6 +91,8 @@ def _finding(finding: summary.Finding) -> str:
         f"#### {_MARKS[finding['severity']]} {_text(finding['requirement'])}: {count}",
         f"{_text(finding['statement'])} ({_text(summary.source(finding))})",
     ]
+    if "findings" in finding:
+        parts.append(_text(summary.sharing_sentence(finding)))
     for label, key in (("Known", "known"), ("Likely cause", "likely_cause")):
         if key in finding:
             parts.append(f"**{label}:** {_text(finding[key])}")

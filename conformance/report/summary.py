@@ -13,6 +13,8 @@ from reference.catalogue import SPECIFICATIONS
 Finding = Mapping[str, Any]
 
 PARTIAL = "This result is partial: some checks were left out, for instance by a filter or sampling."
+_LOG_LINES = 6
+_SHARERS = 2
 _BASES = {"spec": "", "reading": ", as we read it", "convention": "; a convention, not the text"}
 
 
@@ -122,7 +124,19 @@ def source(finding: Finding) -> str:
 
 
 def sample_rows(sample: Mapping[str, Any]) -> list[tuple[str, str]]:
-    return [(key, sample[key]) for key in ("place", "input", "expected", "actual", "repeat") if sample[key]]
+    rows = [(key, sample[key]) for key in ("place", "input", "expected", "actual") if sample[key]]
+    rows += [("stderr", line) for line in sample.get("stderr", "").splitlines()[-_LOG_LINES:] if line.strip()]
+    return rows + [(key, sample[key]) for key in ("kept", "repeat") if sample.get(key)]
+
+
+def sharing_sentence(shared: Finding) -> str:
+    """For an entry of `shared`."""
+    names = sorted(shared["findings"], key=lambda name: -shared["findings"][name])
+    some = ", ".join(f"{name} ({shared['findings'][name]:,})" for name in names[:_SHARERS])
+    more = f" and {len(names) - _SHARERS:,} more" if names[_SHARERS:] else ""
+    return (
+        f"This is the smallest of {shared['count']:,} cases with this difference, filed under {some}{more}."
+    )
 
 
 def sample_lines(sample: Mapping[str, Any]) -> list[str]:

@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from conformance.report.document import Report
-from conformance.report.summary import facts, source, standing, title
+from conformance.report.shared import condensed
+from conformance.report.summary import facts, sample_rows, sharing_sentence, source, standing, title
 from conformance.text import counted, printable
 
 _STYLES = {
@@ -43,7 +44,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
     # A run of a few cases is someone repeating one, who wants to see its note too.
     few = 0 < sum(profile["cases"] for profile in report["profiles"]) <= 10
     brief = [each for each in report["findings"] if each["severity"] == "note" and not (verbose or few)]
-    for finding in report["findings"]:
+    for finding in report["findings"] if verbose else condensed(report):
         if "known" in finding and not verbose:
             head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
             yield _line(("known", _STYLES["partial"]), _cut(head))
@@ -78,10 +79,10 @@ def _finding(finding: Mapping[str, Any], samples: int, says_why: bool = False) -
     yield _line(f"  {finding['statement']} ", (f"[{source(finding)}]", "dim"))
     for sample in finding["samples"][:samples]:
         yield _line(f"  {sample['message']}")
-        for label in ("place", "input", "expected", "actual"):
-            if sample[label]:
-                yield _line((f"    {label:<9}", "dim"), _cut(sample[label]))
-        yield _line(("    repeat   ", "dim"), sample["repeat"])
+        for label, text in sample_rows(sample):
+            yield _line((f"    {label:<9}", "dim"), text if label in ("repeat", "kept") else _cut(text))
+    if "findings" in finding:
+        yield _line(f"  {sharing_sentence(finding)} ", ("--verbose shows each.", "dim"))
     if says_why and finding["why"]:
         yield _line(("  Why it matters: ", "bold"), finding["why"])
     if cause := finding.get("likely_cause"):

@@ -10,14 +10,16 @@ from pathlib import Path
 from conformance import wire
 from conformance.limits import OUTPUT_BYTES
 from conformance.runner.limits import stretch
+from conformance.runner.room import needing_room
 from conformance.runner.serving import serving
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import stage, touches_disk
 from conformance.suite.engine.operation import Fetch
+from conformance.suite.stt.resources import MEMORY_MARGINS
 from conformance.targets.client import Client
 from conformance.targets.messages import Reply
-from conformance.targets.process import Hang, Incident
+from conformance.targets.process import Hang, Incident, Swollen
 from reference.limits import OverLimit
 from reference.requirement import Level
 from reference.storage import LocalStore, Missing, Unreachable
@@ -28,6 +30,7 @@ _HANG_COST = 3
 _GROUP_PATIENCE = 4
 _ENTRY_PATIENCE = 9
 _SILENT_PATIENCE = 12
+_MOST_ASKED_AGAIN = 2000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Answer:
     """Where the datasets and output folders are, until the next answer is asked for."""
     output: Mapping[str, bytes] = field(default_factory=dict)
     fetches: Sequence[Fetch] = ()
+    log: str | None = ""
+    """The target's standard error. None if there was some, but for a whole batch."""
 
 
 class Courier:
@@ -45,7 +50,10 @@ class Courier:
         self.unexplained: list[tuple[Group, str]] = []
         """The group and the incident, for each batch that failed although its cases pass one by one."""
         self.answered = 0
+        self.results = 0
+        """The answers that were a value or a refusal."""
         self._batch = _BATCH
+        self._asked_again = 0
         self._cost: Counter[tuple[str, str]] = Counter()
         self._cost_since_answer = 0
 
@@ -73,8 +81,9 @@ class Courier:
             except Incident as incident:
                 yield from self._one_by_one(entry, group, batch, incident)
             else:
-                self._note_answers(len(replies))
-                yield from map(Answer, replies)
+                self._note_answers(replies)
+                log = None if self.client.log else ""
+                yield from (Answer(reply, log=log) for reply in replies)
 
     def willing(self, entry: str, group: Group) -> bool:
         spent = self._cost[entry, group.id] >= _GROUP_PATIENCE or self._cost[entry, ""] >= _ENTRY_PATIENCE
@@ -99,15 +108,18 @@ class Courier:
     def _alone(self, entry: str, group: Group, case: Case) -> Iterator[Answer]:
         operation = group.operation
         if not touches_disk(operation):
-            yield Answer(self._ask(entry, group, case, {}))
+            yield Answer(self._ask(entry, group, case, {}), log=self.client.log)
             return
-        with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
-            paths = stage(operation, case.datasets, Path(scratch))
+        with needing_room():
+            folder = tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True)
+        with folder as scratch:
+            with needing_room():
+                paths = stage(operation, case.datasets, Path(scratch))
             if operation.audit:
                 ((name, path),) = paths.items()
                 with serving(path) as (url, fetches):
                     reply = _without(url, self._ask(entry, group, case, {name: url}))
-                yield Answer(reply, paths, fetches=fetches)
+                yield Answer(reply, paths, fetches=fetches, log=self.client.log.replace(url, "..."))
                 return
             reply = self._ask(entry, group, case, paths)
             output: dict[str, bytes] = {}
@@ -117,19 +129,37 @@ class Courier:
                         output |= _read_output(paths[name])
             except (Missing, Unreachable, OverLimit) as error:
                 reply = Reply("error", f"its output cannot be read: {error}")
-            yield Answer(_without(scratch, reply), paths, output)
+            yield Answer(_without(scratch, reply), paths, output, log=self.client.log.replace(scratch, "..."))
 
     def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
+        self.client.memory_margin = MEMORY_MARGINS.get(group.id)
         try:
             (reply,) = self.client.ask(entry, [{**case.input, **paths}], stretch(case))
+        except Swollen as incident:
+            # We stopped it, and quickly, so it costs no patience.
+            return Reply("incident", str(incident))
         except Incident as incident:
             self._note_incident(entry, group, case, incident)
             return Reply("incident", str(incident))
-        self._note_answers(1)
+        finally:
+            self.client.memory_margin = None
+        self._note_answers([reply])
         return reply
 
-    def _note_answers(self, count: int) -> None:
-        self.answered += count
+    def log_of(self, entry: str, case: Case, answer: Answer) -> str:
+        """What the target logs for this case, which is asked again alone if it came in a batch."""
+        if answer.log is None and self._asked_again < _MOST_ASKED_AGAIN:
+            self._asked_again += 1
+            try:
+                self.client.ask(entry, [case.input])
+            except Incident:
+                self._asked_again = _MOST_ASKED_AGAIN
+            return self.client.log
+        return answer.log or ""
+
+    def _note_answers(self, replies: Sequence[Reply]) -> None:
+        self.answered += len(replies)
+        self.results += sum(reply.status in ("ok", "rejected") for reply in replies)
         self._cost_since_answer = 0
 
     def _note_incident(self, entry: str, group: Group, case: Case, incident: Incident) -> None:

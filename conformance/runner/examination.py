@@ -5,13 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from conformance import wire
 from conformance.catalogue import ANSWERS, ONLY_REPLIES
 from conformance.report.findings import Findings, Sample, Severity
+from conformance.report.shared import SharedFailures
 from conformance.runner.claims import Claims
 from conformance.runner.delivery import Answer, Courier, binds
 from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge, judge_repeat
+from conformance.runner.keeping import Keeper
+from conformance.runner.likeness import difference_of, failure_of
 from conformance.runner.limits import beyond
+from conformance.runner.room import require_room
 from conformance.runner.selection import case_argument
 from conformance.runner.shrinking import shrink
 from conformance.runner.verdicts import Score
@@ -21,15 +26,22 @@ from conformance.targets.client import Client
 
 
 class Examination:
-    def __init__(self, client: Client, command: Sequence[str], strict: bool = False) -> None:
+    def __init__(
+        self, client: Client, command: Sequence[str], strict: bool = False, keeper: Keeper | None = None
+    ) -> None:
         """`command` is the start of a command that repeats a case: the target's flags, and no filter."""
         self.claims = Claims.of(client.hello)
         self.courier = Courier(client)
         self.findings = Findings()
         self.scores: defaultdict[Profile, Score] = defaultdict(Score)
+        self.judged: set[str] = set()
+        """The ids of the groups of which a case ran."""
+        self.shared = SharedFailures()
+        self._keeper = keeper
         self.command = shlex.join(command)
         self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
         self._first_incident: Sample | None = None
+        self._first_failure: tuple[Profile, Sample] | None = None
         self._shrunk: set[object] = set()
 
     def applicable(self, group: Group) -> list[Case]:
@@ -49,12 +61,13 @@ class Examination:
         # Crashes that are only warnings must not use up the group's patience first.
         cases = sorted(self._within_limits(group, advance), key=lambda case: not binds(group, case))
         for entry in self.claims.entries[group.operation.name] if cases else ():
-            judgements = self.judgements(entry, group, cases)
+            answers, judgements = self._try(entry, group, cases)
+            self.judged.update([group.id] if judgements else [])
             self.findings.check(group.requirement, count=len(judgements))
             self.scores[group.operation.profile].cases += len(judgements)
-            for case, judgement in zip(cases, judgements, strict=False):
+            for case, judgement, answer in zip(cases, judgements, answers, strict=False):
                 if judgement:
-                    self.record(entry, group, case, judgement)
+                    self.record(entry, group, case, judgement, answer)
             if left := len(cases) - len(judgements):
                 cause = (
                     "the target stopped answering"
@@ -75,19 +88,28 @@ class Examination:
 
     def judgements(self, entry: str, group: Group, cases: Sequence[Case]) -> list[Judgement | None]:
         """Judge the cases without recording anything. The list is short if the target keeps failing."""
+        return self._try(entry, group, cases)[1]
+
+    def _try(
+        self, entry: str, group: Group, cases: Sequence[Case]
+    ) -> tuple[list[Answer], list[Judgement | None]]:
         answers: list[Answer] = []
         found: list[Judgement | None] = []
         for answer, case in zip(self.courier.deliver(entry, group, cases), cases, strict=False):
             answers.append(answer)
             found.append(judge(group, case, answer))
+            if found[-1] and answer.paths and _may_lack_room(group, answer):
+                require_room(answer.reply)
         if group.twice:
             sound = [index for index, each in enumerate(found) if not each or each.severity is Severity.NOTE]
             again = self.courier.deliver(entry, group, [cases[index] for index in sound])
             for answer, index in zip(again, sound, strict=False):
                 found[index] = judge_repeat(group, cases[index], answers[index], answer) or found[index]
-        return found
+        return answers, found
 
-    def record(self, entry: str, group: Group, case: Case, judgement: Judgement) -> None:
+    def record(
+        self, entry: str, group: Group, case: Case, judgement: Judgement, answer: Answer | None = None
+    ) -> None:
         severity, miss, how = judgement
         kind = (entry, miss.requirement, severity)
         # One small example of each fault is enough. Place and manner stay those of the generated case.
@@ -96,6 +118,13 @@ class Examination:
             self._shrunk.add(kind)
             courier, capabilities = Courier(self.courier.client), self.claims.capabilities
             case, (_, miss, _) = shrink(courier, entry, group, case, judgement, capabilities)
+        failing = severity is not Severity.NOTE
+        if shrunk:
+            # The answer was to the case as it was generated.
+            answer = next(Courier(self.courier.client).deliver(entry, group, [case]), None)
+        if answer and failing:
+            answer = replace(answer, log=self.courier.log_of(entry, case, answer))
+        kept = self._keeper.keep(entry, group, case, answer) if self._keeper and failing else ""
         flag = (
             ["--only", group.id_of(case)]
             if group.stored
@@ -112,7 +141,16 @@ class Examination:
             size=miss.size,
             picture=miss.picture,
             shrunk=shrunk,
+            # A crash's message already ends with it.
+            stderr=(answer.log or "") if answer and "its last output was" not in miss.message else "",
+            kept=kept,
         )
+        if failing:
+            self._first_failure = self._first_failure or (group.operation.profile, sample)
+            shown = Judgement(severity, miss, how)
+            self.shared.add(
+                severity, difference_of(group, case, shown), failure_of(group, case, shown, sample)
+            )
         if how == "incident":
             self._first_incident = self._first_incident or sample
         self.findings.add(miss.requirement or group.requirement, sample, severity)
@@ -128,7 +166,14 @@ class Examination:
         if courier.never_answered and self._first_incident:
             # A target that never answered has one fault, whichever cases it met first.
             self.findings = Findings(skipped=self.findings.skipped)
+            self.shared = SharedFailures()
             self.findings.add(ANSWERS, self._first_incident)
+        elif not courier.results and not self.findings.broken() and self._first_failure:
+            # Each case may only warn, but no pass can rest on no answer at all.
+            profile, sample = self._first_failure
+            message = f"{sample.message} It gave no result or refusal for any case."
+            self.findings.add(ANSWERS, replace(sample, message=message))
+            self.scores[profile].failed = self.scores[profile].failed or 1
         for group, incident in courier.unexplained:
             repeat = f"{self.command} --only {shlex.quote(group.id)}" if group.stored else ""
             message = f"The target {incident}, but on none of them alone."
@@ -141,3 +186,8 @@ class Examination:
             )
             self.findings.add(ONLY_REPLIES, sample)
         self.findings.check(ANSWERS, ONLY_REPLIES)
+
+
+def _may_lack_room(group: Group, answer: Answer) -> bool:
+    """A reader too may need room, for a cache; but then it fails, and gives no wrong result."""
+    return answer.reply.status != "ok" or wire.OUTPUT in group.operation.parameters.values()

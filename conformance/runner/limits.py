@@ -36,11 +36,11 @@ def stretch(case: Case) -> float:
     """How many time-outs the case may take."""
     if not case.size:
         return 1
-    stored = sum(map(_bytes_in, case.datasets.values()))
+    stored = sum(map(bytes_in, case.datasets.values()))
     return 1 + case.size / _ITEMS_PER_TIMEOUT + stored / _BYTES_PER_TIMEOUT
 
 
-def _bytes_in(dataset: Dataset) -> int:
+def bytes_in(dataset: Dataset) -> int:
     content = dataset.content
     if isinstance(content, Path):
         return sum(path.stat().st_size for path in (content, *content.rglob("*")) if path.is_file())

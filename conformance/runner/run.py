@@ -1,7 +1,7 @@
 """One whole run, from a target's name to its report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from conformance.runner.bulk import Bulk, in_bulk
 from conformance.runner.claims import misspellings
 from conformance.runner.examination import Examination
 from conformance.runner.generated import generated
+from conformance.runner.keeping import Keeper
 from conformance.runner.selection import given, select
 from conformance.runner.verdicts import missing_from, verdict_of
 from conformance.suite.engine import vectors
@@ -23,7 +24,9 @@ from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.registry import large_groups, profiles
 from conformance.suite.engine.shipped import SHIPPED
 from conformance.targets.client import Client
+from conformance.targets.log import Transcript
 from conformance.targets.target import Target, resolve
+from reference.address import public
 
 _SIMPLEST = "word_order"
 
@@ -44,12 +47,15 @@ class Settings:
     limits: Sequence[str] = ()
     """As written after `--limit`. The caller puts them in force."""
     large: bool = field(default=True, kw_only=True)
+    datasets: Sequence[str] = field(default=(), kw_only=True)
+    """The user's own data, to be read in place of the stored cases."""
 
     def command(self, whole: bool = False) -> list[str]:
         """The command for this run if `whole`, else all of it that bears on how one case ends."""
         flags = [("target", self.target), ("python", self.python), ("vectors", self.vectors)]
         flags += [("timeout", f"{self.timeout:g}")] if self.timeout else []
         flags += [("limit", each) for each in self.limits]
+        flags += [("dataset", public(each)) for each in self.datasets]
         if whole:
             flags += [("only", pattern) for pattern in self.only] + [("case", case) for case in self.cases]
             flags += [("seed", str(self.seed)), ("random", str(self.random))] if self.random else []
@@ -68,11 +74,19 @@ def _ids(groups: Sequence[Group]) -> set[str]:
 
 class Run:
     def __init__(
-        self, settings: Settings, progress: Progress | None = None, target: Target | None = None
+        self,
+        settings: Settings,
+        progress: Progress | None = None,
+        target: Target | None = None,
+        *,
+        transcript: Path | None = None,
+        keep: Path | None = None,
     ) -> None:
         self.settings = settings
         self.progress = progress or Silent()
         self.target = target
+        self.transcript = transcript
+        self.keeper = Keeper(keep) if keep else None
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
         self.suite: list[Group] = []
         self.digest = ""
@@ -81,6 +95,8 @@ class Run:
         self.chosen: list[Group] = []
         self.examination: Examination | None = None
         self.finished: set[str] = set()
+        self._unused: list[str] = []
+        """Why, for each `--dataset` on which no case ran."""
 
     def perform(self) -> Report:
         """Return the report. If the run cannot be done or is interrupted, its verdict is `error`."""
@@ -98,17 +114,23 @@ class Run:
         self.target = target = replace(target, timeout=settings.timeout or target.timeout)
         self.suite, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
         self.suite += self._large_groups()
-        chosen = select(self.suite, settings.only) if settings.only or not settings.cases else []
+        stored = not settings.datasets and (settings.only or not settings.cases)
+        chosen = select(self.suite, settings.only) if stored else []
         omitted = [] if settings.large else [group for group in chosen if group.large]
         chosen = [group for group in chosen if settings.large or not group.large]
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
         self.chosen = chosen
-        with Client(target) as client:
-            self.examination = exam = Examination(client, settings.command(), settings.strict)
+        with ExitStack() as stack:
+            transcript = (
+                stack.enter_context(closing(Transcript(self.transcript))) if self.transcript else None
+            )
+            client = stack.enter_context(Client(target, transcript))
+            self.examination = exam = Examination(client, settings.command(), settings.strict, self.keeper)
             self._note_filter(exam, [*chosen, *omitted])
             for group in filter(exam.size_of, omitted):
                 why = "Large cases, which --no-large left out"
                 exam.leave_out(group.operation.profile, why, exam.size_of(group))
+            chosen += self._own_cases(exam)
             sizes = [exam.size_of(group) for group in chosen]
             operations = list(
                 dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
@@ -127,14 +149,31 @@ class Run:
                 with collecting_seldom():
                     exam.examine(group, self.progress.advance)
             self.finished.update(profile.name for profile in profiles())
+        self._require_all_ran(exam, omitted)
+
+    def _require_all_ran(self, exam: Examination, omitted: Sequence[Group]) -> None:
+        """Nothing that the user asked for may pass unseen."""
+        chosen = self.chosen
+        # A fault that other data has shown stands, whatever became of this.
+        if self._unused and not exam.findings.broken():
+            more = f" No case ran on {len(self._unused) - 1} more either." if self._unused[1:] else ""
+            raise CannotRun(self._unused[0] + more)
         if omitted and not chosen:
             raise CannotRun("No case ran: --only chose large cases alone, and --no-large left them out.")
-        if not any(sizes):
+        if not any(map(exam.size_of, chosen)):
             raise CannotRun(self._why_no_cases(exam, chosen))
         if exam.claims.limits and not any(score.cases for score in exam.scores.values()):
             raise CannotRun(
                 "No case ran: the chosen cases are all beyond the limits that the target declares."
             )
+        for pattern in self.settings.only:
+            matched = [group for group in select([*chosen, *omitted], [pattern]) if group.stored]
+            if not any(map(exam.size_of, matched)):
+                raise CannotRun(f"--only {pattern} ran nothing. {self._why_no_cases(exam, matched)}")
+            if not exam.findings.broken() and exam.judged.isdisjoint(group.id for group in matched):
+                raise CannotRun(
+                    f"--only {pattern} ran nothing: its cases were all left out, as listed above."
+                )
 
     def _large_groups(self) -> list[Group]:
         """Those of an export, or else ours if it has our stored cases. Sets whether the suite is ours."""
@@ -147,6 +186,18 @@ class Run:
         stored_are_ours = self.digest == vectors.digest()
         self.foreign = not stored_are_ours or bool(exported and _ids(exported) != _ids(ours))
         return exported or (ours if stored_are_ours else [])
+
+    def _own_cases(self, exam: Examination) -> list[Group]:
+        if not self.settings.datasets:
+            return []
+        from conformance.runner.own_data.derivation import derive
+
+        self.progress.begin("reading the data", None)
+        own = derive(self.settings.datasets, exam.claims)
+        self._unused = own.unused
+        for text in own.left_out + own.unused:
+            exam.findings.skip(text)
+        return select(own.groups, self.settings.only) if own.groups else []
 
     def case_filter(self) -> Callable[[str], bool]:
         """A test of whether a sample's place is one of the chosen cases."""
@@ -174,7 +225,8 @@ class Run:
             exam.findings.skip(f"Generated cases for {operation.name} that need other capabilities", unmade)
 
     def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
-        if self.settings.only or self.settings.cases:
+        flags = "--dataset" if self.settings.datasets else "--only or --case"
+        if self.settings.only or self.settings.cases or self.settings.datasets:
             for profile in profiles():
                 whole, kept = (
                     sum(
@@ -185,7 +237,7 @@ class Run:
                     for groups in (self.suite, chosen)
                 )
                 if whole > kept:
-                    exam.leave_out(profile, "Cases that --only or --case left out", whole - kept)
+                    exam.leave_out(profile, f"Cases that {flags} left out", whole - kept)
 
     def _why_no_cases(self, exam: Examination, chosen: Sequence[Group]) -> str:
         slips = " ".join(misspellings(exam.courier.client.hello))
@@ -220,19 +272,28 @@ class Run:
         report = build_report(
             kind="run",
             subject=subject,
-            settings=asdict(settings),
+            settings=asdict(settings) | {"datasets": list(map(public, settings.datasets))},
             command=settings.command(whole=True),
             findings=exam.findings if exam else Findings(),
             profiles=verdicts,
             suite=self.digest,
             strict=settings.strict,
-            partial=bool(settings.only or settings.cases or silent or foreign or not settings.large),
+            partial=bool(
+                settings.only
+                or settings.cases
+                or settings.datasets
+                or silent
+                or foreign
+                or not settings.large
+            ),
             error=error,
         )
         # With these a reader can be told why a requirement had no case.
         tested = sorted({(group.requirement.id, group.operation.name) for group in self.suite})
         for entry in report["requirements"]:
             entry["operations"] = [name for requirement, name in tested if requirement == entry["id"]]
+        if exam:
+            exam.shared.annotate(report)
         return report
 
     def _verdicts(self, exam: Examination, whole: set[str]) -> Iterator[dict[str, object]]:

@@ -5,6 +5,7 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
@@ -14,6 +15,7 @@ from conformance.suite.engine.operation import Fetch
 from reference.storage import LocalStore, Missing
 
 _HOST = "127.0.0.1"
+_PIECE_BYTES = 1 << 20
 _RANGE = re.compile(r"([0-9]{1,20})-([0-9]{0,20})|-([0-9]{1,20})")
 
 
@@ -28,6 +30,13 @@ class _Server(ThreadingTCPServer):
         self.parent = f"/{uuid.uuid4().hex}"
         self.root = f"{self.parent}/dataset"
         self.fetches: list[Fetch] = []
+        self._noting = threading.Lock()
+
+    def note(self, fetch: Fetch) -> int:
+        """Return its place in the log."""
+        with self._noting:
+            self.fetches.append(fetch)
+            return len(self.fetches) - 1
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -47,30 +56,37 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             size = server.store.size(key)
         except Missing:
-            server.fetches.append(Fetch(key, ()))
-            self._reply(HTTPStatus.NOT_FOUND, b"")
+            server.note(Fetch(key, ()))
+            self._reply(HTTPStatus.NOT_FOUND, 0)
             return
-        asked = _spans(self.headers.get("Range", ""), size) if self.command == "GET" else []
-        server.fetches.append(Fetch(key, (asked or [range(size)]) if self.command == "GET" else ()))
+        if self.command != "GET":
+            server.note(Fetch(key, ()))
+            self._reply(HTTPStatus.OK, size)
+            return
+        asked = _spans(self.headers.get("Range", ""), size)
+        number = server.note(Fetch(key, asked or [range(size)]))
+        start, stop = (asked[0].start, min(asked[0].stop, size)) if len(asked) == 1 else (0, size)
         if len(asked) != 1:
-            self._reply(HTTPStatus.OK, server.store.read_range(key, 0, size))
-        elif body := server.store.read_range(key, asked[0].start, asked[0].stop - asked[0].start):
-            last = asked[0].start + len(body) - 1
-            self._reply(HTTPStatus.PARTIAL_CONTENT, body, f"bytes {asked[0].start}-{last}/{size}")
+            self._reply(HTTPStatus.OK, size)
+        elif start < stop:
+            self._reply(HTTPStatus.PARTIAL_CONTENT, stop - start, f"bytes {start}-{stop - 1}/{size}")
         else:
-            self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, b"", f"bytes */{size}")
+            self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, 0, f"bytes */{size}")
+        # In pieces, so that a pack of gigabytes costs no memory, and a reader that hangs up is not charged.
+        for offset in range(start, stop, _PIECE_BYTES):
+            piece = server.store.read_range(key, offset, min(_PIECE_BYTES, stop - offset))
+            server.fetches[number] = replace(server.fetches[number], sent=offset + len(piece) - start)
+            self.wfile.write(piece)
 
-    def _reply(self, status: HTTPStatus, body: bytes, content_range: str | None = None) -> None:
+    def _reply(self, status: HTTPStatus, length: int, content_range: str | None = None) -> None:
         self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Content-Length", str(length))
         self.send_header("Accept-Ranges", "bytes")
         self.send_header("Access-Control-Allow-Origin", "*")
         self.send_header("Access-Control-Expose-Headers", "*")
         if content_range:
             self.send_header("Content-Range", content_range)
         self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
         pass

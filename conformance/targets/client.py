@@ -7,7 +7,9 @@ from typing import Any, Self
 from conformance.errors import CannotRun
 from conformance.suite.engine.registry import operations
 from conformance.targets import messages
+from conformance.targets.log import Mark, Transcript
 from conformance.targets.messages import Hello, Reply
+from conformance.targets.patience import Wait
 from conformance.targets.process import Hang, Incident, Process
 from conformance.targets.target import Target
 
@@ -21,8 +23,9 @@ _LEAST_TIMEOUT = 2.0
 class Client:
     hello: Hello
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, transcript: Transcript | None = None) -> None:
         self.target = target
+        self.transcript = transcript
         self.timeout = target.timeout
         self.slowest = 0.0
         """The longest that an answer has taken, in seconds."""
@@ -30,7 +33,17 @@ class Client:
         """The entry points that hung on a single case. They get less time from then on."""
         self.stray: str | None = None
         """The first line that was not the awaited reply, in a request that did get its reply."""
+        self.log = ""
+        """The end of what the target wrote to standard error during the last request."""
+        self.memory_margin: int | None = None
+        """While set, a target that grows by more during a request is stopped."""
         self._process: Process | None = None
+        self._greeted = False
+        self._asked: set[str] = set()
+        self._warm: set[str] = set()
+        """The entry points that this process has answered for."""
+        self._warm_up = 0.0
+        """The longest that a first request has taken."""
         self._last_id = 0
 
     def __enter__(self) -> Self:
@@ -55,65 +68,96 @@ class Client:
         if self._process is None:
             self._start()
         self._last_id += 1
-        self._send({**message, "id": self._last_id})
-        started, timeout = time.monotonic(), self.timeout
-        if message.get("operation") in self.hung:
+        entry, started, timeout = message.get("operation", ""), time.monotonic(), self.timeout
+        if entry in self.hung:
             timeout = min(timeout, max(_LEAST_TIMEOUT, 20 * self.slowest))
         try:
-            answer = self._await(
+            answer = self._exchange(
+                {**message, "id": self._last_id},
                 lambda reply: reply.get("id") == self._last_id and "type" not in reply,
-                timeout * stretch,
+                timeout * stretch + self._time_to_load(entry),
                 max(_GRACE_SECONDS, 10 * self.slowest) * stretch,
             )
         except Incident:
             self._stop()
             raise
-        self.slowest = max(self.slowest, (time.monotonic() - started) / stretch)
+        took = (time.monotonic() - started) / stretch
+        self.slowest = max(self.slowest, took)
+        if entry not in self._warm:
+            self._warm.add(entry)
+            self._warm_up = max(self._warm_up, took)
         return answer
+
+    def _time_to_load(self, entry: str) -> float:
+        """An entry point may import its library when first called, and must again after a restart."""
+        if entry in self._warm:
+            return 0
+        first = entry not in self._asked
+        self._asked.add(entry)
+        return self.target.startup_timeout if first else min(2 * self._warm_up, self.target.startup_timeout)
 
     def _start(self) -> None:
         target = self.target
         try:
-            self._process = Process(target)
+            self._process = Process(target, self.transcript)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             raise CannotRun(f"Cannot start {target.command[0]}: {cause}. {target.advice}") from None
+        self._warm.clear()
         try:
-            self._send(messages.greeting(operations().values()))
-            patience = target.startup_timeout
-            self.hello = messages.read_hello(self._await(messages.is_hello, patience, patience))
+            greeting, patience = messages.greeting(operations().values()), target.startup_timeout
+            self.hello = messages.read_hello(self._exchange(greeting, messages.is_hello, patience, patience))
+            self._greeted = True
         except BaseException as error:
             self._stop()
             if isinstance(error, Incident):
                 raise CannotRun(f"The target {target.label} {error}. {target.advice}") from None
             raise
 
-    def _send(self, message: Mapping[str, Any]) -> None:
-        assert self._process
-        self._process.send(messages.line_of(message))
-
-    def _await(
+    def _exchange(
         self,
+        message: Mapping[str, Any],
         is_reply: Callable[[Mapping[str, Any]], bool],
         timeout: float,
         grace: float,
     ) -> dict[str, Any]:
-        assert self._process
-        deadline = time.monotonic() + timeout
+        process, line = self._process, messages.line_of(message)
+        assert process
+        # Memory is gauged from before the request, and never during a restart.
+        wait = Wait(process, timeout, self.memory_margin if "id" in message else None)
+        self._transcribe(">", line)
+        process.send(line)
+        try:
+            return self._await(wait, is_reply, timeout, grace)
+        except Incident as incident:
+            self._transcribe("#", f"The target {incident}.")
+            raise
+        finally:
+            self.log = process.log.take()
+
+    def _transcribe(self, mark: Mark, text: bytes | str) -> None:
+        if self.transcript:
+            self.transcript.add(mark, text)
+
+    def _await(
+        self, wait: Wait, is_reply: Callable[[Mapping[str, Any]], bool], timeout: float, grace: float
+    ) -> dict[str, Any]:
         stray = None
         for _ in range(_MAX_STRAY_LINES):
-            line = self._process.receive(deadline)
+            line = wait.line()
             if line is None and stray is None:
-                raise Hang(f"gave no answer within {timeout:.3g} s (it must flush after each line)")
+                advice = "" if self._greeted else " (it must flush after each line)"
+                raise Hang(f"gave no answer within {timeout:.3g} s{advice}")
             if line is None:
                 raise Hang(f"wrote a line that is not the reply to this request: {stray}")
+            self._transcribe("<", line)
             reply = messages.parse_line(line)
             if reply is not None and is_reply(reply):
                 self.stray = self.stray or stray
                 return reply
             if stray is None and line.strip():
                 stray = line[:200].decode(errors="replace").strip()
-                deadline = min(deadline, time.monotonic() + grace)
+                wait.shorten(grace)
         raise Incident(f"flooded standard output with over {_MAX_STRAY_LINES:,} lines such as: {stray}")
 
     def _stop(self, patience: float = 0) -> None:

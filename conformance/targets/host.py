@@ -15,6 +15,7 @@ import traceback
 from array import array
 from base64 import b64decode, b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -179,6 +180,10 @@ def take_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def send(stream: IO[bytes], reply: Reply) -> None:
+    # What a function printed belongs to this request.
+    with suppress(Exception):
+        sys.stdout.flush()
+        sys.stderr.flush()
     stream.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
     stream.flush()
 

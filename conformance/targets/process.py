@@ -5,16 +5,16 @@ import os
 import queue
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
 
-import psutil
-
 from conformance.limits import REPLY_BYTES
+from conformance.targets import reaper
+from conformance.targets.log import Log, Transcript
 from conformance.targets.target import Target
 
-_LOG_BYTES = 2000
 _POLL_SECONDS = 0.1
 
 
@@ -26,6 +26,10 @@ class Hang(Incident):
     pass
 
 
+class Swollen(Incident):
+    """It was stopped for taking more memory than a case allows."""
+
+
 def _loopback_unproxied() -> dict[str, str]:
     """Datasets are served on loopback, which a proxy could not reach."""
     hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or "localhost"
@@ -33,7 +37,7 @@ def _loopback_unproxied() -> dict[str, str]:
 
 
 class Process:
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, transcript: Transcript | None = None) -> None:
         self._child = subprocess.Popen(
             target.command,
             cwd=target.folder,
@@ -43,13 +47,22 @@ class Process:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
+        self.pid = self._child.pid
+        # In a session of its own, so that whatever kills our process group spares it.
+        self._reaper = subprocess.Popen(
+            [sys.executable, "-P", reaper.__file__, str(self.pid)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         self._line_limit = REPLY_BYTES.value
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         # Bounded, so that a flood fills the pipe and not our memory.
         self._incoming: queue.Queue[bytes] = queue.Queue(maxsize=2)
-        self._log = b""
         self._ended = False
-        self._log_reader = _spawn(self._read_log)
+        assert self._child.stderr
+        self.log = Log(self._child.stderr, transcript)
         _spawn(self._write)
         _spawn(self._read)
 
@@ -81,23 +94,16 @@ class Process:
         """Close its input, wait at most `patience` seconds, then kill it and all that it started."""
         if self._ended:
             return
-        family: list[psutil.Process] = []
+        family = reaper.family_of(self.pid) if self._child.poll() is None else []
         try:
-            if self._child.poll() is None:
-                with contextlib.suppress(psutil.Error):
-                    family = psutil.Process(self._child.pid).children(recursive=True)
             self._outgoing.put(None)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(patience)
         finally:
             self._ended = True
-            # The group holds orphans; the family holds children that left the group.
-            if hasattr(os, "killpg"):
-                with contextlib.suppress(OSError):
-                    os.killpg(self._child.pid, signal.SIGKILL)
-            for member in family:
-                with contextlib.suppress(psutil.Error):
-                    member.kill()
+            reaper.kill(self.pid, family)
+            self._reaper.kill()
+            self._reaper.communicate()
             self._child.kill()
             self._child.wait()
 
@@ -106,9 +112,8 @@ class Process:
             status = self._child.wait(1)
         except subprocess.TimeoutExpired:
             return Incident("closed its standard output")
-        self._log_reader.join(0.5)
         how = f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"
-        last = [line.strip() for line in self._log.decode(errors="replace").splitlines() if line.strip()]
+        last = [line.strip() for line in self.log.last_words().splitlines() if line.strip()]
         return Incident(f"{how}; its last output was: {' | '.join(last[-6:])[-450:]}" if last else how)
 
     def _write(self) -> None:
@@ -128,12 +133,6 @@ class Process:
                     with contextlib.suppress(queue.Full):
                         self._incoming.put(line, timeout=_POLL_SECONDS)
                         break
-
-    def _read_log(self) -> None:
-        assert self._child.stderr
-        with self._child.stderr as stream:
-            while chunk := os.read(stream.fileno(), 1 << 16):
-                self._log = (self._log + chunk)[-_LOG_BYTES:]
 
 
 def _spawn(work: Callable[[], None]) -> threading.Thread:

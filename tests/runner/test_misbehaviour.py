@@ -113,9 +113,11 @@ def test_a_hang_leaves_other_entry_points_their_time(tmp_path):
     source = f"from time import sleep\n{OPERATION} = lambda word: sleep(99)\n"
     source += "word_order = lambda word: sleep(2.2) or 0"
     with Client(replace(resolve(write(tmp_path, source)), timeout=0.5)) as client:
+        client.target = replace(client.target, startup_timeout=0)
         (answer,) = Courier(client).deliver(OPERATION, GROUP, [TRIGGER])
         assert answer.reply.status == "incident"
         client.timeout = 60
+        client.target = replace(client.target, startup_timeout=60)
         assert client.ask("word_order", [TRIGGER.input]) == [("ok", 0)]
 
 

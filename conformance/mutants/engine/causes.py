@@ -33,7 +33,14 @@ Failures = dict[str, str]
 
 
 def name_causes(report: Report, run: Run) -> None:
-    """Add `likely_cause` to each finding that a mutant explains."""
+    """Add `likely_cause` to each finding that a mutant explains. Ctrl-C costs only the remaining hints."""
+    try:
+        _name_causes(report, run)
+    except KeyboardInterrupt:
+        report["not_run"].append("The search for likely causes, which was interrupted")
+
+
+def _name_causes(report: Report, run: Run) -> None:
     unexplained = [finding for finding in report["findings"] if finding["severity"] != "note"]
     if not unexplained or not report["complete"] or run.examination is None:
         return

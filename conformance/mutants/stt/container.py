@@ -153,6 +153,12 @@ DIRECTORIES = [
         _pages("open_codec", "_BYTES_PER_ENTRY * entries + _SPARE_BYTES", "1 << 28"),
     ),
     Mutant(
+        "stt-directory-inflated-before-check",
+        directory.BOUNDED,
+        "The directory is inflated whole, and only then compared with what its counts could need.",
+        _pages("_inflate", "min(most, limits.DIRECTORY_BYTES.value) + 1", "1 << 40"),
+    ),
+    Mutant(
         "stt-single-magic-skipped",
         objects.MAGIC,
         "The directory's magic is skipped unread.",
@@ -217,6 +223,12 @@ BLOBS = [
         objects.BLOB_BOUNDED,
         "Inflation stops at the declared size, without an error.",
         _blobs("open_blob", "min(size, limits.TILE_BYTES.value) + 1", "size"),
+    ),
+    Mutant(
+        "stt-blob-inflated-before-check",
+        objects.BLOB_BOUNDED,
+        "A blob is inflated whole, and only then compared with its declared size.",
+        _blobs("open_blob", "min(size, limits.TILE_BYTES.value) + 1", "1 << 40"),
     ),
     Mutant(
         "stt-blob-unbounded",

@@ -10,7 +10,7 @@ from conformance.suite.engine.profiles import STT_HTTP
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH
 from reference.stt.requirements.manifest import KEY_PATTERN
-from reference.stt.requirements.objects import COALESCE_PER_PACK
+from reference.stt.requirements.objects import COALESCE_PER_PACK, TILES_BY_RANGE
 
 READER, RANGES = "reference.stt.reader", "reference.stt.ranges"
 _LEAF_LOAD = "self._load_leaf(index, stored[span], paging)"
@@ -95,6 +95,17 @@ MUTANTS = [
         _prefetching(lambda manifest: manifest["directory"]),
     ),
     Mutant(
+        "http-pack-fetched-whole",
+        TILES_BY_RANGE,
+        "A whole pack is downloaded for the sake of one tile.",
+        Edit(
+            READER,
+            "Dataset._fetch",
+            "self._store.read_range(pack.key, 0, MAGIC_BYTES)",
+            "self._store.read_range(pack.key, 0, pack.length)[:MAGIC_BYTES]",
+        ),
+    ),
+    Mutant(
         "http-range-bridges-packs",
         COALESCE_PER_PACK,
         "Blobs are joined into ranges by offset alone, and all are asked of the first blob's pack.",
@@ -108,6 +119,17 @@ MUTANTS = [
 ]
 
 LAWFUL = [
+    Lawful(
+        "http-reads-blocks",
+        [STT_HTTP],
+        "The first 50 MiB of a pack are fetched with its magic, as a block cache does.",
+        Edit(
+            READER,
+            "Dataset._fetch",
+            "self._store.read_range(pack.key, 0, MAGIC_BYTES)",
+            "self._store.read_range(pack.key, 0, min(pack.length, 50 << 20))[:MAGIC_BYTES]",
+        ),
+    ),
     Lawful(
         "http-ranges-never-joined",
         [STT_HTTP],

@@ -70,6 +70,8 @@ class Fetch:
     """Relative to the dataset. A path outside it starts with a slash."""
     spans: Sequence[range]
     """The bytes asked for: none for HEAD or a missing object, and all of them without a Range header."""
+    sent: int = 0
+    """How many of them were sent before the target hung up."""
 
 
 @dataclass(frozen=True)

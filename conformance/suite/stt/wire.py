@@ -1,6 +1,7 @@
 """Reading over HTTP: the operation, and what its requests must show."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from conformance.suite.engine.profiles import STT_HTTP
 from conformance.suite.stt.generators import any_http_read
 from conformance.wire import DATASET, F64, I64, INT, U64, list_of, record
 from reference.jsontext import parse_json
-from reference.limits import JSON_BYTES
+from reference.limits import JSON_BYTES, MIB
 from reference.requirement import Rejected
 from reference.storage import LocalStore
 from reference.stt.constants import MANIFEST_KEY, WHOLE_LOAD_BYTES
@@ -17,10 +18,13 @@ from reference.stt.exact.grid import Box
 from reference.stt.exact.root import Page
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_PRUNING
 from reference.stt.requirements.manifest import KEY_PATTERN
-from reference.stt.requirements.objects import COALESCE_PER_PACK
+from reference.stt.requirements.objects import COALESCE_PER_PACK, TILES_BY_RANGE
 
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
+
+READ_AHEAD_BYTES = 128 * MIB
+"""How much of a pack may be sent beyond its last needed blob: more than any buffer or cache block."""
 
 
 def _feature_ids(dataset: str, zoom: int, box: dict[str, float], start: int, end: int) -> list[int]:
@@ -44,9 +48,12 @@ def _audit(arguments: Arguments, fetches: Sequence[Fetch]) -> Miss | None:
     store = LocalStore(arguments["dataset"])
     try:
         dataset = reader.Dataset(store)
-        return next(_unfetched_blobs(dataset, arguments, fetches), None) or next(
-            _needless_leaves(store, dataset, arguments, fetches), None
+        misses = chain(
+            _unfetched_blobs(dataset, arguments, fetches),
+            _needless_leaves(store, dataset, arguments, fetches),
+            _whole_packs(dataset, arguments, fetches),
         )
+        return next(misses, None)
     except Rejected as refusal:
         if refusal.requirement is not KEY_PATTERN:
             return None
@@ -96,6 +103,23 @@ def _unfetched_blobs(dataset: "Dataset", query: Arguments, fetches: Sequence[Fet
                     expected=f"bytes {entry.offset}-{last} of pack {entry.pack_id}",
                     actual=f"bytes {', '.join(f'{s.start}-{s.stop - 1}' for s in spans)} of pack {pack_id}",
                 )
+
+
+def _whole_packs(dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]) -> Iterator[Miss]:
+    """All before the last needed blob may come along, since a range may start at the pack's magic."""
+    entries = dataset.query(query["zoom"], Box(**query["box"]), (query["start"], query["end"]))
+    for pack_id, pack in enumerate(dataset.manifest.packs):
+        blobs = {entry.blob for entry in entries if entry.pack_id == pack_id}
+        reach = max((blob.offset + blob.length for blob in blobs), default=0)
+        sent = sum(fetch.sent for fetch in fetches if fetch.key == pack.key)
+        # Fetching a needed part again is not what is looked for.
+        if pack.length > reach + READ_AHEAD_BYTES and sent > reach * (len(blobs) + 1) + READ_AHEAD_BYTES:
+            yield Miss(
+                f"The target downloaded far more of pack {pack_id} than the tiles that it needed.",
+                requirement=TILES_BY_RANGE,
+                expected=f"about {sum(blob.length for blob in blobs):,} of its {pack.length:,} bytes",
+                actual=f"over {READ_AHEAD_BYTES // MIB} MiB",
+            )
 
 
 def _why_needless(page: Page, query: Arguments) -> str | None:
@@ -156,5 +180,6 @@ HTTP_READ = Operation(
     audit=_audit,
     comparison="The ids may come in any order. No request may name a bad key, each blob must be asked of its "
     "own pack, and of a paged directory over 256 KiB no leaf should be fetched whole unless it, or one on "
-    "each side of it, can match the query.",
+    "each side of it, can match the query. Of a pack, no more than 128 MiB past the last needed blob should "
+    "be downloaded.",
 )

@@ -120,6 +120,13 @@ COALESCE_PER_PACK = Requirement(
     "A reader fetches each blob from its entry's pack, and joins ranges only within one pack.",
     why="Offsets restart in every pack, so a joined range returns another tile's bytes.",
 )
+TILES_BY_RANGE = Requirement(
+    "stt/6/tiles-by-range",
+    "Over HTTP, a reader fetches the ranges of the tiles that it needs, and not their whole pack.",
+    why="One tile otherwise costs a download of 64 MiB or more.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 TRANSPORT_TRUST = Requirement(
     "stt/11/authenticated-origin",
     "A dataset is served over TLS, since its hashes detect damage and prove nothing about the origin.",

@@ -1,0 +1,115 @@
+"""Failures under several requirements that show one difference, so that one bug reads as one bug."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.catalogue import requirements
+from conformance.report.document import Report, described
+from conformance.report.findings import Sample, Severity, sample_form
+from reference.requirement import Requirement
+
+_MAX_DIFFERENCES = 1000
+
+
+@dataclass(frozen=True)
+class Failure:
+    requirement: Requirement
+    """The one that it is filed under."""
+    sample: Sample
+    size: int
+    """Of the case."""
+    about: Requirement | None = None
+    """What the difference itself is about, if it says."""
+    incidental: bool = False
+    """The case is only the valid twin of others, so its requirement is hardly what failed."""
+
+
+@dataclass
+class _Share:
+    """The failures of one requirement that show one difference."""
+
+    smallest: Failure
+    count: int = 0
+    incidental: bool = False
+
+
+@dataclass
+class SharedFailures:
+    _shares: dict[tuple[Severity, Hashable], dict[str, _Share]] = field(default_factory=dict)
+
+    def add(self, severity: Severity, difference: Hashable, failure: Failure) -> None:
+        """A `difference` of None is like no other."""
+        if (severity, difference) not in self._shares and len(self._shares) >= _MAX_DIFFERENCES:
+            difference = None
+        shares = self._shares.setdefault((severity, difference), {})
+        share = shares.setdefault(failure.requirement.id, _Share(failure))
+        share.smallest = min(share.smallest, failure, key=_smallness)
+        share.count += 1
+        share.incidental |= failure.incidental
+
+    def annotate(self, report: Report) -> None:
+        """Add `shared`, and `own_sample` to each finding that it covers only in part."""
+        checked = {each["id"]: each["checked"] for each in report["requirements"]}
+        own: dict[tuple[str, str], list[Failure]] = {}
+        shared = []
+        for (severity, difference), shares in self._shares.items():
+            if difference is not None and len(shares) > 1:
+                shared.append(_summary(severity, shares, checked))
+            else:
+                for name, share in shares.items():
+                    own.setdefault((name, severity), []).append(share.smallest)
+        if shared:
+            report["shared"] = sorted(shared, key=lambda each: (each["severity"], -each["count"]))
+        covered = {(name, each["severity"]) for each in shared for name in each["findings"]}
+        for finding in report["findings"]:
+            if (key := (finding["requirement"], finding["severity"])) in covered and key in own:
+                finding["own_sample"] = sample_form(min(own[key], key=_smallness).sample)
+
+
+def _smallness(failure: Failure) -> tuple[int, str]:
+    return failure.size, failure.sample.place
+
+
+def _summary(severity: Severity, shares: Mapping[str, _Share], checked: Mapping[str, int]) -> dict[str, Any]:
+    lead = min((share.smallest for share in shares.values()), key=_smallness)
+    return {
+        **described(_really_broken(lead, shares, checked)),
+        "severity": severity.value,
+        "count": sum(share.count for share in shares.values()),
+        "sample": sample_form(lead.sample),
+        "findings": {name: shares[name].count for name in requirements() if name in shares},
+    }
+
+
+def _really_broken(lead: Failure, shares: Mapping[str, _Share], checked: Mapping[str, int]) -> Requirement:
+    """What the difference is about if it strikes cases by the way, else whose cases it strikes most."""
+    aimed = [name for name, share in shares.items() if not share.incidental]
+    sections = {requirements()[name].section for name in shares}
+    if lead.about and (len(aimed) < len(shares) or lead.about.id in shares or len(sections) > 2):
+        return lead.about
+    struck = max(aimed or shares, key=lambda name: shares[name].count / max(checked.get(name, 0), 1))
+    return requirements()[struck]
+
+
+def condensed(report: Report) -> Iterator[Mapping[str, Any]]:
+    """The findings for a person: each shared difference once, and what is left of the others."""
+    findings = {(each["requirement"], each["severity"]): each for each in report["findings"]}
+    covered: Counter[tuple[str, str]] = Counter()
+    entries = []
+    for shared in report.get("shared", ()):
+        members = {(name, shared["severity"]): count for name, count in shared["findings"].items()}
+        # A baseline speaks of findings, so where it knows one they are shown as they are.
+        if all(key in findings and "known" not in findings[key] for key in members):
+            covered.update(members)
+            entry = {**shared, "message": shared["sample"]["message"], "samples": [shared["sample"]]}
+            causes = {findings[key].get("likely_cause") for key in members} - {None}
+            entries.append(entry | ({"likely_cause": causes.pop()} if len(causes) == 1 else {}))
+    for key, finding in findings.items():
+        if not covered[key]:
+            entries.append(finding)
+        elif left := finding["count"] - covered[key]:
+            samples = [finding["own_sample"]] if "own_sample" in finding else finding["samples"]
+            entries.append({**finding, "count": left, "message": samples[0]["message"], "samples": samples})
+    yield from sorted(entries, key=lambda each: list(Severity).index(each["severity"]))

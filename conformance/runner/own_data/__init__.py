@@ -1,0 +1,1 @@
+"""`--dataset`: cases that are derived from the user's own data, of which a target only ever sees a copy."""

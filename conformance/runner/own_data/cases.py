@@ -1,0 +1,111 @@
+"""What both formats need to turn a copy of the user's data into cases."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from conformance.limits import DATASET_ITEMS
+from conformance.report.findings import Findings, Severity
+from conformance.runner.claims import Claims
+from conformance.runner.limits import bytes_in
+from conformance.runner.room import needing_room
+from conformance.suite.engine.case import Case, Dataset, Group, make_case
+from conformance.suite.engine.expectation import permitted_by
+from conformance.suite.engine.operation import Arguments, Capability, Operation
+from conformance.text import counted
+from conformance.validate.engine.plan import Job, Options
+from reference.storage import Store
+
+Item = TypeVar("Item")
+
+
+class Unusable(Exception):
+    """No case can be made of this data. The message completes "--dataset X ..."."""
+
+
+class Question(NamedTuple):
+    operation: Operation
+    name: str
+    arguments: Arguments
+    """Without the dataset."""
+    needs: Sequence[Capability] = ()
+
+
+@dataclass
+class Derived:
+    """The cases of one `--dataset`."""
+
+    name: str
+    claims: Claims
+    cases: dict[Operation, list[Case]] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+    """What of the data no case holds, and why."""
+    lacked: dict[str, None] = field(default_factory=dict)
+    """The operations and capabilities for want of which a question was not asked."""
+
+    def ask(self, dataset: Dataset, questions: Iterable[Question]) -> None:
+        """Add a case for each question, with the oracle's answer."""
+        # It sets the time-out, and a byte of packed data may well stand for a value.
+        size = min(bytes_in(dataset), DATASET_ITEMS.value)
+        with needing_room():
+            scratch = tempfile.TemporaryDirectory(prefix="conformance-")
+        with scratch:
+            with needing_room():
+                path = str(dataset.copy_into(Path(scratch.name)))
+            for operation, name, arguments, needs in questions:
+                needed = frozenset(each.name for each in (*needs, *operation.needs(arguments)))
+                if operation.name not in self.claims.entries:
+                    self.lacked[operation.name] = None
+                    continue
+                if lacking := sorted(needed - self.claims.capabilities):
+                    self.lacked |= dict.fromkeys(f"the capability {each}" for each in lacking)
+                    continue
+                parameter = next(iter(operation.parameters))
+                outputs = {"output": f"{scratch.name}/output"} if "output" in operation.parameters else {}
+                requirement, expectation = operation.expect({parameter: path, **arguments, **outputs})
+                if permitted_by(expectation):
+                    case = make_case(operation, name, {parameter: dataset, **arguments}, expectation, needed)
+                    self.cases.setdefault(operation, []).append(replace(case, size=size))
+                else:
+                    self.left_out.append(
+                        f"{operation.name}, which is not defined for such data: see {requirement.id}"
+                    )
+
+    def groups(self) -> list[Group]:
+        lacks = f"the target lacks {', '.join(self.lacked)}"
+        if not self.cases:
+            raise Unusable(f"gave no case: {lacks if self.lacked else 'the oracle has no answer for it'}")
+        if self.lacked:
+            self.left_out.append(f"the cases for which {lacks}")
+        return [
+            Group(operation.requirement, operation, f"dataset.{self.name}.{operation.name}", "", cases)
+            for operation, cases in self.cases.items()
+        ]
+
+
+def require_valid(store: Store, validate: Callable[[Job], None], sample: int | None = None) -> None:
+    """Warnings do not count: a reader must cope with what is merely unwise."""
+    job = Job(store, Options(sample))
+    validate(job)
+    _refuse_errors(job.findings)
+    if job.unjudged:
+        raise Unusable(f"cannot be judged: {job.unjudged[0]}")
+
+
+def _refuse_errors(findings: Findings) -> None:
+    errors = {name: tally for (name, level), tally in findings.tallies.items() if level is Severity.ERROR}
+    for name, tally in errors.items():
+        first, count = tally.samples[0], counted(sum(each.count for each in errors.values()), "error")
+        raise Unusable(
+            f"is not valid, so the target was not tested on it. It has {count}, such as {name} at "
+            f"{first['place']}: {first['message']}. `conformance validate` shows them all"
+        )
+
+
+def spread(items: Sequence[Item], count: int) -> list[Item]:
+    """At most `count` of them, evenly, with the first and the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[step * (len(items) - 1) // max(count - 1, 1)] for step in range(count)]

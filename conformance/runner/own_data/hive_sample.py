@@ -80,7 +80,8 @@ def copy_of(store: Store, left_out: list[str]) -> dict[str, bytes]:
     if total:
         left_out.append(
             f"{total - taken:,} of its {total:,} zarrs, and its root MOC. It is too large to send whole, "
-            f"so the target was given a sample of {taken:,} (--limit {DATASET_BYTES.name} and {DATASET_ITEMS.name})"
+            f"so the target was given a sample of {taken:,} "
+            f"(--limit {DATASET_BYTES.name} and {DATASET_ITEMS.name})"
         )
     return basket.files()
 

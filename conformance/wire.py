@@ -36,6 +36,7 @@ SCALARS = {
     OUTPUT: "the path of an empty folder to write into, as a string",
 }
 
+_MISFITS = (TypeError, KeyError, OverflowError)
 _INTEGER = re.compile(r"-?[0-9]{1,400}")
 _FLOAT = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf|infinity)", re.I | re.A)
 
@@ -69,7 +70,12 @@ def name_of(kind: Type) -> str:
 
 def encode(kind: Type, value: Any) -> Any:
     """Return the JSON form of a Python value. A record may be a mapping, or a sequence in field order."""
-    return _encoder(kind)(value)
+    try:
+        return _encoder(kind)(value)
+    except _MISFITS:
+        # Once more, slowly, to name the part that does not fit.
+        _checked(kind)(value)
+        raise WireError(f"{value!r:.200} is not of type {name_of(kind)}") from None
 
 
 def decode(kind: Type, form: Any) -> Any:
@@ -81,18 +87,24 @@ def decode(kind: Type, form: Any) -> Any:
 
 
 # A type is turned into a function once for a whole value, which may have millions of parts.
-def _encoder(kind: Type) -> Convert:
+def _encoder(kind: Type, of_part: Callable[[Type], Convert] | None = None) -> Convert:
+    of_part = of_part or _encoder
     if isinstance(kind, str):
-        convert = _ENCODERS[kind]
-    elif "optional" in kind:
-        return _or_null(_encoder(kind["optional"]))
-    else:
-        convert = _list_encoder(kind["list"]) if "list" in kind else _record_encoder(kind["record"])
+        return _ENCODERS[kind]
+    if "optional" in kind:
+        return _or_null(of_part(kind["optional"]))
+    return (
+        _list_encoder(of_part(kind["list"])) if "list" in kind else _record_encoder(kind["record"], of_part)
+    )
+
+
+def _checked(kind: Type) -> Convert:
+    convert = _encoder(kind, _checked)
 
     def checked(value: Any) -> Any:
         try:
             return convert(value)
-        except (TypeError, KeyError, OverflowError):
+        except _MISFITS:
             raise WireError(f"{value!r:.200} is not of type {name_of(kind)}") from None
 
     return checked
@@ -102,9 +114,7 @@ def _or_null(convert: Convert) -> Convert:
     return lambda value: None if value is None else convert(value)
 
 
-def _list_encoder(item: Type) -> Convert:
-    convert = _encoder(item)
-
+def _list_encoder(convert: Convert) -> Convert:
     def encode_list(value: Any) -> Any:
         if isinstance(value, str):
             raise TypeError
@@ -131,8 +141,8 @@ def _fields(fields: Mapping[str, Type], converter: Callable[[Type], Convert]) ->
     return convert_fields
 
 
-def _record_encoder(fields: Mapping[str, Type]) -> Convert:
-    convert = _fields(fields, _encoder)
+def _record_encoder(fields: Mapping[str, Type], of_part: Callable[[Type], Convert]) -> Convert:
+    convert = _fields(fields, of_part)
 
     def encode_record(value: Any) -> Any:
         if type(value) is dict or isinstance(value, Mapping):

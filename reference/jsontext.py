@@ -8,8 +8,9 @@ from typing import Any, NoReturn
 from reference.limits import JSON_BYTES, JSON_DEPTH, JSON_DIGITS, OverLimit
 
 # The closing quote is optional so that an unterminated string is scanned once, not once per quote.
-_STRINGS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_STRINGS = re.compile(rb'"[^"]*+"?')
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 
 class NotJson(ValueError):
@@ -41,8 +42,10 @@ def parse_json(data: bytes, allow_nan: bool = False) -> Any:
 
 
 def _depth(data: bytes) -> int:
-    brackets = _STRINGS.sub(b"", data).translate(None, _NOT_BRACKETS)
-    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)
+    structure = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NOT_STRUCTURE)
+    # Most strings hold no bracket, and go at once. Taking out two quotes moves nothing into or out of one.
+    brackets = _STRINGS.sub(b"", structure.replace(b'""', b""))
+    return max(accumulate(memoryview(brackets.translate(_STEPS)).cast("b")), default=0)
 
 
 def _integer(text: str) -> int:

@@ -157,7 +157,8 @@ class Host:
     def success(self, value: Any, kind: Any) -> Reply:
         try:
             form = self.wire.encode(kind, value)
-            if kind == "json" or not isinstance(form, str):
+            # Only a value of the type json, or a lone integer, can still be beyond JSON.
+            if kind == "int" or "json" in str(kind):
                 json.dumps(form, allow_nan=False)
         except Exception as error:
             return {"error": f"the function's result cannot be sent: {error}"}

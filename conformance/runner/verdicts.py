@@ -26,7 +26,8 @@ def missing_from(profile: Profile, claims: Claims, suite: Iterable[Group]) -> li
     lacked = {name for name, each in capabilities().items() if not each.optional} - claims.capabilities
     groups = [group for group in suite if group.operation.profile is profile] if lacked else []
     needed = {need for group in groups for case in group.cases for need in case.needs}
-    operations = [each.name for each in profiles().get(profile, []) if each.name not in claims.entries]
+    required = [each.name for each in profiles().get(profile, []) if not each.optional]
+    operations = [name for name in required if name not in claims.entries]
     return operations + [f"capability {name}" for name in sorted(needed & lacked)]
 
 

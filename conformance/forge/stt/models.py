@@ -89,9 +89,15 @@ def any_model(
             base[0] = replace(base[0], layers=(any_layer(rng, drawn[0], site),))
     levels = _any_levels(rng, bucket_ms, [tile.zoom for tile in base]) if one_in(rng, 3) else []
     unions = [tile for level in levels for tile in _unions(base, level, designs)]
-    tier = _any_summary_tier(rng, base) if summaries and one_in(rng, 4) else None
-    summarised = [_summary(tile, tier["variant_id"]) for tile in base if features_of(tile)] if tier else []
-    return Model([*base, *unions, *summarised], bucket_ms, levels, tier, designs, grid_metres)
+    model = Model([*base, *unions], bucket_ms, levels, None, designs, grid_metres)
+    return with_summary(rng, model) if summaries and one_in(rng, 4) else model
+
+
+def with_summary(rng: Random, model: Model) -> Model:
+    base = [tile for tile in model.tiles if tile.bucket_ms is None]
+    tier = _any_summary_tier(rng, base)
+    summarised = [_summary(tile, tier["variant_id"]) for tile in base if features_of(tile)]
+    return replace(model, tiles=[*model.tiles, *summarised], summary_tier=tier)
 
 
 def features_of(tile: Tile) -> list[Feature]:

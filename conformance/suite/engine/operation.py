@@ -111,6 +111,8 @@ class Operation:
     result: wire.Type
     oracle: Callable[..., Any]
     """Takes the arguments in order, and returns the result or raises `Rejected`."""
+    optional: bool = False
+    """A profile can pass without an optional operation."""
     domain: Domain | None = None
     """Where the summary rules some arguments out. The oracle and `classify` need not check for those."""
     permitted: Callable[..., Sequence[Any]] | None = None

@@ -27,10 +27,10 @@ LAYOUT = Requirement(
 )
 LAYER_LIMIT = Requirement(
     "stt/12/frame-limits",
-    "A writer fails rather than wrap when a tile has over 65,535 layers or a section of 4 GiB or more.",
+    "A writer fails rather than wrap when a tile has over 65,535 layers, a layer name of over 65,535 bytes "
+    "or a section of 4 GiB or more.",
     why="The wrapped count describes a different, smaller tile.",
-    unobservable="A case would have to send a target gigabytes. A wrapped count shows as a broken frame "
-    "layout.",
+    must_refuse=True,
 )
 LAYER_NAMES = Requirement(
     "stt/5.2/layers-distinct",
@@ -238,6 +238,13 @@ VERTEX_TIME_PRECISION = Requirement(
     "A writer takes the first vertex time form whose step is within its precision ceiling, 1000 ms by "
     "default.",
     why="A coarser step moves vertices in time by more than the user allowed.",
+)
+NARROWEST = Requirement(
+    "stt/5.2.6/narrowest-width",
+    "A writer stores triangles, vertex time steps and quantized properties in 16 bits where they fit. "
+    "Readers take either width, so this only warns.",
+    why="The column is twice as large, and has another content address than from other writers.",
+    level=Level.SHOULD,
 )
 VQ_DECODE = Requirement(
     "stt/5.2.6/vq-values",

@@ -64,6 +64,12 @@ COORD_QUANT = Requirement(
     "each axis. They decode to origin + index * step.",
     why="Grid indices read as degrees put features nowhere.",
 )
+GRID = Requirement(
+    "stt/payload/coordinate-grid",
+    "For a precision of m metres, a writer's grid starts at longitude -180, latitude -90 and altitude 0, "
+    "with steps of m / 111320 degrees and m metres, and is the same in every tile.",
+    why="A feature that lies in several tiles would be in another place in each.",
+)
 ELEVATION = Requirement(
     "stt/payload/elevation",
     "A point list of width 3 holds longitude, latitude and altitude; the width is the only sign of it.",
@@ -154,6 +160,12 @@ ATTR_QUANT = Requirement(
     "A property is UInt16 or Int32 exactly when `qa` lists it, and then decodes to o + q * s. "
     "Both the affine and the width may change from tile to tile.",
     why="Indices are shown as values, or values on another tile's scale.",
+)
+ATTR_AFFINE = Requirement(
+    "stt/payload/attribute-affine",
+    "A writer quantizes a property from its least finite value. Integers that span less than 2^31 get step "
+    "1, and a column with a magnitude of 2^31 - 1 or more stays Float64.",
+    why="Counts come back as fractions, and large ids as other ids.",
 )
 DICTIONARIES = Requirement(
     "stt/payload/dictionaries",

@@ -15,7 +15,9 @@ def require_writable(tiles: Sequence[Tile], options: WriteOptions) -> None:
     if not tiles:
         raise Rejected(manifest.SCHEMA, "a dataset needs at least one tile")
     reach = {level["bucket_ms"]: level["max_zoom_level"] for level in options.temporal_lod}
-    addresses = set()
+    addresses, adaptive = set(), options.adaptive_boundaries is not None
+    if any(before >= after for before, after in pairwise(options.adaptive_boundaries or ())):
+        raise Rejected(time.ADAPTIVE_BOUNDARIES, "the adaptive boundaries do not ascend")
     for tile in tiles:
         width = tile.bucket_ms or options.bucket_ms
         place = f"tile {tile.zoom}/{tile.x}/{tile.y} at {tile.time_start}"
@@ -27,13 +29,12 @@ def require_writable(tiles: Sequence[Tile], options: WriteOptions) -> None:
             raise Rejected(time.TIER, f"{place} belongs to no level in temporal_lod")
         if tile.time_start < 0:
             raise Rejected(time.NON_NEGATIVE, f"{place} is before 1970")
-        if tile.time_start % width:
+        if tile.time_start % width and not adaptive:
             raise Rejected(time.BUCKET_ALIGNED, f"{place} does not start at a multiple of {width}")
+        bucket = range(tile.time_start, I64_MAX + 1 if adaptive else tile.time_start + width)
         for layer in tile.layers:
             for feature in layer.features:
-                for requirement, problem in _faults(
-                    feature, layer, range(tile.time_start, tile.time_start + width)
-                ):
+                for requirement, problem in _faults(feature, layer, bucket):
                     raise Rejected(requirement, f"feature {feature.id} in {place} {problem}")
 
 

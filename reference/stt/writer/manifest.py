@@ -42,6 +42,7 @@ def build_manifest(
         "variants": _variants(staged, options),
         "compression": "zstd" if options.compress_blobs else "none",
         "blobOrdering": str(options.blob_order),
+        "adaptiveBoundaries": list(options.adaptive_boundaries or ()),
         "directory": dict(directory.pointer),
         "packs": [{"key": pack_key(pack), "length": len(pack)} for pack in packs],
         "metadata": _metadata(tiles, staged, options) | dict(options.metadata),

@@ -19,6 +19,8 @@ class WriteOptions:
     """The levels, as the metadata holds them. The caller supplies their tiles."""
     summary_tier: Mapping[str, Any] | None = None
     """As the metadata holds it. The caller supplies its tiles."""
+    adaptive_boundaries: Sequence[int] | None = None
+    """Any list, even an empty one, makes the build adaptive: a tile may start at any time and has no end."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """Keys to add to the derived metadata, or to replace in it."""
     stac: bool = False

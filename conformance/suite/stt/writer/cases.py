@@ -1,13 +1,9 @@
 """Tiles to write. A fault is blamed on the requirement that the output breaks, whichever case shows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from conformance.forge.stt.recipe import HOUR
-from conformance.suite.engine.family import Draft, accepts, family
-from conformance.suite.stt.shapes import tile_form
-from conformance.suite.stt.specimen import Specimen
+from conformance.suite.engine.family import Draft, family
 from conformance.suite.stt.specimens import containers, extremes, frames, payloads, tiers
 from conformance.suite.stt.specimens.scenes import (
     DAY,
@@ -25,35 +21,13 @@ from conformance.suite.stt.specimens.scenes import (
     timed,
     with_columns,
 )
+from conformance.suite.stt.writer.drafts import LOSSY, writing
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.constants import U32_MAX, BlobOrder, GeometryKind
 from reference.stt.features import NUMBER, Feature, Layer, Tile
 from reference.stt.requirements import directory, frame, manifest, objects, payload, time
 
-_LOSSLESS = {
-    "pack_target_bytes": None,
-    "page_entries": None,
-    "blob_order": None,
-    "compact_times": True,
-    "coordinate_metres": None,
-    "quantize_attributes": False,
-    "quantize_vertex_values": False,
-    "vertex_time_precision_ms": 1,
-}
-_LOSSY: dict[str, Any] = {
-    "coordinate_metres": 1.0,
-    "quantize_attributes": True,
-    "quantize_vertex_values": True,
-}
 _YEAR = 365 * DAY
-
-
-def _write(
-    name: str, source: Specimen | Sequence[Tile], bucket_ms: int = HOUR, lod: Any = (), **options: Any
-) -> Draft:
-    tiles = [piece.tile for piece in source.pieces] if isinstance(source, Specimen) else source
-    forms = [tile_form(each) for each in reversed(tiles)]
-    return accepts(name, tiles=forms, bucket_ms=bucket_ms, temporal_lod=lod, options=_LOSSLESS | options)
 
 
 def _block() -> list[Tile]:
@@ -78,15 +52,15 @@ def lossless() -> Iterator[Draft]:
         extremes.SCATTERED_NULLS,
         extremes.ONE_BUCKET,
     ):
-        yield _write(specimen.name, specimen)
+        yield writing(specimen.name, specimen)
 
 
 @family(objects.ROUND_TRIP, WRITE, hunts="Quantization that truncates, wraps, or is coarser than permitted.")
 def lossy() -> Iterator[Draft]:
     shapes = [tile(points(name="stops"), lines(name="routes"), polygons(name="plots"))]
-    yield _write("metre-grid", shapes, coordinate_metres=1.0)
-    yield _write("finest-grid", payloads.HEMISPHERES, coordinate_metres=0.02)
-    yield _write("altitudes-on-grid", [tile(lifted(points(), 1200.8, -30.8, 0))], coordinate_metres=1.0)
+    yield writing("metre-grid", shapes, coordinate_metres=1.0)
+    yield writing("finest-grid", payloads.HEMISPHERES, coordinate_metres=0.02)
+    yield writing("altitudes-on-grid", [tile(lifted(points(), 1200.8, -30.8, 0))], coordinate_metres=1.0)
     columns: dict[str, list[float | None]] = {
         "level": [0.1, 0.40002, 0.9],
         "count": [-5.0, 2e6, 77.0],
@@ -94,7 +68,7 @@ def lossy() -> Iterator[Draft]:
         "none": [None] * 3,
     }
     layer = with_columns(points(), {name: (NUMBER, values) for name, values in columns.items()})
-    yield _write("attributes", [tile(layer)], quantize_attributes=True)
+    yield writing("attributes", [tile(layer)], quantize_attributes=True)
 
 
 @family(
@@ -103,14 +77,14 @@ def lossy() -> Iterator[Draft]:
     hunts="A form used and not declared, or an empty list of capabilities.",
 )
 def capabilities() -> Iterator[Draft]:
-    yield _write("none", containers.PLAIN, compact_times=False)
-    yield _write("altitudes", payloads.ALTITUDES, compact_times=False)
-    yield _write("partial-triangles", payloads.PARTIAL_TRIANGLES, compact_times=False)
-    yield _write(
+    yield writing("none", containers.PLAIN, compact_times=False)
+    yield writing("altitudes", payloads.ALTITUDES, compact_times=False)
+    yield writing("partial-triangles", payloads.PARTIAL_TRIANGLES, compact_times=False)
+    yield writing(
         "vertex-times-from-start", payloads.OWN_STEPS, compact_times=False, vertex_time_precision_ms=8
     )
-    yield _write(
-        "every-loss", [tile(points(name="stops")), payloads.QUANTIZED_VALUES.pieces[1].tile], **_LOSSY
+    yield writing(
+        "every-loss", [tile(points(name="stops")), payloads.QUANTIZED_VALUES.pieces[1].tile], **LOSSY
     )
 
 
@@ -120,13 +94,13 @@ def capabilities() -> Iterator[Draft]:
     hunts="Rows left unsorted, ties reordered, or a column sorted apart from the rest.",
 )
 def row_order() -> Iterator[Draft]:
-    yield _write("backwards", frames.UNSORTED)
+    yield writing("backwards", frames.UNSORTED)
     # Unstable sorts tend to keep the order of up to 20 items.
     rows = [Feature(row * 7 % 40, at(0, row * 5 % 3), at(0, 50 - row), near(row, 0)) for row in range(40)]
-    yield _write("ties", [tile(Layer("default", GeometryKind.POINT, tuple(rows)))])
+    yield writing("ties", [tile(Layer("default", GeometryKind.POINT, tuple(rows)))])
     routes = having(timed(lines(), (0, 5, 9), None, (1, 2, 3, 4)), vertex_value=[None, (1.0, 2.0), None])
     plots = polygons(name="plots", parts=True, filled=[0, 1, 2])
-    yield _write("lists", [tile(*(replace(each, features=each.features[::-1]) for each in (routes, plots)))])
+    yield writing("lists", [tile(*(replace(each, features=each.features[::-1]) for each in (routes, plots)))])
 
 
 @family(
@@ -136,14 +110,14 @@ def row_order() -> Iterator[Draft]:
 )
 def time_forms() -> Iterator[Draft]:
     first = points().features[0].start_time
-    yield _write("instants", payloads.INSTANTS)
-    yield _write("one-instant", [tile(having(points(), end_time=[first, at(0, 30), at(0, 40)]))])
+    yield writing("instants", payloads.INSTANTS)
+    yield writing("one-instant", [tile(having(points(), end_time=[first, at(0, 30), at(0, 40)]))])
     for name, span in {"fits": U32_MAX, "one-over": U32_MAX + 1}.items():
-        yield _write(f"duration-{name}", [tile(having(points(), end_time=[first + span, at(1), at(1)]))])
+        yield writing(f"duration-{name}", [tile(having(points(), end_time=[first + span, at(1), at(1)]))])
         year = instants(having(points(), start_time=[55 * _YEAR + offset for offset in (9, 10, 9 + span)]))
-        yield _write(f"start-{name}", [replace(tile(year), time_start=55 * _YEAR)], bucket_ms=_YEAR)
-    yield _write("empty-tile", [tile(points(0)), emptied(points(1))])
-    yield _write("at-the-epoch", payloads.AT_THE_EPOCH)
+        yield writing(f"start-{name}", [replace(tile(year), time_start=55 * _YEAR)], bucket_ms=_YEAR)
+    yield writing("empty-tile", [tile(points(0)), emptied(points(1))])
+    yield writing("at-the-epoch", payloads.AT_THE_EPOCH)
 
 
 @family(frame.VERTEX_TIME_PRECISION, WRITE, hunts="A step past the ceiling, or one too small for its width.")
@@ -157,55 +131,55 @@ def vertex_times() -> Iterator[Draft]:
         ("step-past-ceiling", 10 * DAY, 1000),
     ]:
         layer = timed(lines(), (0, span // 3 + 1, span), None, None)
-        yield _write(name, [tile(layer)], vertex_time_precision_ms=ceiling)
-    yield _write("short-trips", [tile(timed(lines(), (0, 1, 65_535), None, (0, 5, 6, 7)))])
-    yield _write("vertex-before-start", [tile(timed(lines(), (0, 1, 2), None, (-1, 5, 6, 7)))])
+        yield writing(name, [tile(layer)], vertex_time_precision_ms=ceiling)
+    yield writing("short-trips", [tile(timed(lines(), (0, 1, 65_535), None, (0, 5, 6, 7)))])
+    yield writing("vertex-before-start", [tile(timed(lines(), (0, 1, 2), None, (-1, 5, 6, 7)))])
 
 
 @family(frame.VQ_AFFINE, WRITE, hunts="The largest value on the marker for NaN, or a column without a range.")
 def vertex_values() -> Iterator[Draft]:
-    yield _write("ranges", payloads.QUANTIZED_VALUES, quantize_vertex_values=True)
-    yield _write("matrix", payloads.QUANTIZED_MATRIX, quantize_vertex_values=True)
+    yield writing("ranges", payloads.QUANTIZED_VALUES, quantize_vertex_values=True)
+    yield writing("matrix", payloads.QUANTIZED_MATRIX, quantize_vertex_values=True)
     layer = having(lines(), vertex_value=[(0.0, 1.0, 0.875), (NAN, 0.375), None])
-    yield _write("between-steps", [tile(layer)], quantize_vertex_values=True)
+    yield writing("between-steps", [tile(layer)], quantize_vertex_values=True)
 
 
 @family(
     payload.PROPERTIES_STABLE, WRITE, hunts="A column dropped or retyped by what one tile happens to hold."
 )
 def columns_by_tile() -> Iterator[Draft]:
-    yield _write("exact", payloads.WIDTHS)
-    yield _write("quantized", payloads.WIDTHS, quantize_attributes=True)
+    yield writing("exact", payloads.WIDTHS)
+    yield writing("quantized", payloads.WIDTHS, quantize_attributes=True)
 
 
 @family(frame.PART_OFFSETS_PRESENCE, WRITE, hunts="`part_offsets` written for holes, always, or never.")
 def parts() -> Iterator[Draft]:
-    yield _write("some-tiles", payloads.PARTS)
+    yield writing("some-tiles", payloads.PARTS)
 
 
 @family(payload.TRIANGLES, WRITE, hunts="Indices counted through the layer, not the feature.")
 def given_triangles() -> Iterator[Draft]:
-    yield _write("all-filled", payloads.TRIANGLES)
+    yield writing("all-filled", payloads.TRIANGLES)
 
 
 @family(time.TIME_END, WRITE, hunts="The bucket's end, or the last row's, taken for the latest end.")
 def spans() -> Iterator[Draft]:
-    yield _write("atlas", tiers.ATLAS)
+    yield writing("atlas", tiers.ATLAS)
     long_first = having(points(name="stops"), end_time=[at(7), at(0, 20), at(0, 30)])
-    yield _write("first-row-ends-last", [tile(long_first, lines())])
-    yield _write("second-layer-ends-last", [tile(lines(), long_first)])
+    yield writing("first-row-ends-last", [tile(long_first, lines())])
+    yield writing("second-layer-ends-last", [tile(lines(), long_first)])
 
 
 @family(manifest.BOUNDS, WRITE, hunts="Bounds taken from first vertices or centroids.")
 def bounds() -> Iterator[Draft]:
-    yield _write("lines", payloads.LINES)
-    yield _write("polygons", payloads.POLYGONS)
+    yield writing("lines", payloads.LINES)
+    yield writing("polygons", payloads.POLYGONS)
 
 
 @family(time.TIER, WRITE, hunts="A level's tiles stored without their width, or merged with base tiles.")
 def levels() -> Iterator[Draft]:
     for name, size in {"single": None, "paged": 4}.items():
-        yield _write(name, tiers.LOD, lod=tiers.LOD.settings["metadata.temporal_lod"], page_entries=size)
+        yield writing(name, tiers.LOD, lod=tiers.LOD.settings["metadata.temporal_lod"], page_entries=size)
 
 
 @family(
@@ -214,7 +188,7 @@ def levels() -> Iterator[Draft]:
     hunts="A box rounded inward, or a leaf described by its first or last entry.",
 )
 def pages() -> Iterator[Draft]:
-    return (_write(f"{size}-a-leaf", tiers.ATLAS, page_entries=size) for size in (1, 3, 8, 4096))
+    return (writing(f"{size}-a-leaf", tiers.ATLAS, page_entries=size) for size in (1, 3, 8, 4096))
 
 
 @family(
@@ -223,25 +197,25 @@ def pages() -> Iterator[Draft]:
     hunts="A pack closed too late, a blob split, or offsets that run on across packs.",
 )
 def packs() -> Iterator[Draft]:
-    yield _write("several-blobs-a-pack", _block(), pack_target_bytes=700, page_entries=5)
-    yield _write("blobs-over-target", containers.PAGED, pack_target_bytes=16)
+    yield writing("several-blobs-a-pack", _block(), pack_target_bytes=700, page_entries=5)
+    yield writing("blobs-over-target", containers.PAGED, pack_target_bytes=16)
 
 
 @family(objects.DEDUPLICATED, WRITE, hunts="Equal blobs stored again, or shared only within a pack.")
 def duplicates() -> Iterator[Draft]:
-    yield _write("one-pack", containers.SHARED_BLOBS)
-    yield _write("many-packs", containers.SHARED_BLOBS, pack_target_bytes=16)
+    yield writing("one-pack", containers.SHARED_BLOBS)
+    yield writing("many-packs", containers.SHARED_BLOBS, pack_target_bytes=16)
 
 
 @family(objects.BLOB_ORDER, WRITE, hunts="One order declared and another laid down.")
 def orders() -> Iterator[Draft]:
-    return (_write(order.value, _block(), blob_order=order.value) for order in BlobOrder)
+    return (writing(order.value, _block(), blob_order=order.value) for order in BlobOrder)
 
 
 @family(
     objects.REPRODUCIBLE, WRITE, hunts="A clock, a hash order or a thread's timing in the bytes.", twice=True
 )
 def written_twice() -> Iterator[Draft]:
-    yield _write("layers", frames.LAYERS, **_LOSSY)
-    yield _write("pages-and-packs", _block(), page_entries=5, pack_target_bytes=700)
-    yield _write("texts", payloads.TAIL_DICTIONARIES)
+    yield writing("layers", frames.LAYERS, **LOSSY)
+    yield writing("pages-and-packs", _block(), page_entries=5, pack_target_bytes=700)
+    yield writing("texts", payloads.TAIL_DICTIONARIES)

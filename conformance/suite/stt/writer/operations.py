@@ -1,11 +1,13 @@
 """Writing a dataset from given tiles."""
 
+from dataclasses import replace
+
 from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.profiles import STT_WRITER
 from conformance.suite.stt import shapes
-from conformance.suite.stt.writer import judge, oracle
-from conformance.wire import BOOL, F64, INT, NOTHING, OUTPUT, TEXT, U64, list_of, optional, record
-from reference.stt.requirements import objects
+from conformance.suite.stt.writer import draws, judge, oracle
+from conformance.wire import BOOL, F64, I64, INT, NOTHING, OUTPUT, TEXT, U64, list_of, optional, record
+from reference.stt.requirements import objects, payload, time
 
 OPTIONS = record(
     pack_target_bytes=optional(INT),
@@ -28,9 +30,10 @@ WRITE = Operation(
     "other polygons. Follow each option that the writer has, and ignore the others: `pack_target_bytes`; "
     "`page_entries`, which asks for a paged directory however small; `blob_order`, a value of "
     "`blobOrdering`; `compact_times`; and four that permit a loss, without which values must be exact. "
-    "`coordinate_metres` permits that grid step, `quantize_attributes` 65,535 steps over a number column's "
-    "range in the dataset, `quantize_vertex_values` 65,534 steps over a per-vertex column's range in a "
-    "layer, and `vertex_time_precision_ms` that step of time.",
+    "`coordinate_metres` permits that grid step, `quantize_attributes` the payload page's automatic steps "
+    "(1 for integers, none for huge values, else 65,535 over a number column's range in the dataset), "
+    "`quantize_vertex_values` 65,534 steps over a per-vertex column's range in a layer, and "
+    "`vertex_time_precision_ms` that step of time. Refuse tiles that the format cannot hold.",
     profile=STT_WRITER,
     requirement=objects.ROUND_TRIP,
     parameters={
@@ -42,8 +45,56 @@ WRITE = Operation(
     },
     result=NOTHING,
     oracle=oracle.write,
+    generate_dataset=draws.any_writing,
     judge=judge.sound_and_faithful,
     comparison="The dataset must be valid, and reading it must give the tiles back, with each layer's rows "
     "stably sorted by start time: quantized values within half a step, and vertex times within less than a "
-    "step.",
+    "step. Its grids, steps and bucket widths must be those that the arguments call for.",
+)
+
+SUMMARY_TIER = record(
+    variant_id=INT,
+    scheme=TEXT,
+    min_zoom=INT,
+    max_zoom=INT,
+    cell_resolution_per_zoom=list_of(INT),
+    columns=list_of(record(name=TEXT, agg=TEXT)),
+    layer_name=TEXT,
+    sub_buckets=INT,
+)
+WRITE_SUMMARY = replace(
+    WRITE,
+    name="stt_write_summary",
+    summary="As `stt_write`, for a dataset with a summary tier and no LOD levels. `summary_tier` is what the "
+    "metadata must say. The tiles of its variant are already aggregated: each row is a cell, whose index is "
+    "its id. The others are of variant 0.",
+    requirement=payload.SUMMARY_LAYER,
+    parameters={
+        "tiles": list_of(shapes.TILE),
+        "bucket_ms": U64,
+        "summary_tier": SUMMARY_TIER,
+        "options": OPTIONS,
+        "output": OUTPUT,
+    },
+    oracle=oracle.write_summary,
+    generate_dataset=draws.any_summary_writing,
+    optional=True,
+)
+WRITE_ADAPTIVE = replace(
+    WRITE,
+    name="stt_write_adaptive",
+    summary="As `stt_write`, for an adaptive build with no LOD levels. Each tile is a window of any length, "
+    "so its `time_start` need not be a multiple of `bucket_ms`, which is only recorded. `boundaries` are the "
+    "ascending times for the manifest's `adaptiveBoundaries`, and may be none.",
+    requirement=time.ADAPTIVE_BOUNDARIES,
+    parameters={
+        "tiles": list_of(shapes.TILE),
+        "bucket_ms": U64,
+        "boundaries": list_of(I64),
+        "options": OPTIONS,
+        "output": OUTPUT,
+    },
+    oracle=oracle.write_adaptive,
+    generate_dataset=draws.any_adaptive_writing,
+    optional=True,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from conformance.suite.stt.shapes import Form, tile_from
 from reference.files import write_folder
@@ -11,11 +12,26 @@ from reference.stt.constants import BlobOrder
 def write(
     tiles: Sequence[Form], bucket_ms: int, temporal_lod: Sequence[Form], options: Form, output: str
 ) -> None:
+    _write(tiles, options, output, bucket_ms=bucket_ms, temporal_lod=temporal_lod)
+
+
+def write_summary(
+    tiles: Sequence[Form], bucket_ms: int, summary_tier: Form, options: Form, output: str
+) -> None:
+    _write(tiles, options, output, bucket_ms=bucket_ms, summary_tier=summary_tier)
+
+
+def write_adaptive(
+    tiles: Sequence[Form], bucket_ms: int, boundaries: Sequence[int], options: Form, output: str
+) -> None:
+    _write(tiles, options, output, bucket_ms=bucket_ms, adaptive_boundaries=boundaries)
+
+
+def _write(tiles: Sequence[Form], options: Form, output: str, **tiers: Any) -> None:
     from reference.stt.writer import WriteOptions, write_dataset
 
     chosen = WriteOptions(
-        bucket_ms=bucket_ms,
-        temporal_lod=temporal_lod,
+        **tiers,
         pack_bytes=options["pack_target_bytes"] or WriteOptions.pack_bytes,
         page_entries=options["page_entries"],
         blob_order=BlobOrder(options["blob_order"] or WriteOptions.blob_order),

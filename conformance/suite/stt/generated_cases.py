@@ -5,6 +5,7 @@ from conformance.suite.stt.bundle.operations import PACK, UNPACK
 from conformance.suite.stt.capabilities import REGISTRY
 from conformance.suite.stt.reader.operations import LIST, OPEN, QUERY, READ
 from conformance.suite.stt.wire import HTTP_READ
+from conformance.suite.stt.writer.operations import WRITE
 
 GENERATED = [
     generated_family(OPEN, 10),
@@ -12,6 +13,7 @@ GENERATED = [
     generated_family(READ, 80, REGISTRY),
     generated_family(QUERY, 60),
     generated_family(HTTP_READ, 16),
+    generated_family(WRITE, 16),
     generated_family(PACK, 8),
     generated_family(UNPACK, 8),
 ]

@@ -17,12 +17,17 @@ from reference.stt.requirements import manifest, objects, time
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
 
-_ONLY_FOR_FIXED_BUCKETS = time.BUCKET_ALIGNED, time.BUCKET_ASSIGNMENT, time.RANGE_START
+_EXEMPT = {
+    # Without boundaries, nothing in the output tells the validator that the build is adaptive.
+    "boundaries": (time.BUCKET_ALIGNED, time.BUCKET_ASSIGNMENT, time.RANGE_START),
+    # The bounds may take in the centres of cells, which can lie far from the raw features.
+    "summary_tier": (manifest.BOUNDS_TIGHT,),
+}
+"""What does not bind an operation that has this parameter."""
 
 
 def sound_and_faithful(trial: Trial) -> Miss | None:
-    # Without boundaries, nothing in the output tells the validator that the build is adaptive.
-    exempt = _ONLY_FOR_FIXED_BUCKETS if "boundaries" in trial.arguments else ()
+    exempt = [each for name in _EXEMPT.keys() & trial.arguments.keys() for each in _EXEMPT[name]]
     return next((miss for miss in _misses(trial) if miss.requirement not in exempt), None)
 
 

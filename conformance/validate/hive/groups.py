@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from conformance.validate.engine.rules import PASSED, Check, Skip, Verdicts, passed, rule
 from conformance.validate.hive.axes import Axes
+from conformance.validate.hive.builds import ARRAYS
 from conformance.validate.hive.chunks import Values, read_array
 from conformance.validate.hive.coverage import Coverage
-from conformance.validate.hive.hashes import Hashed, StatedHashes
+from conformance.validate.hive.dggs_keys import DggsKeys
+from conformance.validate.hive.hashes import Hashed, StatedHashes, source_of
 from conformance.validate.hive.hierarchy import (
     NODE,
     Consolidated,
@@ -31,6 +33,7 @@ from reference.mortie.hive.stamps import METADATA_NAME
 from reference.mortie.layout import MAX_ORDER
 from reference.mortie.requirements import dggs
 from reference.mortie.requirements import leaf_data as rules
+from reference.mortie.requirements.hive import SIDECAR_AGREES
 from reference.requirement import Rejected, Requirement
 
 _ORDERS = {str(order): order for order in range(MAX_ORDER + 1)}
@@ -52,12 +55,23 @@ def check_hierarchy(zarr: Zarr, cell_order: int | None = None, coverage: Coverag
     if not _Hierarchy(site, zarr, nodes, stated.digests, members, cell_order).apply():
         return True
     Consolidated(site, zarr, nodes).apply()
-    agrees = True
+    agrees, forms = True, []
+    sound = None not in nodes.values() and stated.digests.keys() <= nodes.keys()
     for path, arrays in members.items():
         group = _Group(site.at(path), zarr, nodes, stated.digests, path, _layouts(site, nodes, arrays))
         group.apply()
         agrees &= group.read_arrays(coverage if path == str(cell_order) else None)
+        forms += [f"{name} ({_type_of(each)})" for name, each in group.layouts.items() if name != MORTON]
+        sound &= len(group.layouts) == len(arrays)
+    # Without a listing, only the hashes name every array.
+    if cell_order is not None and sound and (zarr.contents.keys is not None or stated.digests):
+        site.summary.add_trait(ARRAYS, tuple(sorted(forms)), zarr.product.at(zarr.path).folder)
     return agrees
+
+
+def _type_of(layout: Layout) -> str:
+    data_type = layout.document["data_type"]
+    return data_type if isinstance(data_type, str) else str(data_type["name"])
 
 
 @dataclass
@@ -79,13 +93,14 @@ class _Hierarchy(ZarrPart):
             raise Rejected(rules.CELL_GROUP, message, actual=sorted(groups))
         yield PASSED
 
-    @rule(rules.CONTENT_HASHES)
+    @rule(rules.CONTENT_HASHES, SIDECAR_AGREES)
     def has_each_hashed_array(self) -> Verdicts:
+        name, requirement = source_of(self.zarr)
         for path in sorted(self.hashes.keys() - self.nodes.keys()):
-            message = "the stamp has a hash for this array, which does not exist"
-            yield Check(True, message, at=self.site.at(path), things=0)
+            message = f"the {name} has a hash for this array, which does not exist"
+            yield Check(True, message, of=requirement, at=self.site.at(path), things=0)
         if not self.zarr.shallow and any(set(paths) - self.hashes.keys() for paths in self.members.values()):
-            yield Skip("Lost or altered values, in zarrs whose stamps lack content_hashes for an array")
+            yield Skip("Lost or altered values, in zarrs that lack content_hashes for an array")
 
 
 def _layouts(site: Site, nodes: Nodes, arrays: list[str]) -> dict[str, Layout]:
@@ -135,6 +150,8 @@ class _Group(ZarrPart):
         self.has_block = isinstance(attributes.get("dggs"), dict)
         yield from dggs_faults(attributes, self.order)
         yield from [PASSED] if self.has_block else passed(dggs.BLOCK)
+        if self.has_block:
+            DggsKeys(self.site, attributes["dggs"]).apply()
         if not self.has_block:
             yield Skip("A group's grid name, convention entry and latitude, where it has no dggs block")
         elif latitude := latitude_of(attributes):
@@ -178,8 +195,10 @@ class _Group(ZarrPart):
     def read_arrays(self, coverage: Coverage | None) -> bool:
         """Return False if they contradict the coverage."""
         site, layouts, zarr, depth = self.site, self.layouts, self.zarr, self.depth
+        if MORTON not in layouts and is_array(self.nodes.get(join(self.path, MORTON))):
+            depth = None  # The coordinate decides the length of the axis, and it could not be opened.
         dense = depth is not None and (axes := Axes(site, layouts, depth)).apply() and axes.is_dense
-        if not dense and (depth is not None or MORTON in layouts):
+        if not dense and (self.depth is not None or MORTON in layouts):
             site.findings.skip(
                 "The places of words, and coverage against arrays, where the axis is not dense"
             )
@@ -201,7 +220,7 @@ class _Group(ZarrPart):
                 trusted = None if counts and counts.is_faulty else coverage
                 checks[name].append(Coordinate(here, layout, zarr.shard, depth if dense else None, trusted))
             if path in self.hashes:
-                checks[name].append(Hashed(here, layout, self.hashes[path]))
+                checks[name].append(Hashed(here, layout, self.hashes[path], source_of(zarr)))
             if name in rows:
                 checks[name].append(rows[name])
             read_array(here, layout, zarr.contents.under(path), checks[name], zarr.shallow)

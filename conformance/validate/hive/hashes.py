@@ -12,11 +12,28 @@ from conformance.validate.engine.rules import Check, Verdicts, rule
 from conformance.validate.hive.chunks import Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.site import Site
-from conformance.validate.hive.zarrs import ZarrPart
+from conformance.validate.hive.zarrs import Zarr, ZarrPart
 from reference.limits import MIB
+from reference.mortie.hive.documents import Document, object_at
 from reference.mortie.hive.stamps import combined_hash
 from reference.mortie.limits import CHUNK_BYTES, DECODED_BYTES
+from reference.mortie.requirements.hive import SIDECAR_AGREES
 from reference.mortie.requirements.leaf_data import CONTENT_HASHES
+from reference.requirement import Requirement
+
+
+def digests_in(record: Document) -> dict[str, str] | None:
+    """Return the hashes by array in a stamp or a stats sidecar, if it has them in that form."""
+    digests = object_at(record, "content_hashes").get("arrays")
+    is_sound = isinstance(digests, dict) and all(isinstance(digest, str) for digest in digests.values())
+    return digests if is_sound else None
+
+
+def source_of(zarr: Zarr) -> tuple[str, Requirement]:
+    """Where a zarr's hashes are, and what a mismatch breaks. Unlike a stamp, a sidecar may be stale."""
+    if zarr.stamp.get("content_hashes") is None:
+        return "stats sidecar", SIDECAR_AGREES
+    return "stamp", CONTENT_HASHES
 
 
 class StatedHashes(ZarrPart):
@@ -24,9 +41,9 @@ class StatedHashes(ZarrPart):
     def are_digests_by_path(self) -> Verdicts:
         self.digests: dict[str, str] = {}
         if (stated := self.zarr.stamp.get("content_hashes")) is None:
+            self.digests = self.zarr.recorded_hashes
             return
-        digests = stated.get("arrays") if isinstance(stated, dict) else None
-        if not isinstance(digests, dict) or not all(isinstance(digest, str) for digest in digests.values()):
+        if (digests := digests_in(self.zarr.stamp)) is None:
             yield Check(True, "content_hashes.arrays does not map paths to digests", actual=stated)
             return
         self.digests, real = digests, combined_hash(digests.values())
@@ -39,6 +56,7 @@ class Hashed(Values):
     """Hashes one-dimensional blocks as they come. Others are gathered into one row of chunks at a time."""
 
     stated: str
+    source: tuple[str, Requirement]
     _hash: "hashlib._Hash" = field(default_factory=hashlib.sha256)
     _hashed: int = 0
     _slab: Block | None = None
@@ -59,12 +77,14 @@ class Hashed(Values):
         place = tuple(slice(at, at + size) for at, size in zip(corner, values.shape, strict=True))
         self._slab.values[place] = values
 
-    @rule(CONTENT_HASHES)
+    @rule(CONTENT_HASHES, SIDECAR_AGREES)
     def have_the_stated_hash(self) -> Verdicts:
         self._flush()
         self._fill_to(self.layout.size)
         digest = self._hash.hexdigest()
-        yield Check(digest != self.stated, "its values do not have the stamp's hash", self.stated, digest)
+        name, requirement = self.source
+        message = f"its values do not have the {name}'s hash"
+        yield Check(digest != self.stated, message, self.stated, digest, of=requirement)
 
     def _flush(self) -> None:
         if self._slab:

@@ -16,14 +16,14 @@ from zarr.core.buffer import default_buffer_prototype
 from zarr.storage import MemoryStore
 
 from reference.mortie.hive.documents import Document, is_integer
+from reference.mortie.hive.extensions import plain_array
 from reference.mortie.hive.stamps import METADATA_NAME
 from reference.mortie.requirements.leaf_data import ZARR_METADATA
-from reference.requirement import Rejected, Unsupported
+from reference.requirement import Rejected
 
 Index = tuple[int, ...]
 
-_RAGGED_TYPES = ("variable_length_bytes", "bytes", "string")
-_REQUIRED = ("zarr_format", "shape", "data_type", "chunk_grid", "chunk_key_encoding", "fill_value", "codecs")
+_RAGGED_TYPES = ("variable_length_bytes", "string")
 _quiet = threading.Lock()
 
 
@@ -80,30 +80,29 @@ def layout_of(metadata: Document) -> Layout:
 
 @lru_cache(maxsize=128)
 def _layout(text: str) -> Layout:
-    document = json.loads(text)
-    if absent := [key for key in _REQUIRED if key not in document]:
-        raise Rejected(ZARR_METADATA, f"the array's metadata lacks {', '.join(absent)}")
-    try:
-        array = open_with_zarr({METADATA_NAME: text.encode()})
-    except Exception as error:  # zarr refuses metadata with exceptions of many types
-        raise Rejected(
-            ZARR_METADATA, f"zarr cannot open the array: {type(error).__name__}: {error}"
-        ) from None
+    document = plain_array(json.loads(text))
     grid, encoding = named(document["chunk_grid"]), named(document["chunk_key_encoding"])
-    if grid[0] != "regular" or encoding[0] not in ("default", "v2") or document.get("storage_transformers"):
-        raise Unsupported(ZARR_METADATA, "the array uses an extension for its grid, keys or storage")
-    shape, chunk_shape = document["shape"], grid[1]["chunk_shape"]
+    shape, chunk_shape = document["shape"], grid[1].get("chunk_shape")
     if not (is_shape(shape, least=0) and is_shape(chunk_shape, least=int(0 not in shape))):
         raise Rejected(
             ZARR_METADATA, "a shape is not a list of positive integers", actual=[shape, chunk_shape]
         )
+    grid[1]["chunk_shape"] = [max(length, 1) for length in grid[1]["chunk_shape"]]
+    try:
+        array = open_with_zarr({METADATA_NAME: json.dumps(document).encode()})
+    except MemoryError:
+        raise
+    except Exception as error:  # zarr refuses metadata with exceptions of many types
+        raise Rejected(
+            ZARR_METADATA, f"zarr cannot open the array: {type(error).__name__}: {error}"
+        ) from None
     if not isinstance(document.get("dimension_names"), list | None):
         raise Rejected(ZARR_METADATA, "dimension_names is not a list", actual=document["dimension_names"])
     is_ragged, fill = document["data_type"] in _RAGGED_TYPES, array.fill_value
     return Layout(
         document,
         tuple(shape),
-        tuple(max(length, 1) for length in chunk_shape),
+        tuple(grid[1]["chunk_shape"]),
         np.dtype(object) if is_ragged else array.dtype.newbyteorder("<"),
         fill.encode(errors="replace") if is_ragged and isinstance(fill, str) else fill,
         document.get("dimension_names") or [None] * len(shape),
@@ -120,9 +119,7 @@ def is_shape(value: object, least: int = 1) -> bool:
 
 def named(extension: Any) -> tuple[str, Document]:
     """Return the name and configuration of a codec, grid or key encoding."""
-    if isinstance(extension, str):
-        return extension, {}
-    return extension["name"], extension.get("configuration") or {}
+    return extension["name"], extension["configuration"]
 
 
 def open_with_zarr(objects: dict[str, bytes]) -> Any:

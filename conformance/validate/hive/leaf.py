@@ -3,17 +3,18 @@
 from contextlib import suppress
 
 from conformance.validate.engine.rules import PASSED, Check, Verdicts, passed, rule, starting_with
+from conformance.validate.hive.builds import RECIPE
 from conformance.validate.hive.contents import Contents
 from conformance.validate.hive.coverage import AgainstStamp, Envelope, read_coverage
 from conformance.validate.hive.groups import check_hierarchy
 from conformance.validate.hive.hierarchy import group_document, metadata_at
+from conformance.validate.hive.sidecars import key_check, read_sidecars
 from conformance.validate.hive.site import Site
 from conformance.validate.hive.stamp import Stamp
 from conformance.validate.hive.survey import Found
 from conformance.validate.hive.zarrs import REST, REST_AFTER_FAULT, Zarr, ZarrPart
-from reference.mortie.exact.strings import to_decimal
-from reference.mortie.hive.documents import is_integer, join, object_at, parse_object
-from reference.mortie.hive.ids import is_id, order_of_id
+from reference.mortie.hive.documents import join, object_at, parse_object
+from reference.mortie.hive.ids import id_of_key, order_of_id
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.names import (
     COLUMN_SUFFIX,
@@ -41,7 +42,11 @@ def check_zarr(product: Site, manifest: Manifest, found: Found, shallow: bool) -
     with site.within_limits(REST):
         contents = Contents.of(site.store, site.folder, found.keys)
         zarr = Zarr(product, manifest, found.path, found.shard, shallow, site, contents)
+        sidecars = read_sidecars(zarr, found.sidecars)
         if contents.keys == () or _judge(site, zarr):
+            for sidecar in sidecars:
+                sidecar.apply()
+                sidecar.note_if_orphaned()
             return
     site.summary.excused.add(found.shard)
 
@@ -52,6 +57,7 @@ def _judge(site: Site, zarr: Zarr) -> bool:
         return False
     if root.stamp is None:
         return True
+    zarr.is_stamped = True
     zarr.stamp, is_summary = root.stamp, role_of(zarr.metadata) is not None
     if not ((_Summary if is_summary else _Source)(site, zarr).apply() and Stamp(site, zarr).apply()):
         return False
@@ -157,6 +163,8 @@ class _Source(_Stamped):
             message = "it is an overview or a column, but does not have that role"
             raise Rejected(rules.OVERVIEW_ROLE, message, [OVERVIEW, COLUMN], attributes.get("role"))
         self.site.summary.counts["leaves"] += 1
+        if isinstance(recipe := zarr.stamp.get(RECIPE), str):
+            self.site.summary.add_trait(RECIPE, (recipe,), self.site.folder)
         yield PASSED
 
     @rule(
@@ -189,7 +197,7 @@ class _Source(_Stamped):
                 key = stats.get("shard_key")
         message = "neither the stamp nor a stats sidecar has a shard_key"
         yield Check(key is None, message, zarr.shard, of=rules.SHARD_KEY_RECORDED)
-        self.named = _id_of(key)
+        self.named = id_of_key(key)
         if key is not None and self.named is None:
             message = "shard_key is neither a decimal id nor an area word"
             raise Rejected(rules.SHARD_KEY, message, zarr.shard, key)
@@ -213,17 +221,14 @@ class _Source(_Stamped):
         message = f"its {source} says {named}, but it is in the folder of {zarr.shard}"
         raise Rejected(placed, message, proper, zarr.path)
 
+    @rule(rules.STORED_KEY)
+    def has_no_other_key(self) -> Verdicts:
+        zarr = self.zarr
+        if zarr.manifest.version < 3 and (key := zarr.stamp.get("shard_key")) is not None:
+            yield key_check([] if id_of_key(key) == zarr.shard else [key], zarr.shard, rules.STORED_KEY)
+
     @rule(rules.MIXED_ORDERS)
     def is_at_the_shard_order(self) -> Verdicts:
         order, usual = order_of_id(self.zarr.shard), self.zarr.manifest.shard_order
         yield Check(order != usual, "the leaf is not at the manifest's shard order", usual, order)
         self.site.summary.add_shard(self.zarr.shard, self.zarr.manifest)
-
-
-def _id_of(key: object) -> str | None:
-    if is_id(key):
-        return key
-    with suppress(ValueError):
-        if (is_integer(key) or isinstance(key, str)) and is_id(named := to_decimal(int(key))):
-            return named
-    return None

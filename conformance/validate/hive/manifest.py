@@ -2,6 +2,7 @@
 
 from conformance.validate.engine.rules import PASSED, Verdicts, passed, rule, starting_with
 from conformance.validate.hive.site import Part, Site, after_fault
+from reference.mortie.hive.documents import Document
 from reference.mortie.hive.manifest import MANIFEST_NAME, Manifest, manifest_faults, parse_manifest
 from reference.mortie.hive.reader import read_manifest
 from reference.mortie.hive.windows import EXPLICIT
@@ -10,9 +11,9 @@ from reference.mortie.requirements import hive as rules
 _BLOCKED = "Everything that depends on a product's manifest"
 
 
-def check_manifest(product: Site) -> Manifest | None:
+def check_manifest(product: Site) -> tuple[Manifest, Document] | None:
     file = _ManifestFile(product.at(MANIFEST_NAME))
-    return file.manifest if file.apply_within_limits(_BLOCKED) else None
+    return (file.manifest, file.document) if file.apply_within_limits(_BLOCKED) else None
 
 
 class _ManifestFile(Part):

@@ -1,10 +1,10 @@
-"""A leaf's coverage against its `count` array, the only one whose values show which cells are occupied."""
+"""A leaf's coverage against its `count` array, the only one whose values show that a cell is occupied."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from conformance.validate.engine.rules import Check, Verdicts, rule
+from conformance.validate.engine.rules import Check, Skip, Verdicts, rule
 from conformance.validate.hive.chunks import Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.coverage import Coverage
@@ -12,13 +12,12 @@ from conformance.validate.hive.layout import Layout
 from conformance.validate.hive.offenders import Offenders
 from conformance.validate.hive.site import Site
 from reference.mortie.hive.ids import descendant
-from reference.mortie.hive.stamps import BITMAP, FULL
+from reference.mortie.hive.stamps import BITMAP
 from reference.mortie.requirements import coverage as rules
 
 COUNT = "count"
 
-_REQUIREMENTS = {BITMAP: rules.OCCUPANCY, FULL: rules.FULL, None: rules.BOX_COVERS}
-_NAMES = {BITMAP: "bitmap", FULL: "encoding full", None: "box"}
+_REQUIREMENTS = {BITMAP: rules.OCCUPANCY, None: rules.BOX_COVERS}
 
 
 @dataclass
@@ -40,15 +39,15 @@ class Counts(Values):
         self._hidden.add(occupied & ~marked, occupied, start)
 
     @rule(*_REQUIREMENTS.values())
-    def agree_with_the_coverage(self) -> Verdicts:
+    def are_in_the_coverage(self) -> Verdicts:
+        """A count may be of some observations only, so a cell without one may still be occupied."""
         coverage, hidden = self.coverage, self._hidden
-        empty = coverage.count - self._confirmed if coverage.encoding else 0
-        faults = []
-        if hidden.count:
+        if coverage.encoding and (uncounted := coverage.count - self._confirmed):
+            yield Skip(
+                "Whether cells that are marked as occupied hold data, where their count is 0", uncounted
+            )
+        if coverage.encoding in _REQUIREMENTS:
             first = descendant(coverage.shard, hidden.position, coverage.depth)
-            faults.append(f"leaves out cells that have data ({hidden.count:,}, first {first})")
-        if empty:
-            faults.append(f"marks cells that have none ({empty:,})")
-        message = f"going by this array, the leaf's {_NAMES[coverage.encoding]} {', and '.join(faults)}"
-        found = {"left out": hidden.count, "marked but empty": empty}
-        yield Check(faults, message, actual=found, of=_REQUIREMENTS[coverage.encoding])
+            message = f"the leaf's {coverage.encoding or 'box'} leaves out cells that this array counts"
+            found = {"left out": hidden.count, "first": first}
+            yield Check(hidden.count, message, actual=found, of=_REQUIREMENTS[coverage.encoding])

@@ -9,7 +9,7 @@ from conformance.validate.hive.site import Part, Site, after_fault
 from conformance.validate.hive.survey import Found
 from reference.mortie.hive.ids import id_of_nested
 from reference.mortie.hive.manifest import Manifest
-from reference.mortie.hive.names import leaf_path
+from reference.mortie.hive.names import leaf_path, sidecar_name
 from reference.mortie.hive.ranges import Ranges, ranges_of
 from reference.mortie.hive.windows import CALENDAR_SCHEDULES, calendar_window, label_at
 from reference.mortie.limits import PROBED_LEAVES
@@ -42,8 +42,12 @@ def probe(
         if windows.apply(things=0):
             PROBED_LEAVES.check(listed.ranges.count * len(windows.labels))
             pairs = ((shard, label) for shard in listed.ranges.shards() for label in windows.labels)
-            return (Found(leaf_path(manifest, shard, label), shard) for shard, label in pairs), listed
+            return (_leaf(manifest, shard, label) for shard, label in pairs), listed
     return iter(()), None
+
+
+def _leaf(manifest: Manifest, shard: str, label: str | None) -> Found:
+    return Found(leaf_path(manifest, shard, label), shard, sidecars=(sidecar_name(manifest, label),))
 
 
 def _nothing(site: Site, reason: str) -> tuple[Iterator[Found], None]:

@@ -14,8 +14,10 @@ from conformance.validate.engine.plan import Job
 from conformance.validate.engine.rules import PASSED, Check, Verdicts, rule
 from conformance.validate.hive import root_moc
 from conformance.validate.hive.batch import Batch
+from conformance.validate.hive.builds import RECIPE, Builds
 from conformance.validate.hive.manifest import check_manifest
 from conformance.validate.hive.probing import probe
+from conformance.validate.hive.sidecars import Orphans
 from conformance.validate.hive.site import Part, Scope, Site, Summary
 from conformance.validate.hive.survey import Found, survey
 from reference.mortie.hive.bitmap import COVERAGE_NAME
@@ -40,9 +42,9 @@ class Outcome:
 
 
 def validate_product(job: Job, site: Site) -> Outcome | None:
-    manifest = check_manifest(site)
-    if manifest is None:
+    if (parsed := check_manifest(site)) is None:
         return None
+    manifest, document = parsed
     scope, summary = Scope(site.folder, manifest), Summary()
     own = replace(site, summary=summary)
     listed = root_moc.read(own, manifest)
@@ -57,6 +59,8 @@ def validate_product(job: Job, site: Site) -> Outcome | None:
     if not job.store.can_list and listed and listed.ranges.runs and not (len(shards) or summary.excused):
         summary.add_unjudged("no leaves", "the server has none of the leaves that the root MOC lists")
     _Groups(own).apply(things=summary.latitudes.total())
+    Builds(own, document.get(RECIPE)).apply()
+    Orphans(own).apply()
     for kind, message in summary.unjudged.items():
         site.summary.add_unjudged(kind, message)
     return Outcome(manifest, shards, summary.counts, summary.latitudes)
@@ -72,6 +76,7 @@ def _sampled(site: Site, manifest: Manifest, zarrs: Iterator[Found], sample: int
         nonlocal total
         total += 1
         is_derived = found.path.endswith(COLUMN_SUFFIX) or order_of_id(found.shard) < manifest.shard_order
+        is_derived |= found.keys == ()
         if not is_derived:
             site.summary.add_unread(found.shard, manifest)
         return is_derived, hashlib.blake2b(found.path.encode(errors="replace"), digest_size=8).digest()

@@ -103,8 +103,11 @@ class AgainstStamps(Part):
         ranges, summary = self.listed.ranges, self.site.summary
         seen = _runs_of(np.union1d(self.stamped, np.frombuffer(summary.unread, np.uint64)))
         doubtful = sorted(_span_of(node, ranges.order) for node in summary.excused)
-        text = "it lists {}, where there is no stamped leaf; if there was one, its data is lost"
-        yield from self._none(_without(ranges.runs, heapq.merge(seen, doubtful)), text, len(ranges.runs))
+        missing = list(_without(ranges.runs, heapq.merge(seen, doubtful)))
+        total = sum(last - first + 1 for first, last in missing)
+        text = f"{total:,} of the {ranges.count:,} listed shards {'has' if total == 1 else 'have'} "
+        text += "no stamped leaf, here {}: either leaves are lost or the MOC is stale"
+        yield from self._none(missing, text, len(ranges.runs))
 
     @rule(rules.CARRIER_FIELDS)
     def spans_their_times(self) -> Verdicts:

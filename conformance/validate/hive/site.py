@@ -39,6 +39,10 @@ class Summary:
     """The first place that records each latitude convention."""
     times: list[int] = field(default_factory=list)
     """The earliest and the latest in any stamp."""
+    traits: dict[tuple[str, tuple[str, ...]], tuple[int, str]] = field(default_factory=dict)
+    """For each kind and value of something that leaves should share: how many have it, and the first."""
+    orphans: list[tuple[str, str, str]] = field(default_factory=list)
+    """The node and key of each sidecar, and the name of the stamped zarr that it lacks."""
     unjudged: dict[str, str] = field(default_factory=dict)
     """The first message for each kind of thing that could not be judged."""
 
@@ -54,6 +58,10 @@ class Summary:
         self.latitudes[latitude] += count
         self.first_groups[latitude] = min(place, self.first_groups.get(latitude, place))
 
+    def add_trait(self, kind: str, value: tuple[str, ...], place: str, count: int = 1) -> None:
+        before, first = self.traits.get((kind, value), (0, place))
+        self.traits[kind, value] = before + count, min(first, place)
+
     def add_times(self, *times: int) -> None:
         if times:
             self.times = [min(*times, *self.times), max(*times, *self.times)]
@@ -68,6 +76,9 @@ class Summary:
         self.add_times(*other.times)
         for latitude, count in other.latitudes.items():
             self.add_latitude(latitude, other.first_groups[latitude], count)
+        self.orphans += other.orphans
+        for (kind, value), (count, place) in other.traits.items():
+            self.add_trait(kind, value, place, count)
         for kind, message in other.unjudged.items():
             self.add_unjudged(kind, message)
 

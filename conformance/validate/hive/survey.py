@@ -17,7 +17,7 @@ from conformance.validate.hive.site import Scope, Site, Summary
 from conformance.validate.hive.strays import holds_objects
 from reference.mortie.hive.documents import join
 from reference.mortie.hive.ids import order_of_id
-from reference.mortie.hive.nodes import Kind, classify
+from reference.mortie.hive.nodes import Kind, classify, described_zarr
 from reference.mortie.layout import BASE_COMPONENTS
 from reference.storage import Child, Store
 
@@ -27,7 +27,7 @@ ORDERS_IN_A_SMALL_BRANCH = 2
 
 
 class Found(NamedTuple):
-    """A *.zarr folder."""
+    """A *.zarr folder. With no name after its node, it stands for the sidecars of the node itself."""
 
     path: str
     """From the product root."""
@@ -35,6 +35,26 @@ class Found(NamedTuple):
     """What its node spells."""
     keys: tuple[str, ...] | None = None
     """Of the objects inside it, sorted, if the survey saw them."""
+    sidecars: tuple[str, ...] = ()
+    """The names beside it that describe it. Those of a zarr that is gone come with no keys."""
+
+
+class _Node:
+    """Pairs the zarrs of a node with their sidecars."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.shard = path, path.replace("/", "")
+        self.zarrs: dict[str, tuple[str, ...] | None] = {}
+        self.sidecars: dict[str, list[str]] = defaultdict(list)
+
+    def note(self, name: str, kind: Kind) -> None:
+        if kind in (Kind.SIDECAR, Kind.ZAGG_SIDECAR):
+            self.sidecars[described_zarr(self.shard, name) or ""].append(name)
+
+    def found(self) -> Iterator[Found]:
+        for name in sorted(self.zarrs.keys() | self.sidecars.keys()):
+            sidecars = tuple(sorted(self.sidecars[name]))
+            yield Found(f"{self.path}/{name}", self.shard, self.zarrs.get(name, ()), sidecars)
 
 
 @dataclass
@@ -83,18 +103,20 @@ class Branch:
         if keys is not None and len(keys) <= KEYS_IN_A_BRANCH:
             self._walk(site, self.node, sorted(key[len(folder) + 1 :] for key in keys), listing, {})
             return listing
+        node = _Node(self.node)
         for child in store.children(folder):
             kind = classify(self.scope.manifest, child)
             if kind in (Kind.UNKNOWN, Kind.SYSTEM_FILE) and not holds_objects(
                 store, f"{folder}/{child.name}", child.is_folder
             ):
                 continue
+            node.note(child.name, kind)
             if admits(site, self.scope.manifest, self.node, child, kind, False):
-                path = f"{self.node}/{child.name}"
                 if kind is Kind.ZARR:
-                    listing.zarrs.append(Found(path, self.node.replace("/", "")))
+                    node.zarrs[child.name] = None
                 else:
-                    listing.branches.append(path)
+                    listing.branches.append(f"{self.node}/{child.name}")
+        listing.zarrs += node.found()
         return listing
 
     def _walk(
@@ -106,20 +128,21 @@ class Branch:
         shared: dict[tuple[str, ...], tuple[str, ...]],
     ) -> None:
         """`keys` start at the node. Leaves with the same keys share one tuple, in memory and in a pickle."""
-        below = defaultdict(list)
+        below, here = defaultdict(list), _Node(node)
         for key in keys:
             name, slash, rest = key.partition("/")
             below[name, bool(slash)].append(rest)
         for (name, is_folder), inside in below.items():
             child = Child(name, is_folder)
             kind = classify(self.scope.manifest, child)
+            here.note(name, kind)
             if not admits(site, self.scope.manifest, node, child, kind, True):
                 continue
             if kind is Kind.ZARR:
-                held = shared.setdefault(tuple(inside), tuple(inside))
-                listing.zarrs.append(Found(f"{node}/{name}", node.replace("/", ""), held))
+                here.zarrs[name] = shared.setdefault(tuple(inside), tuple(inside))
             else:
                 self._walk(site, f"{node}/{name}", inside, listing, shared)
+        listing.zarrs += here.found()
 
     def split(self) -> Sequence["Branch"]:
         return [Branch(self.scope, self.node, False)] if self.whole else []

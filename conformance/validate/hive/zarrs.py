@@ -26,6 +26,9 @@ class Zarr:
     metadata: Document = field(default_factory=dict)
     """The zarr.json of `data`."""
     stamp: Document = field(default_factory=dict)
+    is_stamped: bool = False
+    recorded_hashes: dict[str, str] = field(default_factory=dict)
+    """The content hashes in its stats sidecar, which is the only place for them before zagg 0.61."""
     label: str | None = None
     """The window in its name: `all` for all of time, and None if it is not known."""
 

@@ -73,7 +73,7 @@ class _Polygons:
         areas = reduced(np.add, _cross(self.points - first, self.edges), rings, 0)
         sizes = np.abs(areas)
         is_outer, has_parts = _outer_rings(columns)
-        self.features, self.rings, self.is_outer = features, rings, is_outer
+        self.features, self.rings, self.is_outer, self.areas = features, rings, is_outer, areas
         self.by_parts: Floats = reduced(np.add, np.where(is_outer, sizes, -sizes), features, 0)
         self.by_winding: Floats = np.abs(reduced(np.add, areas, features, 0))
         # A vertex on a straight edge is in no triangle, and rounding then moves it off that edge.
@@ -85,13 +85,15 @@ class _Polygons:
         self.is_sound: Mask = has_parts & reduced(np.logical_and, is_closed, features, False)
 
     def has_stray_hole(self, row: int) -> bool:
-        """Simplifying a ring can leave its hole just outside it. A ring that is farther off is a part."""
-        shell = self.points[:0]
+        """Simplifying a ring can leave its hole just outside it. One far off and wound alike is a part."""
+        shell, outer = self.points[:0], 0
         for ring in range(self.features[row], self.features[row + 1])[:_MOST_RINGS]:
             points = self.points[self.rings[ring] : self.rings[ring + 1]]
             if self.is_outer[ring]:
-                shell = points
-            elif _boxes_overlap(shell, points) and not _encloses(shell, points[0]):
+                shell, outer = points, ring
+                continue
+            is_hole = self.areas[ring] * self.areas[outer] < 0 or _boxes_overlap(shell, points)
+            if is_hole and not _encloses(shell, points[0]):
                 return True
         return False
 

@@ -1,9 +1,11 @@
 """Decimal ids as the store uses them: always areas, and ranked within an ancestor."""
 
 import re
+from contextlib import suppress
 from typing import TypeGuard
 
-from reference.mortie.exact.strings import from_decimal
+from reference.mortie.exact.strings import from_decimal, to_decimal
+from reference.mortie.hive.documents import is_integer
 from reference.mortie.layout import BASE_COMPONENTS, MAX_ORDER, ORDER_DIGITS, POINT_MARK
 from reference.mortie.requirements.hive import NO_POINTS_IN_PATHS
 from reference.requirement import Rejected
@@ -57,3 +59,13 @@ def nested_of(cell: str) -> int:
 def id_of_nested(nested: int, order: int) -> str:
     base_cell, rank = divmod(nested, 4**order)
     return descendant(BASE_COMPONENTS[base_cell], rank, order)
+
+
+def id_of_key(key: object) -> str | None:
+    """Return the id that a shard_key stands for: itself, or that of an area word. A float is no word."""
+    if is_id(key):
+        return key
+    with suppress(ValueError):
+        if (is_integer(key) or isinstance(key, str)) and is_id(named := to_decimal(int(key))):
+            return named
+    return None

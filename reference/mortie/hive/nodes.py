@@ -56,6 +56,15 @@ def classify(manifest: Manifest, child: Child) -> Kind:
     return Kind.MISNAMED_SIDECAR if sidecar else Kind.UNKNOWN
 
 
+def described_zarr(node: str, sidecar: str) -> str | None:
+    """Return the name of the zarr that a sidecar describes, or None if it describes its node."""
+    if _IN_ANY_NODE.fullmatch(sidecar):
+        return None
+    if named := _SIDECAR_FORMS[0].fullmatch(sidecar):
+        return "_".join(filter(None, (node, named["window"]))) + ZARR_SUFFIX
+    return sidecar.rsplit(".", 2)[0] + ZARR_SUFFIX
+
+
 def is_system_file(name: str) -> bool:
     return _SYSTEM_FILES.fullmatch(name) is not None
 

@@ -88,8 +88,8 @@ BIT_ORDER = Requirement(
 )
 OCCUPANCY = Requirement(
     "mortie/7.2/exact-occupancy",
-    "The bitmap marks exactly the occupied cells. Where the leaf has an array named count, those are taken "
-    "to be the cells that it counts.",
+    "The bitmap marks exactly the occupied cells. Where the leaf has an array named count, those include "
+    "every cell that it counts.",
     why="Queries skip cells that hold data, or report empty ones as covered.",
 )
 SPARE_BITS = Requirement(
@@ -169,8 +169,8 @@ ROOT_LISTS_ALL = Requirement(
 )
 ROOT_STALE = Requirement(
     "mortie/7.3/stale-shard",
-    "The root MOC is a cache, so it may list a shard that has no stamped leaf.",
-    why="It costs readers a request. If the shard once had a leaf, that data is gone.",
-    level=Level.MAY,
+    "Each shard that the root MOC lists has a stamped leaf. The MOC is only a cache, so this is a warning.",
+    why="Either the shard's leaves are lost, or the MOC is stale and should be regenerated.",
+    level=Level.SHOULD,
     basis=Basis.READING,
 )

@@ -42,6 +42,21 @@ REFINEMENT_LEVEL = Requirement(
     why="A reader that sizes or selects cells by it works at the wrong order.",
     basis=Basis.CONVENTION,
 )
+KEY_SPELLING = Requirement(
+    "mortie/5/key-spelling",
+    "The dggs block spells its other keys as the zarr dggs convention does, such as semi_major_axis. zagg "
+    "up to 0.58 wrote semimajor_axis, so this only warns.",
+    why="A reader of that convention does not find the value, and fails or falls back on a sphere.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+ELLIPSOID = Requirement(
+    "mortie/5/ellipsoid",
+    "Where the latitude is authalic-wgs84, an ellipsoid in the dggs block has the dimensions of WGS84.",
+    why="A reader that converts latitudes by the stated ellipsoid misplaces the cells.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 LATITUDE_MARKER = Requirement(
     "mortie/5/latitude-marker",
     "The dggs block records its latitude convention. Only stores older than the text are excused; since "

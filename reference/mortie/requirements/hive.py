@@ -86,6 +86,41 @@ COMMIT_STAMP = Requirement(
     "A *.zarr folder is data only if its root metadata carries the commit stamp.",
     why="An unstamped leaf was never finished, so reading it gives partial data.",
 )
+SIDECAR_ORPHAN = Requirement(
+    "mortie/6.1/orphan-sidecar",
+    "A sidecar lies beside the stamped leaf, overview or column that it describes.",
+    why="Either that data was lost after it was written, or the sidecar is left over and totals are wrong.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+SIDECAR_AGREES = Requirement(
+    "mortie/6.1/sidecar-agrees",
+    "A sidecar is a JSON object. Any window, cells_with_data and content_hashes in it are the leaf's.",
+    why="The record is of other data than the leaf holds, so totals and decisions to rebuild are wrong.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+STORED_KEY = Requirement(
+    "mortie/6.1/stored-shard-key",
+    "Wherever a stamp, a sidecar or a roll-up has a shard_key, it names the shard that is described.",
+    why="A word that has been through a 64-bit float, as in JavaScript or pandas, names another cell.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+SAME_ARRAYS = Requirement(
+    "mortie/6.1/same-arrays",
+    "A product's source leaves have arrays of the same names and types, apart from morton.",
+    why="Opening the leaves together fails, or a field is missing for part of the map.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+SAME_RECIPE = Requirement(
+    "mortie/6.1/same-recipe",
+    "The semantic_hash of each source leaf is the manifest's, or else that of the other leaves.",
+    why="Values that were aggregated in different ways are read as one dataset.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 DEBRIS = Requirement(
     "mortie/6.1/debris",
     "A *.zarr folder without a stamp is debris: allowed, ignored and safe to overwrite.",

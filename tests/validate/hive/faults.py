@@ -1,18 +1,24 @@
 """For every rule, stores with just that fault, and clean near misses."""
 
 import json
+from dataclasses import replace
 
 import zstandard
 
 from conformance.forge.edits import DROP
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.dggs import SPHERICAL
+from reference.mortie.hive.ids import order_of_id
 from reference.mortie.hive.manifest import Manifest
+from reference.mortie.hive.stamps import STAMP_KEY
 from reference.mortie.hive.writer import Draft, under, write_store, write_zarr
 from reference.mortie.hive.zstd import stored_frame
-from tests.validate.hive.specimen import LOCATED, TOC, Specimen
+from tests.validate.hive.specimen import LOCATED, TOC, Specimen, fields_of
 
 RAW = b"\xa4\x01"
+KEY = from_decimal("411")
+ROUNDED = int(float(KEY))
+WGS84 = {"name": "WGS84", "semi_major_axis": 6378137, "inverse_flattening": 298.257223563}
 JUNE = ["2019-06-01T00:00:00Z", "2019-06-30T00:00:00Z"]
 
 
@@ -45,7 +51,10 @@ def spherical():
 
 
 def plus(store, path, draft):
-    return store | under(path, write_zarr(store.manifest, draft))
+    """A source leaf gets the arrays of the others."""
+    cells = 4 ** (store.manifest.cell_order - order_of_id(draft.shard))
+    fields = {} if draft.role else fields_of(cells)
+    return store | under(path, write_zarr(store.manifest, replace(draft, fields=fields)))
 
 
 def box_only():
@@ -54,7 +63,7 @@ def box_only():
 
 def ragged(rows=(2, 0, 1), words=(2, 0, 1), row_bytes=8):
     """A payload and its locations, chunked differently, with so many rows and words in their first cells."""
-    store = v1()
+    store = v1().alone()
     payload = {"element": {"dtype": "float32", "shape": [-1, 2]}, "locations": "places"}
     cells = [bytes(row_bytes) * count for count in rows]
     store.ragged("digest", cells, payload, chunks=(2,))
@@ -62,8 +71,14 @@ def ragged(rows=(2, 0, 1), words=(2, 0, 1), row_bytes=8):
     return store.ragged("places", cells, {"element": {"dtype": "uint64", "shape": [-1]}}, chunks=(16,))
 
 
+def hashed_in_sidecar():
+    store = v1()
+    stamp = json.loads(store[store.key("{leaf}/zarr.json")])["attributes"][STAMP_KEY]
+    return store.record(content_hashes=stamp["content_hashes"]).unhashed()
+
+
 def part_of_a_word(declared):
-    return v1().ragged("x", [b"abc"], {}).edit("{leaf}/4/x/zarr.json", attributes=declared)
+    return v1().alone().ragged("x", [b"abc"], {}).edit("{leaf}/4/x/zarr.json", attributes=declared)
 
 
 def ranges(*pairs):
@@ -81,11 +96,16 @@ FAULTS = {
     },
     "5/no-kind-field": {"resolution": lambda: v1().dggs(resolution="point")},
     "5/refinement-level": {"other": lambda: v1().dggs(refinement_level=5)},
+    "5/key-spelling": {
+        "axis": lambda: v1().dggs(ellipsoid={"name": "WGS84", "semimajor_axis": 6378137.0}),
+        "level": lambda: v1().dggs(refinement_level=DROP, refinementLevel=4),
+    },
+    "5/ellipsoid": {"kilometres": lambda: v1().dggs(ellipsoid=WGS84 | {"semi_major_axis": 6378.137})},
     "5/latitude-marker": {"absent": lambda: v1().dggs(latitude=DROP)},
     "5/latitude-token": {"argument": lambda: v1().dggs(latitude="authalic")},
     "5/word-type": {
         "signed": lambda: v1().edit("{leaf}/4/morton/zarr.json", data_type="int64"),
-        "float-times": lambda: v1().edit("{leaf}/4/seen/zarr.json", data_type="float64"),
+        "float-times": lambda: v1().alone().edit("{leaf}/4/seen/zarr.json", data_type="float64"),
     },
     "5/coordinate-words": {
         "prefix-13": lambda: v1().word(1, 0xD000000000000004),
@@ -126,6 +146,36 @@ FAULTS = {
         "overview-stats": lambda: v1().put("4/1/all.stats.json"),
         "roll-up": lambda: v3().put("4/moc.rollup.json"),
     },
+    "6.1/orphan-sidecar": {
+        "year-lost": lambda: yearly().record("stats_2020.json", success=True),
+        "shard-map": lambda: yearly().record("shardmap_2020.json"),
+        "in-v3": lambda: v3().record("201907.stats.json"),
+        "leaf-lost": lambda: v1().record().remove("{leaf}").remove("coverage.moc"),
+    },
+    "6.1/sidecar-agrees": {
+        "cut-short": lambda: v1().put("{node}/stats.json", b'{"shard_key'),
+        "chunk-lost": lambda: hashed_in_sidecar().remove("{leaf}/4/seen/c/0"),
+        "array-lost": lambda: hashed_in_sidecar().remove("{leaf}/4/seen"),
+        "cells": lambda: v1().record(cells_with_data=5),
+        "window": lambda: yearly().record("stats_2019.json", window="2020"),
+        "hashes": lambda: v1().record(content_hashes={"combined": "0" * 64}),
+    },
+    "6.1/stored-shard-key": {
+        "rounded": lambda: v1().record(shard_key=ROUNDED),
+        "float": lambda: yearly().record("stats_2019.json", shard_key=float(KEY)),
+        "neighbour": lambda: v1().record(shard_key="412"),
+        "in-shard-map": lambda: v1().record("shardmap.json", shard_keys=[ROUNDED]),
+        "in-stamp": lambda: v1().stamp(shard_key=ROUNDED),
+    },
+    "6.1/same-arrays": {
+        "one-more": lambda: v1().move("{leaf}/4/seen", "{leaf}/4/new", keep=True),
+        "one-fewer": lambda: v1().unhashed().remove("{leaf}/4/seen"),
+        "other-type": lambda: v1().edit("{leaf}/4/count/zarr.json", data_type="uint32"),
+    },
+    "6.1/same-recipe": {
+        "not-the-manifest's": lambda: v1().head(semantic_hash="a" * 64).record(semantic_hash="b" * 64),
+        "not-another-leaf's": lambda: v1().stamp(of="full", semantic_hash="a").record(semantic_hash="b"),
+    },
     "6.1/system-file": {
         "mac": lambda: v1().put("4/.DS_Store"),
         "windows": lambda: v1().put("4/1/Thumbs.db"),
@@ -148,8 +198,8 @@ FAULTS = {
             .consolidated()
             .edit("{leaf}/zarr.json", "consolidated_metadata", "metadata", "4/seen", data_type="float64")
         ),
-        "array-added": lambda: v1().consolidated().move("{leaf}/4/seen", "{leaf}/4/new", keep=True),
-        "array-lost": lambda: v1().consolidated().unhashed().remove("{leaf}/4/seen"),
+        "array-added": lambda: v1().alone().consolidated().move("{leaf}/4/seen", "{leaf}/4/new", keep=True),
+        "array-lost": lambda: v1().alone().consolidated().unhashed().remove("{leaf}/4/seen"),
     },
     "6.1/ragged-rows": {
         "part-of-a-row": lambda: ragged(row_bytes=7),
@@ -269,6 +319,7 @@ FAULTS = {
     "6.1/content-hashes": {
         "value": lambda: v1().put("{leaf}/4/seen/c/0", bytes(128)),
         "array-lost": lambda: v1().remove("{leaf}/4/seen"),
+        "counts-lost": lambda: v1().remove("{leaf}/4/count/c/0"),
         "morton-lost": lambda: v1().remove("{leaf}/4/morton"),
         "combined": lambda: v1().stamp("content_hashes", combined="0" * 64),
         "list": lambda: v1().stamp("content_hashes", arrays=[]),
@@ -336,6 +387,7 @@ FAULTS = {
     "6.4/reserved-all": {"declared": lambda: explicit(3).head("temporal", windows=windows(("all", 1, 2)))},
     "6.4/shard-key": {
         "moved": lambda: v3().move("{leaf}", "4/1/3/201906.zarr"),
+        "rounded-in-sidecar": lambda: v3().record("201906.stats.json", shard_key=ROUNDED),
         "rounded": lambda: v3().stamp(shard_key=float(from_decimal("411"))),
     },
     "6.4/shard-key-recorded": {"absent": lambda: v3().stamp(shard_key=DROP)},
@@ -371,7 +423,6 @@ FAULTS = {
     },
     "7.1/full": {
         "by-arrays": lambda: box_only().envelope(encoding="full", box=["411", None, None, None]),
-        "by-counts": lambda: v1().put("{full}/4/count/c/0", bytes(64)),
         "by-stamp": lambda: v1().stamp(of="full", cells_with_data=15),
     },
     "7.1/full-has-no-bitmap": {
@@ -394,7 +445,6 @@ FAULTS = {
     "7.2/exact-occupancy": {
         "inverted": lambda: v1().bitmap(b"\x5b\xfe"),
         "one-bit-moved": lambda: v1().bitmap(b"\xc4\x01"),
-        "counts-lost": lambda: v1().remove("{leaf}/4/count/c/0"),
     },
     "7.2/spare-bits": {"set": lambda: Specimen(cell_order=3).bitmap(b"\xa1")},
     "7.2/sidecar-fields": {"size": lambda: v1().envelope(nbytes=1)},
@@ -420,7 +470,11 @@ FAULTS = {
         "inverted": lambda: yearly().moc(time_range=JUNE[::-1]),
     },
     "7.3/lists-every-shard": {"one": lambda: ranges(["411", "411"]), "all": lambda: v1().moc(ranges=[])},
-    "7.3/stale-shard": {"leaf-lost": lambda: v1().remove("{full}"), "wide": lambda: ranges(["411", "444"])},
+    "7.3/stale-shard": {
+        "leaf-lost": lambda: v1().remove("{full}"),
+        "base-lost": lambda: v1().remove("4"),
+        "wide": lambda: ranges(["411", "444"]),
+    },
 }
 
 CLEAN = {
@@ -440,6 +494,16 @@ CLEAN = {
         .stamp(shard_key=DROP)
         .put("{node}/201906.stats.json", json.dumps({"shard_key": from_decimal("411")}).encode())
     ),
+    "full-record": lambda: (
+        v1()
+        .head(semantic_hash="a" * 64)
+        .record(shard_key=KEY, semantic_hash="a" * 64, cells_with_data=4, window=None)
+        .record("shardmap.json", shard_keys=[KEY])
+    ),
+    "hashes-in-sidecar": hashed_in_sidecar,
+    "record-of-a-failed-run": lambda: yearly().record("stats_2020.json", success=False),
+    "ellipsoid": lambda: v1().dggs(ellipsoid=WGS84),
+    "count-of-some-observations": lambda: v1().counted([2, 5]).counted([3], of="full"),
     "grouping-2": lambda: Specimen(grouping=2),
     "grouping-3": lambda: Specimen(grouping=3),
     "grouping-by-default": lambda: v1().head(path_grouping=DROP),

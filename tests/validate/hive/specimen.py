@@ -1,5 +1,6 @@
 """Small stores to damage, and the findings that validating one gives."""
 
+import json
 import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,6 +43,13 @@ def errors(job):
     return job.findings.broken(Severity.ERROR)
 
 
+def fields_of(cells):
+    return {
+        "seen": Field("uint64", [0] * (cells - 1) + [0x932610CAE9813400], TOC),
+        "where": Field("uint64", [0x5000000000000030] * cells, LOCATED),
+    }
+
+
 class Specimen(HiveStore):
     """A clean store with a bitmap leaf at 411, a full one at 412, and a southern one with a version."""
 
@@ -50,14 +58,11 @@ class Specimen(HiveStore):
             version, 2, cell_order, grouping, schedule, SEASONS if schedule == "explicit" else {}
         )
         cells = 4 ** (cell_order - 2)
-        fields = {
-            "seen": Field("uint64", [0] * (cells - 1) + [0x932610CAE9813400], TOC),
-            "where": Field("uint64", [0x5000000000000030] * cells, LOCATED),
-        }
+        fields = fields_of(cells)
         drafts = {
             "leaf": Draft("411", [rank for rank in RANKS if rank < cells], window, fields=fields),
-            "full": Draft("412", range(cells), window, encoding="full"),
-            "versioned": Draft("-534", [0], window, version="run-a-1"),
+            "full": Draft("412", range(cells), window, encoding="full", fields=fields),
+            "versioned": Draft("-534", [0], window, version="run-a-1", fields=fields),
             "overview": Draft("41", [0], window, role="overview"),
             "column": Draft("411", [0], window, role="column"),
         }
@@ -90,8 +95,19 @@ class Specimen(HiveStore):
     def unhashed(self):
         return self.stamp(content_hashes=DROP)
 
+    def alone(self):
+        """Leave one source leaf, so that its arrays can change and differ from no other's."""
+        return self.remove("{full}").remove("{versioned}").moc(ranges=[["411", "411"]])
+
+    def record(self, name="stats.json", **members):
+        return self.put(f"{{node}}/{name}", json.dumps(members).encode())
+
+    def counted(self, ranks, of="leaf"):
+        counts = np.frombuffer(self[key := f"{self.paths[of]}/4/count/c/0"], "<i4")
+        return self.reseal(key, (counts * np.isin(np.arange(16), ranks)).astype("<i4").tobytes())
+
     def uncounted(self):
-        return self.unhashed().remove(f"{{leaf}}/{self.manifest.cell_order}/count")
+        return self.alone().unhashed().remove(f"{{leaf}}/{self.manifest.cell_order}/count")
 
     def words(self, array="morton"):
         return np.frombuffer(self[self.key(f"{{leaf}}/4/{array}/c/0")], "<u8").copy()

@@ -89,7 +89,7 @@ def store_with(form):
         zarr.create_array(MemoryStore(written), shape=values.shape, **{"dtype": values.dtype} | options)[
             ...
         ] = values
-    store, digests = Specimen(), {"4/x": digest_of(values)}
+    store, digests = Specimen().alone(), {"4/x": digest_of(values)}
     store |= under(store.key("{leaf}/4/x"), {key: value.to_bytes() for key, value in written.items()})
     store.stamp(content_hashes={"arrays": digests, "combined": combined_hash(digests.values())})
     return store, store.key("{leaf}/4/x/") + min(written)

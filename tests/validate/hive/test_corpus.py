@@ -10,17 +10,18 @@ DGGS, TEMPORAL = "mortie/5/dggs-block", "mortie/6.3/temporal-block"
 PLACEHOLDERS = "mortie/6.1/location-words"
 NODE, LAT = "mortie/6.1/undeclared-sidecar", "mortie/5/latitude-marker"
 ROOT, STALE, COORD = "mortie/6.1/root-extra", "mortie/7.3/stale-shard", "mortie/5/coordinate-array"
+AXIS = "mortie/5/key-spelling"
 DEBRIS, SCRATCH = "mortie/6.1/debris", "mortie/6.5/not-a-product"
 
 STORES = {
-    "serc_hive": (6, {LAT: 6, DEBRIS: 1}),
+    "serc_hive": (6, {LAT: 6, AXIS: 6, DEBRIS: 1}),
     "serc_hive_pg3": (3, {DGGS: 3}),
-    "overview_hive": (20, {LAT: 37, NODE: 26}),
+    "overview_hive": (20, {LAT: 37, AXIS: 37, NODE: 26}),
     "multiproduct_hive": (7, {DGGS: 7, TEMPORAL: 1, PLACEHOLDERS: 120, NODE: 8, ROOT: 1, SCRATCH: 1}),
-    "zagg049_minimal": (1, {LAT: 3, NODE: 2}),
-    "zagg049_kitchen_sink": (1, {LAT: 3, NODE: 2}),
-    "zagg049_temporal": (1, {LAT: 3, NODE: 2}),
-    "zagg049_raster_toc": (1, {LAT: 1, NODE: 1}),
+    "zagg049_minimal": (1, {LAT: 3, AXIS: 3, NODE: 2}),
+    "zagg049_kitchen_sink": (1, {LAT: 3, AXIS: 3, NODE: 2}),
+    "zagg049_temporal": (1, {LAT: 3, AXIS: 3, NODE: 2}),
+    "zagg049_raster_toc": (1, {LAT: 1, AXIS: 1, NODE: 1}),
     "zagg049_pyramid": (0, {}),
     "zagg061_minimal": (1, {NODE: 2}),
     "zagg061_kitchen_sink": (1, {NODE: 2}),
@@ -30,7 +31,7 @@ STORES = {
     "zagg061_column_fine": (1, {NODE: 2}),
     "zagg061_demoted": (1, {NODE: 6}),
     "zagg061_versioned": (1, {NODE: 2}),
-    "moczarr010_versioned": (1, {NODE: 2}),
+    "moczarr010_versioned": (1, {AXIS: 3, NODE: 2}),
     "zagg061_windowed": (1, {NODE: 2, COORD: 1}),
     "zagg061_multiscales": (0, {ROOT: 1, STALE: 2}),
     "zagg061_uncounted": (0, {ROOT: 1, STALE: 1}),

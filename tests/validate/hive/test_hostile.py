@@ -28,6 +28,7 @@ def deep(cell_order):
     store.stamp(of="full", cells_with_data=4 ** (cell_order - 2), content_hashes=DROP)
     store.edit("{full}/4/zarr.json", "attributes", "dggs", refinement_level=cell_order)
     store.edit("{full}/4/morton/zarr.json", shape=[4 ** (cell_order - 2)]).remove("{full}/4/morton/c")
+    store.remove("{full}/4/seen").remove("{full}/4/where")
     return store.remove("{full}/4/count").move("{full}/4", f"{{full}}/{cell_order}")
 
 

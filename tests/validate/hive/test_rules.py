@@ -1,9 +1,10 @@
+import json
 import random
 from functools import cache, partial
 
 import pytest
 
-from conformance.report.findings import Findings
+from conformance.report.findings import Findings, Severity
 from conformance.validate.engine.rules import claimed_by, rules_of, switched_off
 from conformance.validate.hive import survey
 from conformance.validate.hive.batch import Batch
@@ -13,7 +14,7 @@ from reference.mortie.requirements import coverage, dggs, hive, leaf_data
 from reference.requirement import Requirement
 from reference.storage import LocalStore
 from tests.validate.guard import never_fired
-from tests.validate.hive.faults import CLEAN, FAULTS, box_only, v1, yearly
+from tests.validate.hive.faults import CLEAN, FAULTS, KEY, ROUNDED, box_only, explicit, v1, yearly
 from tests.validate.hive.specimen import Unlisted, found, validated
 
 VALIDATOR = "conformance.validate.hive"
@@ -57,6 +58,7 @@ def test_a_clean_store_has_no_finding_and_skips_only_what_it_cannot_show(name):
     skipped = sorted(reason.partition(",")[0] for reason in job.findings.skipped)
     assert skipped == {
         "no-count-array": ["Lost or altered values", "Which cells hold data"],
+        "count-of-some-observations": ["Whether cells that are marked as occupied hold data"],
         "ragged": ["Lost or altered values"],
     }.get(name, [])
 
@@ -114,6 +116,26 @@ def test_listing_by_level_finds_the_same_as_listing_whole(monkeypatch):
     for store, first in zip(stores, whole, strict=True):
         second = validated(store, shallow=True)
         assert (found(second), second.facts) == (found(first), first.facts)
+
+
+def test_missing_shards_are_counted_in_a_warning():
+    ((_, severity), tally), *others = validated(v1().remove("4")).findings.tallies.items()
+    assert (severity, tally.count, others) == (Severity.WARNING, 2, [])
+    assert tally.samples[0]["message"] == (
+        "2 of the 3 listed shards have no stamped leaf, here the shards 411 to 412: "
+        "either leaves are lost or the MOC is stale"
+    )
+
+
+def test_a_roll_up_has_keys_of_shards_below_it():
+    for keys, expected in ([KEY, KEY + (1 << 56)], 0), ([KEY, ROUNDED], 1):
+        store = v1().put("4/1/submap.rollup.json", json.dumps({"payload": {"shard_keys": keys}}).encode())
+        assert found_in(store).get("mortie/6.1/stored-shard-key", 0) == expected
+
+
+def test_sidecars_are_checked_on_a_server_that_cannot_list():
+    assert found_in(Unlisted(v1().record(shard_key=ROUNDED))) == {"mortie/6.1/stored-shard-key": 1}
+    assert found_in(Unlisted(explicit().record("stats_freeze.json"))) == {"mortie/6.1/orphan-sidecar": 1}
 
 
 def test_the_order_of_a_listing_does_not_matter():

@@ -67,6 +67,10 @@ class Access:
     """How many requests to keep in flight."""
     timeout: float = 30
     """Seconds for which a server may be silent."""
+    follow_links: bool = False
+    """Whether to follow a link out of a local dataset."""
+    cross_check: bool = True
+    """Whether to spend a few requests on testing what a web server says, as a mere reader would not."""
 
 
 def is_url(location: str) -> bool:

@@ -50,4 +50,5 @@ def overriding(limits: Mapping[str, int]) -> Iterator[None]:
 JSON_BYTES = Limit("json-bytes", 256 * MIB, "bytes in a JSON document")
 JSON_DEPTH = Limit("json-depth", 128, "levels of JSON nesting")
 JSON_DIGITS = Limit("json-digits", 400, "digits in a JSON integer")
+STALLED_SECONDS = Limit("stalled-seconds", 600, "seconds in which no part of a validation finishes")
 UNRANGED_BYTES = Limit("unranged-bytes", 512 * MIB, "bytes in an object that its server only sends whole")

@@ -1,19 +1,27 @@
 """Read-only access to a dataset's objects, wherever they live.
 
+A store has three answers: the bytes, `Missing` (surely absent) or `Unreachable` (could not tell). Only the
+first two say anything about the dataset.
+
 Keys are relative to the dataset's root and use `/`. Stores are picklable and safe to share between threads.
 """
 
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import BinaryIO, NamedTuple, Protocol
 
 from reference.limits import Limit
 
+ABSENT_NAME = "conformance-expects-404.json"
+"""No dataset has it, so asking for it shows how a server answers for a missing object."""
 _REMEMBERED_FOLDERS = 1024
+_NOT_IN_KEYS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class Missing(Exception):
@@ -21,7 +29,7 @@ class Missing(Exception):
 
 
 class NotAnObject(Missing):
-    """The key names something that we will not open: a pipe, a folder, a link that loops or leads outside."""
+    """The key names something that we will not open: a pipe, a folder, a link that loops or leads nowhere."""
 
 
 class Unreachable(Exception):
@@ -29,7 +37,7 @@ class Unreachable(Exception):
 
 
 class Refused(Unreachable):
-    """A server denied access."""
+    """A server denied access, or sent something else. Some servers answer so for an absent key too."""
 
 
 class Child(NamedTuple):
@@ -62,7 +70,7 @@ class Store(Protocol):
         """List one level, by name. The root is "", and a folder that does not exist is empty."""
 
     def keys(self, folder: str) -> Iterator[str]:
-        """Yield the full key of every object at any depth below `folder`, without following links."""
+        """Yield the full key of every object at any depth below `folder`."""
 
 
 def require_inside(key: str) -> None:
@@ -70,14 +78,30 @@ def require_inside(key: str) -> None:
         raise NotAnObject(f"{key!r} is not a key inside the dataset")
 
 
+def require_object_key(key: str) -> None:
+    require_inside(key)
+    if _NOT_IN_KEYS.search(key):
+        raise NotAnObject(f"{key!r} cannot be the name of an object")
+
+
+def key_of(name: str) -> str:
+    """A file name as a key. Names are UTF-8 on the disk, whatever this process's locale says."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")
+
+
+def _name_of(key: str) -> str:
+    return key if key.isascii() else os.fsdecode(key.encode(errors="surrogateescape"))
+
+
 class LocalStore:
-    """A folder. Links are followed only while they stay inside it."""
+    """A folder. A link that leads out of it is followed only with `follow_links`."""
 
     can_list = True
     concurrency = 1
 
-    def __init__(self, root: str | os.PathLike[str]) -> None:
+    def __init__(self, root: str | os.PathLike[str], follow_links: bool = False) -> None:
         self.location = os.fspath(root)
+        self._follow_links = follow_links
         self._prefix = os.path.realpath(root).rstrip(os.sep) + os.sep
         self._plain: set[str] = set()
         """Recent folders with no link in any component. Resolving a deep path costs more than reading it."""
@@ -100,10 +124,9 @@ class LocalStore:
             return file.read(length)
 
     def children(self, folder: str) -> list[Child]:
-        """A link is never listed as a folder, so no walk can loop."""
         try:
             with _translated(folder), os.scandir(self._resolve(folder) if folder else self._prefix) as found:
-                return sorted(Child(entry.name, entry.is_dir(follow_symlinks=False)) for entry in found)
+                return sorted(Child(key_of(entry.name), self._is_folder(folder, entry)) for entry in found)
         except NotAnObject:
             raise
         except Missing:
@@ -120,20 +143,38 @@ class LocalStore:
                 else:
                     yield key
 
+    def _is_folder(self, parent: str, entry: os.DirEntry[str]) -> bool:
+        """A link is one only if it leads out, and not back to where the walk has been, which would loop."""
+        if not entry.is_symlink():
+            return entry.is_dir()
+        if not os.path.isdir(entry.path):  # noqa: PTH112 - Path.is_dir raises where access is denied
+            return False
+        target = os.path.realpath(entry.path).rstrip(os.sep) + os.sep
+        above = accumulate(_name_of(parent).split("/"), os.path.join, initial=self._prefix)
+        return not target.startswith(self._prefix) and not any(
+            (os.path.realpath(path) + os.sep).startswith(target) for path in above
+        )
+
     def _resolve(self, key: str) -> str:
         require_inside(key)
         try:
-            if self._has_no_link(key):
-                return self._prefix + key
-            path = os.path.realpath(self._prefix + key, strict=True)
+            name = _name_of(key)
         except UnicodeError:
             raise NotAnObject(f"{key!r} cannot be a file name") from None
+        if self._has_no_link(name):
+            return self._prefix + name
+        path = os.path.realpath(self._prefix + name)
+        if not (self._follow_links or (path + os.sep).startswith(self._prefix)):
+            raise Unreachable(
+                f"{key} is behind a link that leads outside the dataset, as in a Hugging Face or DVC cache. "
+                "If you trust its links, pass --follow-links."
+            )
+        try:
+            os.stat(self._prefix + name)  # noqa: PTH116 - realpath stops in silence at a loop
         except FileNotFoundError:
-            if os.path.lexists(self._prefix + key):
+            if os.path.lexists(self._prefix + name):
                 raise NotAnObject(f"{key} is a link to nothing") from None
             raise
-        if not (path + os.sep).startswith(self._prefix):
-            raise NotAnObject(f"{key} is a link that leads outside the dataset")
         return path
 
     def _has_no_link(self, key: str) -> bool:
@@ -141,7 +182,8 @@ class LocalStore:
             self._plain.clear()
         folders, path = [], key
         while path and (path == key or path not in self._plain):
-            if stat.S_ISLNK(os.lstat(self._prefix + path).st_mode):
+            # What is absent may be absent from a folder that a link leads to.
+            if os.path.islink(self._prefix + path):  # noqa: PTH114
                 return False
             folders.append(path := path.rpartition("/")[0])
         self._plain.update(folders)

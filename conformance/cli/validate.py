@@ -48,6 +48,9 @@ def command(
         float,
         typer.Option(min=0.1, max=86400, metavar="SECONDS", help="How long a server may stay silent."),
     ] = 30,
+    follow_links: Annotated[
+        bool, typer.Option("--follow-links", help="Follow links out of the dataset, as in a download cache.")
+    ] = False,
     limits: _options.Limits = None,
     verbose: _options.Verbose = False,
 ) -> None:
@@ -69,7 +72,7 @@ def command(
         raise CannotRun("--endpoint goes with an s3://, gs:// or az:// URL.")
     if is_url(location) and requests == 1 and not scheduler:
         jobs = 1
-    access = Access(anonymous, endpoint, requests, timeout)
+    access = Access(anonymous, endpoint, requests, timeout, follow_links)
     request = Request(
         location, Options(sample, shallow), access, previous, jobs, scheduler, parse_limits(limits)
     )

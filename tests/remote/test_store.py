@@ -38,7 +38,7 @@ def in_bucket(bucket):
 def store(request):
     if request.param == "s3":
         return request.getfixturevalue("in_bucket")
-    return open_store(request.getfixturevalue("published")(request.param))
+    return open_store(request.getfixturevalue("published")(request.param), Access())
 
 
 def test_reads_what_is_stored(store):
@@ -54,12 +54,13 @@ def test_reads_what_is_stored(store):
 
 @pytest.mark.parametrize("key", ["absent", "../two words/empty", "/empty", "in//deep/b", "a\n", "\ud800"])
 def test_an_absent_or_bad_key_is_missing(store, key):
+    answer = Refused if key == "absent" and "front-page" in store.location else Missing
     for read in (
         store.size,
         lambda key: store.read(key, JSON_BYTES),
         lambda key: store.read_range(key, 0, 1),
     ):
-        with pytest.raises(Missing):
+        with pytest.raises(answer):
             read(key)
 
 

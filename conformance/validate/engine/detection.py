@@ -59,7 +59,7 @@ def _marked(store: Store) -> Dataset | None:
             if has(store, kind.marker):
                 return Dataset(kind, store, kind.marker)
         except Refused as error:
-            # A bucket that may not be listed refuses an absent key, so the other marker gets its turn.
+            # Some servers refuse an absent key, or send a page, so the other marker gets its turn.
             refusal = error
     if refusal:
         raise refusal

@@ -101,7 +101,7 @@ def serve() -> None:
     except Unsupported as error:
         result.error = f"Cannot judge this data: {error}"
     except MemoryError:
-        result.error = "Out of memory. Try again with fewer --jobs or --requests."
+        result.error = "Out of memory. Give the run more, or try fewer --jobs or --requests."
     except BaseException as error:
         traceback.print_exc()
         result.error = (

@@ -18,6 +18,10 @@ BYTES_PER_PROCESS = 256 * MIB
 class WorkerDied(Exception):
     """The process that held a unit has gone, perhaps through no fault of that unit."""
 
+    def __init__(self, status: int | None = None) -> None:
+        self.status = status
+        """Its exit status, if known."""
+
 
 class Task(Protocol):
     """All that an executor needs of a unit."""

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from conformance.errors import CannotRun
 from reference.address import Access, Address, is_url
-from reference.storage import LocalStore, Missing, NotAnObject, Store
+from reference.remote import store_at
+from reference.storage import ABSENT_NAME, LocalStore, Missing, NotAnObject, Refused, Store, key_of
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,12 @@ class Place:
             raise CannotRun(f"Cannot open {location}: {error.strerror}. Check the path.") from None
         # A manifest that is a link stands for the folder in which the link is.
         named = Path(location).absolute()
-        return cls(named.parent.resolve() / named.name if named.name in markers else path, access)
+        in_cache = named.suffix.lower() == ".json" and path.suffix.lower() != ".json" and path.is_file()
+        return cls(named.parent.resolve() / named.name if named.name in markers or in_cache else path, access)
 
     @property
     def name(self) -> str:
-        return self.at.name if isinstance(self.at, Path) else "".join(self.at.path[-1:])
+        return key_of(self.at.name) if isinstance(self.at, Path) else "".join(self.at.path[-1:])
 
     @property
     def parent(self) -> "Place":
@@ -42,10 +44,8 @@ class Place:
     @property
     def store(self) -> Store:
         if isinstance(self.at, Path):
-            return LocalStore(self.at)
-        from reference.remote import RemoteStore
-
-        return RemoteStore(self.at, self.access)
+            return LocalStore(self.at, self.access.follow_links)
+        return store_at(self.at, self.access)
 
     def ancestors(self) -> Iterator["Place"]:
         place = self
@@ -62,3 +62,12 @@ def has(store: Store, key: str) -> bool:
     except Missing:
         return False
     return True
+
+
+def hides_absence(store: Store) -> bool:
+    """Whether the server refuses, or sends a page, where it should say that an object is missing."""
+    try:
+        has(store, ABSENT_NAME)
+    except Refused:
+        return True
+    return False

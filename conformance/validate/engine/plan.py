@@ -24,7 +24,10 @@ class Options:
 
 
 class Unit(Protocol[Summary_co]):
-    """A small, picklable piece of work that only reads, so that it can run anywhere and more than once."""
+    """A small, picklable piece of work that only reads, so that it can run anywhere and more than once.
+
+    Its `str` names what it reads.
+    """
 
     @property
     def size(self) -> int:
@@ -37,7 +40,7 @@ class Unit(Protocol[Summary_co]):
         """Smaller units that cover this one, to try after it has killed a worker; none if it is one thing."""
 
     def blame(self, findings: Findings) -> Summary_co:
-        """Record that this unit, which cannot be split, kills its worker."""
+        """Record that this unit, which cannot be split, crashes its worker."""
 
 
 @dataclass

@@ -37,15 +37,18 @@ class _Worker:
         return future
 
     def _listen(self) -> None:
-        failure: Exception = CannotRun("A worker process could not start. Try again with --jobs 1.")
+        failure: Exception = CannotRun("A worker process could not start. Free some memory, or try --jobs 1.")
+        is_ready = False
         try:
             for message in self.child.messages():
                 if message == "ready":
-                    failure = WorkerDied()
+                    is_ready = True
                 elif isinstance(message[1], Exception):
                     self.pending.pop(message[0]).set_exception(message[1])
                 else:
                     self.pending.pop(message[0]).set_result(message[1])
+            if is_ready:
+                failure = WorkerDied(self.child.process.wait())
         except Exception as error:
             failure = error
         with self._lock:

@@ -32,6 +32,7 @@ def report_of(request: Request, result: Result, strict: bool) -> Report:
 def _command(request: Request, location: str, previous: str | None, strict: bool) -> list[str]:
     words = ["conformance", "validate", f"./{location}" if location.startswith("-") else location]
     switches = {"strict": strict, "shallow": request.options.shallow, "anonymous": request.access.anonymous}
+    switches["follow-links"] = request.access.follow_links
     words += [f"--{name}" for name, on in switches.items() if on]
     endpoint = request.access.endpoint and public(request.access.endpoint)
     values = [("sample", request.options.sample), ("endpoint", endpoint), ("previous", previous)]

@@ -8,6 +8,7 @@ from queue import SimpleQueue
 
 from conformance.errors import CannotRun
 from conformance.progress import Progress, Silent
+from conformance.validate.engine.deaths import cause_of, is_crash
 from conformance.validate.engine.executors import Context, Done, Executor, Inline, Threads, WorkerDied
 from conformance.validate.engine.plan import Job, Summary, Unit
 from conformance.validate.engine.processes import Processes
@@ -98,20 +99,29 @@ class ScheduledJob(Job):
     def _summaries(
         self, context: Context, unit: Unit[Summary], future: Future[Done], alone: bool = False
     ) -> Iterator[Summary]:
-        """A unit that lost its worker runs again alone. Only if it dies there is it split, or blamed."""
+        """A unit that lost its worker runs again alone. Only if it dies there is it split, or blamed.
+
+        Only a crash is evidence against the data. A worker that is killed has most likely run out of memory.
+        """
         try:
             summary, findings = future.result()
-        except WorkerDied:
+        except WorkerDied as death:
+            self.progress.advance(0)
             suspects = unit.split() if alone else [unit]
             for suspect in suspects:
                 yield from self._summaries(context, suspect, self._quarantine.submit(context, suspect), True)
             if not suspects:
-                yield self._blame(unit)
+                yield self._blame(unit, death.status)
         else:
             self.findings.merge(findings)
             yield summary
 
-    def _blame(self, unit: Unit[Summary]) -> Summary:
+    def _blame(self, unit: Unit[Summary], status: int | None) -> Summary:
+        if not is_crash(status):
+            raise CannotRun(
+                f"A worker was ended ({cause_of(status)}) each time that it read {unit}, most likely for "
+                "lack of memory. That says nothing about the data. Give the run more memory."
+            )
         self._blamed += 1
         if self._blamed > MAX_BLAMED:
             raise CannotRun(

@@ -1,6 +1,5 @@
 """Validates in a child process, so that neither a crash in a library nor Ctrl-C can cost the report."""
 
-import signal
 import threading
 import time
 from contextlib import suppress
@@ -10,7 +9,9 @@ from typing import Any
 
 from conformance.progress import Progress
 from conformance.validate.engine.child import Child
+from conformance.validate.engine.deaths import cause_of, is_crash
 from conformance.validate.engine.request import INTERRUPTED, Request, Result
+from reference.limits import STALLED_SECONDS
 
 GRACE_SECONDS = 2
 
@@ -27,11 +28,9 @@ def supervise(request: Request, progress: Progress) -> Result:
         if result:
             return result
     status = driver.process.returncode
-    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-    return Result(
-        error=f"The validator died twice ({cause}) while reading the data's manifest or index. "
-        "If this machine has memory to spare, please report it."
-    )
+    advice = "Please report it." if is_crash(status) else "It most likely ran out of memory. Give it more."
+    cause = f"The validator died twice ({cause_of(status)}) while reading the data's manifest or index."
+    return Result(error=f"{cause} {advice}")
 
 
 def _follow(driver: Child, request: Request, progress: Progress) -> Result | None:
@@ -48,17 +47,29 @@ def _follow(driver: Child, request: Request, progress: Progress) -> Result | Non
 
     threading.Thread(target=listen, daemon=True).start()
     driver.send(request)
+    patience, stage = request.limits.get(STALLED_SECONDS.name, STALLED_SECONDS.default), "opening the data"
     try:
-        while isinstance(message := inbox.get(), tuple):
+        while isinstance(message := inbox.get(timeout=min(patience, threading.TIMEOUT_MAX)), tuple):
+            stage = message[1].lower() if message[0] == "begin" else stage
             getattr(progress, message[0])(*message[1:])
     except KeyboardInterrupt:
-        driver.send("stop")
-        deadline, message = time.monotonic() + GRACE_SECONDS, ()
-        with suppress(Empty):
-            while isinstance(message, tuple):
-                message = inbox.get(timeout=max(0, deadline - time.monotonic()))
-        return message or Result(error=INTERRUPTED)
+        return _so_far(driver, inbox)
+    except Empty:
+        error = (
+            f"Timed out: nothing finished in {patience:,} s of {stage}. If the storage or this machine is "
+            f"just slow, allow longer with --limit {STALLED_SECONDS.name}={4 * patience}."
+        )
+        return replace(_so_far(driver, inbox), error=error)
     return message if isinstance(message, Result) else None
+
+
+def _so_far(driver: Child, inbox: SimpleQueue[Any]) -> Result:
+    driver.send("stop")
+    deadline, message = time.monotonic() + GRACE_SECONDS, ()
+    with suppress(Empty):
+        while isinstance(message, tuple):
+            message = inbox.get(timeout=max(0, deadline - time.monotonic()))
+    return message or Result(error=INTERRUPTED)
 
 
 def _end(driver: Child) -> None:

@@ -24,6 +24,9 @@ class Batch:
     zarrs: tuple[Found, ...]
     shallow: bool
 
+    def __str__(self) -> str:
+        return join(self.scope.root, self.zarrs[0].path)
+
     @property
     def size(self) -> int:
         """A guess, since listings give no sizes: one array of words, and some metadata."""
@@ -55,7 +58,7 @@ class _Fatal(Subject):
 
     @rule(ZARR_METADATA, CHUNKS)
     def ends_its_reader(self) -> Verdicts:
-        message = "reading it ends the process, by a crash in a decoder or by exhausting memory"
+        message = "reading it ends the process, by a crash in a decoder"
         yield Check(
             True, message, of=ZARR_METADATA if self.shallow else CHUNKS, picture=picture_of(self.shard)
         )

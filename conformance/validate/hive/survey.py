@@ -95,6 +95,9 @@ class Branch:
     whole: bool
     size = 0
 
+    def __str__(self) -> str:
+        return join(self.scope.root, self.node)
+
     def run(self, store: Store, findings: Findings) -> Listing:
         listing = Listing()
         site = Site(store, findings, listing.summary, self.scope.root)

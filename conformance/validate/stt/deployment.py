@@ -1,17 +1,12 @@
-"""Checks the headers with which a web server sends an STT dataset. obstore hides most of them."""
+"""Checks the headers with which a web server sends an STT dataset."""
 
 import re
-import urllib.request
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from email.message import Message
 from http import HTTPStatus
-from http.client import HTTPException
 from typing import ClassVar
-from urllib.error import HTTPError
 
-from conformance import __version__
 from conformance.report.findings import Findings
 from conformance.validate.engine.kind import Dataset
 from conformance.validate.engine.rules import (
@@ -21,10 +16,10 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.named import named_objects
 from conformance.validate.stt.places import Placed
-from reference.address import is_loopback
-from reference.remote import RETRIES, RemoteStore
-from reference.storage import Unreachable
+from reference.storage import Missing
 from reference.stt.requirements import deployment as rules
+from reference.transport import Reply
+from reference.web import WebStore
 
 MAX_PACKS = 8
 SHORT_SECONDS = 3600
@@ -35,32 +30,9 @@ _MEDIA_TYPES = {".sttd": "application/vnd.stt.directory", ".sttp": "application/
 _MANIFEST_TYPE = "application/vnd.stt.manifest+json"
 
 
-@dataclass(frozen=True)
-class _Reply:
-    status: int
-    headers: Message
-
-    def __getitem__(self, name: str) -> str:
-        return ", ".join(self.headers.get_all(name, [])).strip()
-
-    @property
-    def encoding(self) -> str:
-        return self["Content-Encoding"].lower().replace("identity", "")
-
-    @property
-    def caching(self) -> dict[str, str]:
-        pairs = (each.partition("=") for each in self["Cache-Control"].lower().split(","))
-        return {name.strip(): value.strip(' "') for name, _, value in pairs}
-
-    @property
-    def max_age(self) -> int | None:
-        age = self.caching.get("max-age", "")
-        return int(age) if re.fullmatch(r"[0-9]{1,20}", age) else None
-
-
 def check(dataset: Dataset, findings: Findings) -> None:
     store, manifest = dataset.store, dataset.entry
-    if not (isinstance(store, RemoteStore) and store.address.is_web):
+    if not isinstance(store, WebStore):
         return
     keys = list(named_objects(store, manifest) or ())
     if not keys:
@@ -76,7 +48,7 @@ def check(dataset: Dataset, findings: Findings) -> None:
             findings.merge(probe.result())
 
 
-def _probe(kind: type["_Served"], store: RemoteStore, key: str) -> Findings:
+def _probe(kind: type["_Served"], store: WebStore, key: str) -> Findings:
     findings = Findings()
     if reply := _ask(store, key, kind.request, findings):
         kind(findings, key, store, reply).apply()
@@ -85,15 +57,25 @@ def _probe(kind: type["_Served"], store: RemoteStore, key: str) -> Findings:
 
 @dataclass
 class _Served(Placed):
-    store: RemoteStore
-    reply: _Reply
+    store: WebStore
+    reply: Reply
     request: ClassVar[dict[str, str]] = {}
+
+    @property
+    def caching(self) -> dict[str, str]:
+        pairs = (each.partition("=") for each in self.reply["Cache-Control"].lower().split(","))
+        return {name.strip(): value.strip(' "') for name, _, value in pairs}
+
+    @property
+    def max_age(self) -> int | None:
+        age = self.caching.get("max-age", "")
+        return int(age) if re.fullmatch(r"[0-9]{1,20}", age) else None
 
     @rule(rules.MEDIA_TYPES)
     def media_type(self) -> Verdicts:
         sent = self.reply["Content-Type"]
         expected = _MEDIA_TYPES[self.place[-5:]] if isinstance(self, _Object) else _MANIFEST_TYPE
-        wrong = sent.partition(";")[0].strip().lower() != expected
+        wrong = self.reply.media_type != expected
         yield Check(wrong, "Content-Type is not the format's own.", expected, sent or "absent")
 
     @rule(rules.CORS)
@@ -108,8 +90,8 @@ class _Manifest(_Served):
     @rule(rules.CACHE_MANIFEST)
     def cached_briefly(self) -> Verdicts:
         reply, message = self.reply, "Cache-Control lets clients keep the manifest for long."
-        short = reply.max_age is not None and reply.max_age <= SHORT_SECONDS
-        kept = not (short or {"no-cache", "no-store"} & reply.caching.keys())
+        short = self.max_age is not None and self.max_age <= SHORT_SECONDS
+        kept = not (short or {"no-cache", "no-store"} & self.caching.keys())
         yield Check(kept, message, "max-age=60, must-revalidate", reply["Cache-Control"] or "absent")
 
 
@@ -119,8 +101,8 @@ class _Object(_Served):
     @rule(rules.CACHE_IMMUTABLE)
     def cached_for_good(self) -> Verdicts:
         reply, message = self.reply, "Cache-Control does not let caches keep this object for good."
-        cacheable = not {"no-cache", "no-store", "private"} & reply.caching.keys()
-        kept = cacheable and "immutable" in reply.caching and (reply.max_age or 0) >= LONG_SECONDS
+        cacheable = not {"no-cache", "no-store", "private"} & self.caching.keys()
+        kept = cacheable and "immutable" in self.caching and (self.max_age or 0) >= LONG_SECONDS
         yield Check(
             not kept, message, "public, max-age=31536000, immutable", reply["Cache-Control"] or "absent"
         )
@@ -132,6 +114,9 @@ class _Object(_Served):
             ranged = status == HTTPStatus.PARTIAL_CONTENT and sent.startswith(f"bytes {_FIRST}-")
             message = "The server does not answer a range request with that range."
             yield Check(not ranged, message, f"206 bytes {_FIRST}-{_LAST}", f"{status} {sent}".strip())
+            if ranged and not self.store.is_part_of(self.place, _FIRST, self.reply.body or b""):
+                message = "The server cuts ranges from another copy of the object, such as a gzipped one."
+                yield Check(True, message, things=0)
 
     @rule(rules.NO_CONTENT_ENCODING)
     def not_encoded(self) -> Verdicts:
@@ -142,32 +127,14 @@ class _Object(_Served):
         yield Check(encoding, message, "no Content-Encoding", encoding)
 
 
-def _ask(store: RemoteStore, key: str, headers: Mapping[str, str], findings: Findings) -> _Reply | None:
-    """GET, as servers treat HEAD differently, but without reading the body."""
-    address = store.address.joined(key)
-    agent = f"mortie-stt-conformance/{__version__}"
-    request = urllib.request.Request(
-        address.signed, headers={"Origin": _ORIGIN, "User-Agent": agent, **headers}
-    )
-    for name, value in address.headers.items():
-        request.add_unredirected_header(name, value)
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler({} if is_loopback(str(address)) else None)
-    )
-    for _ in range(RETRIES):
-        try:
-            with opener.open(request, timeout=store.access.timeout) as response:
-                return _Reply(response.status, response.headers)
-        except HTTPError as error:
-            error.close()
-            if error.code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-                findings.skip("The headers of a missing object")
-                return None
-            if error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-                findings.skip("The headers of an object that is too short for a range")
-                return None
-            cause = f"the server answered {error.code}"
-        except (OSError, HTTPException) as error:
-            # The text of some of these holds the signed URL.
-            cause = type(getattr(error, "reason", error)).__name__
-    raise Unreachable(f"cannot read the headers of {address}: {cause}. Check the server, then try again.")
+def _ask(store: WebStore, key: str, headers: Mapping[str, str], findings: Findings) -> Reply | None:
+    """GET, as servers treat HEAD differently, but without reading a long body."""
+    try:
+        reply = store.ask(key, {"Origin": _ORIGIN, **headers})
+    except Missing:
+        findings.skip("The headers of a missing object")
+        return None
+    if reply.status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+        findings.skip("The headers of an object that is too short for a range")
+        return None
+    return reply

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
+from conformance.validate.engine.place import hides_absence
 from conformance.validate.engine.plan import Job
 from conformance.validate.engine.rules import (
     PASSED,
@@ -20,7 +21,7 @@ from conformance.validate.stt.places import Placed
 from reference.jsontext import NotJson, parse_json
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected
-from reference.storage import Missing, Store, Unreachable
+from reference.storage import Missing, Refused, Store, Unreachable
 from reference.stt.bundle import BundleStore, object_keys
 from reference.stt.exact.frame import padding
 from reference.stt.exact.manifest import Manifest
@@ -90,8 +91,10 @@ class StacItem(Placed):
             self.item = item = parse_json(self.store.read(self.place, JSON_BYTES))
         except Missing:
             raise Blocked from None
-        except Unreachable:
-            # A bucket that may not be listed answers so for any absent key, and the Item is optional.
+        except Refused:
+            # The Item is optional, so a server that answers so for any absent key must not stop the run.
+            if not hides_absence(self.store):
+                raise
             raise Blocked(f"The STAC Item: {self.place} is absent or cannot be read.") from None
         except NotJson as error:
             raise Rejected(rules.STAC_SHAPE, f"the Item is not JSON: {error}") from None

@@ -44,6 +44,9 @@ class PackHead:
     legacy: bool
     size = MAGIC_BYTES
 
+    def __str__(self) -> str:
+        return self.key
+
     def run(self, store: Store, findings: Findings) -> Head | None:
         pack = _Pack(findings, self.key, b"", self, store)
         if not pack.apply():
@@ -110,6 +113,9 @@ class PackRange:
     tiles: Tiles
     context: Context
     hashes: bool
+
+    def __str__(self) -> str:
+        return str(self.tiles.spot(0)) if len(self.tiles) else self.head.key
 
     @property
     def size(self) -> int:

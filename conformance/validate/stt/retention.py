@@ -27,6 +27,9 @@ class _Retained:
     key: str
     size = 0
 
+    def __str__(self) -> str:
+        return self.key
+
     def run(self, store: Store, findings: Findings) -> tuple[str, int | None]:
         try:
             return self.key, store.size(self.key)

@@ -134,6 +134,9 @@ def read_table(stream: bytes) -> pa.Table:
 def arrow_faults() -> Iterator[None]:
     try:
         yield
+    except MemoryError:
+        # Arrow's own is an ArrowException too, and is no fault of the stream.
+        raise
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise Rejected(payload.ARROW_STREAM, f"Arrow cannot read the stream: {error}") from None
 

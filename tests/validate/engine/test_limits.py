@@ -68,7 +68,7 @@ HOSTILE = {
     "huge-integer": (manifest(b'{"formatVersion": ' + b"9" * 1_000_000 + b"}"), "--limit json-digits"),
     "absurd-cell-order": (hive(lambda store: store.head(cell_order=10**9)), "cell_order"),
     "bundle-key-with-dots": (bundle_with_a_climbing_key, "../"),
-    "link-that-leaves": (in_place_of_a_pack(lambda pack: pack.symlink_to("../../outside")), "leads outside"),
+    "link-that-leaves": (in_place_of_a_pack(lambda pack: pack.symlink_to("../../outside")), "--follow-links"),
     "named-pipe": (in_place_of_a_pack(os.mkfifo), "not a regular file"),
 }
 
@@ -89,7 +89,7 @@ def test_hostile_data(tmp_path, name):
     path = tmp_path / ("data.sttb" if "bundle" in name else "data")
     build(path)
     status, output, report = validate_capped(path)
-    assert status == (2 if words.startswith("--limit") else 1), output
+    assert status == (2 if words.startswith("--") else 1), output
     assert words in output
     assert not any(sign in output for sign in ("Traceback", "MemoryError", "worker")), output
     assert report["verdict"] != "pass"

@@ -1,4 +1,5 @@
 import os
+import signal
 import threading
 from contextlib import closing
 from dataclasses import dataclass
@@ -74,6 +75,13 @@ def test_a_deadly_unit_is_split_and_only_its_culprit_blamed(job):
     assert sum(summary[0] for summary in summaries) == 24
     assert places(job, ZSTD_FRAME) == [10]
     assert places(job, CRC) == [0, 5, 15, 20]
+
+
+def test_a_worker_killed_for_memory_is_no_fault_of_the_data(job):
+    job.isolated = True
+    with pytest.raises(CannotRun, match=r"read number 2, .* memory"):
+        list(job.map([Numbers(range(1, 3), deadly=(2,), ending=signal.SIGKILL)], "numbers"))
+    assert not job.findings.tallies
 
 
 def test_one_death_blames_nothing(job, tmp_path):

@@ -74,6 +74,13 @@ def test_an_unfinished_job_is_no_verdict(folder, validator, cause):
     assert cause in report["error"] and report["not_run"]
 
 
+def test_a_unit_that_hangs_is_timed_out(folder):
+    hanging = Validator([Numbers(range(1), seconds=600)])
+    request = Request(folder, validator=hanging, limits={"stalled-seconds": 2})
+    report = report_of(request, supervise(request, Silent()), strict=False)
+    assert report["verdict"] == "error" and "--limit stalled-seconds=8" in report["error"]
+
+
 def test_an_error_elsewhere_settles_data_that_is_partly_unjudged(folder):
     report = report_from(folder, Validator(fours(1), unjudged="a tile is over a limit"))
     assert (report["verdict"], report["not_run"]) == ("fail", ["a tile is over a limit"])

@@ -1,6 +1,7 @@
 """Validators made of units that misbehave on purpose. Worker processes import this module."""
 
 import os
+import resource
 import signal
 import threading
 import time
@@ -13,8 +14,9 @@ from reference.storage import Unreachable
 from reference.stt.requirements.objects import CRC, ZSTD_FRAME
 
 
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
+def die(ending=signal.SIGSEGV):
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.raise_signal(ending)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,11 @@ class Numbers:
     """A folder that gets a file `<pid>-<first number>` when the unit starts."""
     stalls: int | None = None
     """The process in which it takes a minute."""
+    ending: int = signal.SIGSEGV
     size = 1000
+
+    def __str__(self):
+        return f"number {self.numbers[0]}"
 
     def run(self, store, findings):
         if self.diary:
@@ -38,7 +44,7 @@ class Numbers:
             if number % 5 == 0:
                 findings.add(CRC, Sample(f"number {number}", "A multiple of five."))
             if number in self.deadly:
-                die()
+                die(self.ending)
         return len(self.numbers), os.getpid(), threading.get_ident(), JSON_DEPTH.value
 
     def split(self):

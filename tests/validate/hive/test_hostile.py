@@ -93,7 +93,6 @@ def test_a_later_version_is_not_judged_but_its_neighbours_are():
         ("5", ".", "6.1/digit-path"),
         ("{leaf}/loop", ".", "6.1/zarr-metadata"),
         ("{leaf}/4/x", "x", "6.1/zarr-metadata"),
-        ("{leaf}/4/count/c/0", "../../../../../../../../outside", "6.1/chunks-readable"),
         ("{leaf}/zarr.json", "nowhere", "6.1/zarr-metadata"),
         ("coverage.moc", "nowhere", "7.3/required-keys"),
         ("{leaf}/coverage.moc", None, "7.2/bitmap-present"),
@@ -105,7 +104,7 @@ def test_a_later_version_is_not_judged_but_its_neighbours_are():
 def test_a_link_or_a_named_pipe_is_a_finding(tmp_path, key, target, rule):
     store = v1()
     path = tmp_path / "store" / store.key(key)
-    (tmp_path / "outside").write_bytes(store.pop(store.key(key), b""))
+    store.pop(store.key(key), None)
     write_folder(tmp_path / "store", store)
     path.parent.mkdir(exist_ok=True)
     os.mkfifo(path) if target is None else path.symlink_to(target)

@@ -163,7 +163,7 @@ class BucketStore:
 
     def _is_listed(self, key: str) -> bool:
         parent, _, name = key.rpartition("/")
-        with suppress(Unreachable):
+        with suppress(Refused):
             return Child(name, False) in self.children(parent)
         return False
 

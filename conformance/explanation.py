@@ -111,7 +111,7 @@ def _requirement(requirement: Requirement, asked: str) -> Iterator[str]:
     for large in (each for each in _large_groups() if each.requirement.id == requirement.id):
         yield f"\n{large.name}: {counted(len(large.cases), 'large case')} of {large.operation.name}"
         yield _wrapped(f"Hunts: {large.hunts}")
-        yield _wrapped(f"Made at run time: {', '.join(case.name for case in large.cases)}")
+        yield _wrapped(f"Made at run time: {_short(', '.join(case.name for case in large.cases))}")
 
 
 def _large_groups() -> list["Group"]:

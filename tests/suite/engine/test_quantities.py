@@ -1,11 +1,14 @@
 """Every quantity has its boundary cases through every operation that carries it, or says why not."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
+from conformance.limits import REPLY_BYTES
 from conformance.suite.engine import vectors
 from conformance.suite.engine.coverage import Lack, boasts, lacks
+from conformance.suite.engine.expectation import permitted_by
 from conformance.suite.engine.family import Family, accepts
 from conformance.suite.engine.large import LargeFamily, Plan
 from conformance.suite.engine.quantities import Gap, Quantity, boundaries
@@ -54,6 +57,9 @@ def test_a_measure_finds_values_and_false_claims():
 
 @pytest.mark.large
 @pytest.mark.parametrize("family", large_families(), ids=lambda family: family.name)
-def test_a_large_case_carries_what_it_says(family):
+def test_a_large_case_carries_what_it_says_and_its_reply_fits(family):
     for plan, outline in zip(family.plans(), family.outline().cases, strict=True):
-        assert list(boasts(family.operation, outline.made(), plan.carries)) == [], plan.name
+        case = outline.made()
+        assert list(boasts(family.operation, case, plan.carries)) == [], plan.name
+        # Another adapter may print spaces, and more digits.
+        assert all(len(json.dumps(each)) < REPLY_BYTES.default / 1.5 for each in permitted_by(case.expect))

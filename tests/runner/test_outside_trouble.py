@@ -37,7 +37,9 @@ def test_a_target_that_answered_nothing_never_passes(tmp_path, failure):
 
 
 def test_a_pattern_that_ran_nothing_is_named(tmp_path, cli):
-    result = cli("run", "--target", write(tmp_path, SOUND), "--no-large", "--only", OPERATION, "--only", "toc")
+    result = cli(
+        "run", "--target", write(tmp_path, SOUND), "--no-large", "--only", OPERATION, "--only", "toc"
+    )
     assert result.returncode == 2 and "--only toc ran nothing" in result.stderr
 
 

@@ -107,6 +107,15 @@ def test_large_data_is_sampled_and_the_report_says_so(name):
     assert f"a sample of {len(sample)}" in own.left_out[0]
 
 
+def test_data_over_the_limit_of_bytes_is_sampled_for_every_operation():
+    (whole,) = expected(derive([str(DATA / "points-lod")], EVERYTHING), "stt_list")
+    with overriding({"dataset-bytes": sum(path.stat().st_size for path in DATA.glob("points-lod/*/*")) - 1}):
+        own = derive([str(DATA / "points-lod")], EVERYTHING)
+    (sample,) = expected(own, "stt_list")
+    assert 0 < len(sample) < len(whole) and all(entry in whole for entry in sample)
+    assert "the target was given a sample" in own.left_out[0]
+
+
 def test_queries_fall_on_both_sides_of_a_tile():
     own = derive([str(DATA / "points-lod")], EVERYTHING)
     assert len({len(answer) for answer in expected(own, "stt_query")}) > 2

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from conformance.limits import DATASET_ITEMS
-from conformance.report.findings import Findings, Severity
+from conformance.report.findings import Severity
 from conformance.runner.claims import Claims
 from conformance.runner.limits import bytes_in
 from conformance.runner.room import needing_room
@@ -85,23 +85,26 @@ class Derived:
         ]
 
 
-def require_valid(store: Store, validate: Callable[[Job], None], sample: int | None = None) -> None:
-    """Warnings do not count: a reader must cope with what is merely unwise."""
+def require_valid(
+    store: Store, validate: Callable[[Job], None], sample: int | None = None, below: str = ""
+) -> None:
+    """Only errors count, since a reader must cope with what is merely unwise; and only in keys `below`."""
     job = Job(store, Options(sample))
     validate(job)
-    _refuse_errors(job.findings)
-    if job.unjudged:
-        raise Unusable(f"cannot be judged: {job.unjudged[0]}")
-
-
-def _refuse_errors(findings: Findings) -> None:
-    errors = {name: tally for (name, level), tally in findings.tallies.items() if level is Severity.ERROR}
-    for name, tally in errors.items():
-        first, count = tally.samples[0], counted(sum(each.count for each in errors.values()), "error")
+    errors = [
+        (name, tally)
+        for (name, severity), tally in job.findings.tallies.items()
+        if severity is Severity.ERROR and tally.samples[0]["place"].startswith(below)
+    ]
+    if errors:
+        name, first = errors[0][0], errors[0][1].samples[0]
         raise Unusable(
-            f"is not valid, so the target was not tested on it. It has {count}, such as {name} at "
+            f"is not valid, so the target was not tested on it. It has "
+            f"{counted(sum(tally.count for _, tally in errors), 'error')}, such as {name} at "
             f"{first['place']}: {first['message']}. `conformance validate` shows them all"
         )
+    if job.unjudged:
+        raise Unusable(f"cannot be judged: {job.unjudged[0]}")
 
 
 def spread(items: Sequence[Item], count: int) -> list[Item]:

@@ -51,31 +51,41 @@ def _derive(store: Store, manifest_key: str, derived: Derived) -> None:
     original = reader.Dataset(store, manifest_key=manifest_key)
     manifest, entries = original.manifest, original.entries()
     objects = [Pack(manifest.directory.key, manifest.directory.length), *manifest.packs]
-    if sum(each.length for each in objects) <= DATASET_BYTES.value and len(entries) <= DATASET_ITEMS.value:
+    needs, limits = _needs(manifest), f"(--limit {DATASET_BYTES.name} and {DATASET_ITEMS.name})"
+    is_small = (
+        sum(each.length for each in objects) <= DATASET_BYTES.value and len(entries) <= DATASET_ITEMS.value
+    )
+    if is_small:
         files = {each.key: store.read(each.key, DATASET_BYTES) for each in objects}
         files[MANIFEST_KEY] = store.read(manifest_key, JSON_BYTES)
         require_valid(store := MemoryStore(files), validator.validate)
-        whole: Dataset | None = Dataset(f"own/{derived.name}/whole", files)
+        dataset = Dataset(f"own/{derived.name}/whole", files)
+        derived.ask(dataset, _lookups(original, needs))
+    if not (is_small and stt_sample.can_decode(entries)):
+        total, entries = len(entries), stt_sample.choose(entries)
+        files = stt_sample.sample(store, manifest, entries)
+        dataset = Dataset(f"own/{derived.name}/sample", files)
+        if not is_small:
+            # The rest of a sample is ours, and it may lack the base tiles that a coarser one sums up.
+            require_valid(MemoryStore(files), validator.validate, below="packs/")
+            derived.ask(dataset, _lookups(reader.Dataset(MemoryStore(files)), needs))
+        if not is_small or stt_sample.can_decode(entries):
+            derived.left_out.append(
+                f"{total - len(entries):,} of its {total:,} tiles. It is too large to send whole, so "
+                f"{READ.name if is_small else 'the target'} was given a sample of {len(entries):,} {limits}"
+            )
+    if stt_sample.can_decode(entries):
+        derived.ask(dataset, [Question(READ, "tiles", {"triangulate": False}, needs)])
     else:
-        whole = None
-    decoded = whole
-    if not whole or not stt_sample.can_decode(entries):
-        chosen = stt_sample.choose(entries)
-        files = stt_sample.sample(store, manifest, chosen)
-        require_valid(MemoryStore(files), validator.validate)
-        decoded = Dataset(f"own/{derived.name}/sample", files)
-        use = f"{READ.name} was given" if whole else "the target was given"
-        derived.left_out.append(
-            f"{len(entries) - len(chosen):,} of its {len(entries):,} tiles. It is too large to send whole, "
-            f"so {use} a sample of {len(chosen):,} (--limit {DATASET_BYTES.name} and {DATASET_ITEMS.name})"
-        )
-    assert decoded
-    needs = _needs(manifest)
-    listed = whole or decoded
-    opened = original if whole else reader.Dataset(MemoryStore(files))
-    plain = [Question(OPEN, "facts", {}, needs), Question(LIST, "entries", {}, needs)]
-    derived.ask(listed, [*plain, *_queries(opened, needs)])
-    derived.ask(decoded, [Question(READ, "tiles", {"triangulate": False}, needs)])
+        derived.left_out.append(f"{READ.name}, as even its smallest tile is too large for one reply {limits}")
+
+
+def _lookups(dataset: reader.Dataset, needs: Sequence[Capability]) -> list[Question]:
+    return [
+        Question(OPEN, "facts", {}, needs),
+        Question(LIST, "entries", {}, needs),
+        *_queries(dataset, needs),
+    ]
 
 
 def _needs(manifest: Manifest) -> list[Capability]:

@@ -41,7 +41,7 @@ def by_tier(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 
 def choose(entries: Sequence[Entry]) -> list[Entry]:
-    """The largest tile that fits in half the room, then tiles of each tier in turn."""
+    """The largest tile that fits in half the room, then tiles of each tier in turn. At least one."""
     chosen: dict[Entry, None] = {}
     payload_bytes = features = 0
     halves = (each for each in entries if _fits(2 * each.uncompressed_size, 2 * each.feature_count))
@@ -54,10 +54,9 @@ def choose(entries: Sequence[Entry]) -> list[Entry]:
             chosen[entry] = None
             payload_bytes, features = more
     if not chosen:
-        raise Unusable(
-            f"has no tile that is small enough to send. Raise --limit {DATASET_BYTES.name} "
-            f"and {DATASET_ITEMS.name}"
-        )
+        if not smallest or smallest.length > DATASET_BYTES.value:
+            raise Unusable(f"has no tile that is small enough to send. Raise --limit {DATASET_BYTES.name}")
+        return [smallest]
     return sorted(chosen, key=lambda each: each.blob)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import zip_longest
 from typing import Any
@@ -32,6 +32,13 @@ Failures = dict[str, str]
 """How each case failed, by case id."""
 
 
+@dataclass
+class _Sent:
+    groups: Sequence[Group]
+    affordable: int = 200_000
+    """The rows or items of large cases that mutants may still be given. A hint must not double a run."""
+
+
 def name_causes(report: Report, run: Run) -> None:
     """Add `likely_cause` to each finding that a mutant explains. Ctrl-C costs only the remaining hints."""
     try:
@@ -48,7 +55,7 @@ def _name_causes(report: Report, run: Run) -> None:
     suspects = [each for each in variants().values() if isinstance(each, Mutant) and each.breaks.id in failed]
     if not suspects:
         return
-    sent = [_as_sent(run.examination, group) for group in run.chosen]
+    sent = _Sent([_as_sent(run.examination, group) for group in run.chosen])
     # A hint is not worth a verdict, so the report stands if the mutants cannot be run.
     with suppress(CannotRun), Stage() as stage:
         for mutant in suspects:
@@ -70,7 +77,7 @@ def _as_sent(exam: Examination, group: Group) -> Group:
     return replace(group, cases=[c for c in cases if not beyond(exam.claims.limits, group.operation, c)])
 
 
-def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group]) -> bool:
+def _explains(exam: Examination, finding: dict[str, Any], sent: _Sent) -> bool:
     """Whether, for one of the target's entry points, the mutant agrees in the groups where it failed."""
     by_entry: defaultdict[str, Failures] = defaultdict(dict)
     for place, how in finding["listed"]:
@@ -82,7 +89,7 @@ def _explains(exam: Examination, finding: dict[str, Any], sent: Sequence[Group])
 
 
 def _agrees(
-    exam: Examination, finding: dict[str, Any], failures: Failures, last: str | None, sent: Sequence[Group]
+    exam: Examination, finding: dict[str, Any], failures: Failures, last: str | None, sent: _Sent
 ) -> bool:
     requirement = requirements()[finding["requirement"]]
 
@@ -98,7 +105,7 @@ def _agrees(
         return sum(alike) / max(len(alike), 1)
 
     touched = {case_id.rpartition("/")[0] for case_id in failures}
-    groups = [group for group in sent if group.id in touched and not group.large]
+    groups = [group for group in sent.groups if group.id in touched and not group.large]
     if not groups:
         return _agrees_when_large(exam, finding, failures, sent)
     known = [[case for case in each.cases if last is None or each.id_of(case) < last] for each in groups]
@@ -112,20 +119,23 @@ def _agrees(
     return likeness(probes) > 1 / 2 and likeness(wholes) >= _LIKENESS
 
 
-def _agrees_when_large(
-    exam: Examination, finding: dict[str, Any], failures: Failures, sent: Sequence[Group]
-) -> bool:
+def _agrees_when_large(exam: Examination, finding: dict[str, Any], failures: Failures, sent: _Sent) -> bool:
     """Whether the mutant too passes the small cases, and fails the least large one in the same way."""
-    failed = [(group, case) for group in sent for case in group.cases if group.id_of(case) in failures]
+    failed = [(group, case) for group in sent.groups for case in group.cases if group.id_of(case) in failures]
     if not failed:
         return False
     group, outline = min(failed, key=lambda each: each[1].size)
+    if outline.size > sent.affordable:
+        return False
     name = finding["requirement"]
-    small = [g for g in sent if not g.large and (g.requirement.id == name or g.operation is group.operation)]
+    small = [
+        g for g in sent.groups if not g.large and (g.requirement.id == name or g.operation is group.operation)
+    ]
     for each in sorted(small, key=lambda each: each.requirement.id != name):
         found = exam.judgements(each.operation.name, each, each.cases)
         if any(one and one.miss.requirement == requirements()[name] for one in found):
             return False
+    sent.affordable -= outline.size
     with collecting_seldom():
         found = exam.judgements(group.operation.name, group, [outline.made()])
     return any(one and one.how == failures[group.id_of(outline)] for one in found)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from importlib import resources
 from typing import Any, NamedTuple
 
@@ -33,6 +33,8 @@ _BY_PATH = {
 }
 _ESSENTIAL = ("compression", "directory", "packs", "schemas")
 _MOST_BREACHES = 1000
+_MOST_REMEMBERED = 2048
+_LONGEST_REMEMBERED = 8192
 
 
 class Breach(NamedTuple):
@@ -75,7 +77,24 @@ def _validator(name: str, legacy: bool = False) -> Any:
         del pointer["properties"]["directoryVersion"]
         pointer["then"]["required"] = ["rootLength", "pageCount", "pageEntries"]
     extend: Any = validators.extend
-    return extend(Draft202012Validator, {"uniqueItems": _unique_names}, type_checker=_TYPES)(schema)
+    keywords = {"uniqueItems": _unique_names, "properties": partial(_new_properties, set())}
+    return extend(Draft202012Validator, keywords, type_checker=_TYPES)(schema)
+
+
+def _new_properties(
+    passed: set[tuple[int, str]], validator: Any, properties: Any, holder: Any, schema: Any
+) -> Any:
+    """Skip values that have passed before: the library is most of the cost of opening a small dataset."""
+    for name in (name for name in properties if isinstance(holder, dict) and name in holder):
+        seen, sound = (id(properties[name]), repr(holder[name])), True
+        if seen not in passed:
+            for error in validator.descend(holder[name], properties[name], path=name, schema_path=name):
+                sound = False
+                yield error
+            if len(passed) >= _MOST_REMEMBERED:
+                passed.clear()
+            if sound and len(seen[1]) <= _LONGEST_REMEMBERED:
+                passed.add(seen)
 
 
 def _unique_names(validator: Any, unique: bool, items: Any, schema: Any) -> Any:

@@ -1,23 +1,28 @@
 """Random ways to store a model. Each is lawful and loses nothing, so the model stays the expected answer."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from conformance.forge.draws import apart, one_in, several
 from conformance.forge.edits import DROP, changing, overwriting, unchanged
-from conformance.forge.stt.arrow import I32, U16, U32
+from conformance.forge.stt.arrow import I32, PLAIN_IPC, U16, U32, Ipc
 from conformance.forge.stt.columns import Affine, Forms, Steps
 from conformance.forge.stt.edits import each_entry
 from conformance.forge.stt.feature_draws import Design, Scale
 from conformance.forge.stt.models import Model
 from conformance.forge.stt.recipe import Piece, Recipe
+from conformance.forge.stt.sealing import USUAL_LAYOUT
+from conformance.forge.stt.spelling import USUAL_SPELLING, Spelling
+from conformance.forge.stt.style_draws import any_ipc, any_layout, any_spelling, any_zstd
+from conformance.forge.stt.zstd import Zstd
 from reference.stt.constants import RAW_VARIANT, U16_MAX, U32_MAX, VERTEX_VALUE_COLUMNS, Capability
-from reference.stt.exact.compression import compress
 from reference.stt.features import TEXT, Layer, Tile
+
+T = TypeVar("T")
 
 _LATER = {"later": [1, {"a": None}]}
 _HOLDERS = ("", "directory.", "packs.0.", "variants.0.", "metadata.")
@@ -43,23 +48,31 @@ class _Habits:
     """Those that it uses wherever the values allow."""
     grid_metres: float | None
     dictionaries: bool
+    ipc: Ipc
+    spelling: Spelling
 
 
 def any_encoding(rng: Random, model: Model, capabilities: frozenset[str]) -> Encoded:
     used = frozenset(name for name in map(str, Capability) if not one_in(rng, 3) and name in capabilities)
     used = used if rng.randrange(6) else frozenset()
-    habits = _Habits(used, model.grid_metres if Capability.COORD_QUANT in used else None, one_in(rng, 2))
+    grid_metres = model.grid_metres if Capability.COORD_QUANT in used else None
+    ipc, spelling = _perhaps(rng, any_ipc, PLAIN_IPC), _perhaps(rng, any_spelling, USUAL_SPELLING)
+    habits = _Habits(used, grid_metres, one_in(rng, 2), ipc, spelling)
     covering, packs = not one_in(rng, 4), rng.choice((1, 2, 3, len(model.tiles)))
-    level = rng.choice((None, 3, 1, None))
+    compress, layout = _perhaps(rng, any_zstd, Zstd()), _perhaps(rng, any_layout, USUAL_LAYOUT)
     # Packs that were migrated from version 2 keep their magic.
     magic = overwriting(4, b"\x02") if one_in(rng, 8) else unchanged
     later = {f"{holder}x-later": _LATER for holder in apart(rng, _any_holders)}
     settings = _facts(model) | apart(rng, _any_container)
     pieces = [apart(rng, partial(_any_piece, tile=tile, model=model, habits=habits)) for tile in model.tiles]
     rng.shuffle(pieces)
-    recipe = Recipe(list(_in_packs(pieces, packs)), settings, compress=partial(compress, level=level))
+    recipe = Recipe(list(_in_packs(pieces, packs)), settings, compress=compress, layout=layout)
     entries = unchanged if covering else each_entry(cover_t_min=None)
     return Encoded(recipe.changed(entries=entries, pack=magic, manifest=changing(later)), covering)
+
+
+def _perhaps(rng: Random, draw: Callable[[Random], T], usual: T) -> T:
+    return [usual, *several(rng, draw, 0, 2)][-1]
 
 
 def _facts(model: Model) -> dict[str, Any]:
@@ -144,6 +157,8 @@ def _any_forms(rng: Random, layer: Layer, design: Design, habits: _Habits) -> Fo
         dictionaries_in_template=one_in(rng, 3),
         inline_core=one_in(rng, 4),
         inline_props=one_in(rng, 4),
+        ipc=habits.ipc,
+        spelling=habits.spelling,
     )
 
 

@@ -12,7 +12,7 @@ from conformance.suite.engine.case import Dataset
 from conformance.suite.engine.operation import Arguments, Modelled
 from conformance.suite.stt import capabilities
 from conformance.suite.stt.shapes import address_form, tile_form
-from reference.stt.constants import RAW_VARIANT
+from reference.stt.constants import MANIFEST_KEY, RAW_VARIANT
 from reference.stt.exact.grid import tile_box
 from reference.stt.features import Tile
 
@@ -95,13 +95,17 @@ def any_http_read(rng: Random, able: frozenset[str]) -> Modelled:
 
 
 def any_packing(rng: Random, able: frozenset[str]) -> Modelled:
-    return _draw(rng, able, _MANY_TILES, plain=True).case(None)
+    return Modelled({"dataset": Dataset(_NAME, _any_bundled(rng))})
 
 
 def any_unpacking(rng: Random, able: frozenset[str]) -> Modelled:
-    case = any_packing(rng, able)
-    bundle = Dataset(f"{_NAME}.sttb", seal_bundle(case.arguments["dataset"].content))
-    return Modelled({"bundle": bundle}, None, case.needs)
+    return Modelled({"bundle": Dataset(f"{_NAME}.sttb", seal_bundle(_any_bundled(rng)))})
+
+
+def _any_bundled(rng: Random) -> dict[str, bytes]:
+    files = _draw(rng, frozenset(), _MANY_TILES, plain=True).encoded.recipe.files
+    # A bundle holds the manifest as a JSON value, which has no whitespace around it.
+    return {**files, MANIFEST_KEY: files[MANIFEST_KEY].strip()}
 
 
 def _of_tier(tiles: Sequence[Tile], model: Model, variant_id: int, width: int | None) -> list[Tile]:

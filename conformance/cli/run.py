@@ -38,6 +38,9 @@ def command(
     keep: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep the files of failing cases in this folder.")
     ] = None,
+    save: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to save a generated dataset that fails, once shrunk.")
+    ] = Path("random-findings"),
     limits: _options.Limits = None,
     verbose: _options.Verbose = False,
 ) -> None:
@@ -71,7 +74,7 @@ def command(
         datasets=datasets,
     )
     with overriding(parse_limits(limits)), progress_bar() as progress:
-        run = Run(settings, progress, transcript=transcript, keep=keep)
+        run = Run(settings, progress, transcript=transcript, keep=keep, save=save)
         report = run.perform()
         name_causes(report, run)
     outcome.finish(report, run.case_filter())

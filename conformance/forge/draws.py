@@ -47,12 +47,19 @@ class Choices:
     lists: list[list["Choices"]] = field(default_factory=list)
     """For each call of `several`, the choices of each item."""
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """How many items there are at all depths, and then how many numbers are not 0."""
+        sizes = [item.size for items in self.lists for item in items]
+        items, numbers = len(sizes) + sum(each[0] for each in sizes), sum(each[1] for each in sizes)
+        return items, numbers + sum(map(bool, self.numbers))
+
     def shorter(self) -> Iterator["Choices"]:
         """Yield these choices with items left out of one list, the outermost lists first."""
         for index, items in enumerate(self.lists):
-            kept = [[item] for item in items] if len(items) > 2 else []
+            kept = [[], *([item] for item in items)] if len(items) > 2 else []
             without = [[*items[:place], *items[place + 1 :]] for place in range(len(items))]
-            yield from (self._with_list(index, each) for each in [[]] * (len(items) > 1) + kept + without)
+            yield from (self._with_list(index, each) for each in kept + without)
         yield from self._within(Choices.shorter)
 
     def plainer(self) -> Iterator["Choices"]:

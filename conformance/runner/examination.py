@@ -11,14 +11,13 @@ from conformance.report.findings import Findings, Sample, Severity
 from conformance.report.shared import SharedFailures
 from conformance.runner.claims import Claims
 from conformance.runner.delivery import Answer, Courier, binds
-from conformance.runner.generated import RANDOM
+from conformance.runner.examples import Examples
 from conformance.runner.judging import Judgement, judge, judge_repeat
 from conformance.runner.keeping import Keeper
 from conformance.runner.likeness import difference_of, failure_of
 from conformance.runner.limits import beyond
 from conformance.runner.room import require_room
 from conformance.runner.selection import case_argument
-from conformance.runner.shrinking import shrink
 from conformance.runner.verdicts import Score
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.operation import Profile
@@ -42,7 +41,7 @@ class Examination:
         self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
         self._first_incident: Sample | None = None
         self._first_failure: tuple[Profile, Sample] | None = None
-        self._shrunk: set[object] = set()
+        self.examples = Examples(client)
 
     def applicable(self, group: Group) -> list[Case]:
         if not self.claims.concern(group):
@@ -111,13 +110,8 @@ class Examination:
         self, entry: str, group: Group, case: Case, judgement: Judgement, answer: Answer | None = None
     ) -> None:
         severity, miss, how = judgement
-        kind = (entry, miss.requirement, severity)
-        # One small example of each fault is enough. Place and manner stay those of the generated case.
-        shrunk = group.name.startswith(RANDOM) and severity is not Severity.NOTE and kind not in self._shrunk
-        if shrunk:
-            self._shrunk.add(kind)
-            courier, capabilities = Courier(self.courier.client), self.claims.capabilities
-            case, (_, miss, _) = shrink(courier, entry, group, case, judgement, capabilities)
+        # Place and manner stay those of the generated case.
+        case, miss, flag, shrunk = self.examples.of(entry, group, case, judgement)
         failing = severity is not Severity.NOTE
         if shrunk:
             # The answer was to the case as it was generated.
@@ -125,11 +119,6 @@ class Examination:
         if answer and failing:
             answer = replace(answer, log=self.courier.log_of(entry, case, answer))
         kept = self._keeper.keep(entry, group, case, answer) if self._keeper and failing else ""
-        flag = (
-            ["--only", group.id_of(case)]
-            if group.stored
-            else ["--case", case_argument(group.operation, case)]
-        )
         sample = Sample(
             group.id_of(case) + ("" if entry == group.operation.name else f" via {entry}"),
             miss.message,

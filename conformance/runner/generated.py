@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from conformance.runner.selection import case_argument
 from conformance.suite.engine.case import Case, Group, make_case
 from conformance.suite.engine.modelled import seeded_case
 from conformance.suite.engine.operation import Arguments, Operation
@@ -20,9 +21,8 @@ def generated(operation: Operation, capabilities: frozenset[str], seed: int, cou
         for number in range(count):
             case = seeded_case(operation, str(number), f"{seed}/{operation.name}/{number}", capabilities)
             if case.needs <= capabilities:
-                yield Group(
-                    operation.requirement, operation, RANDOM + operation.name, "", [case], stored=False
-                )
+                name = RANDOM + operation.name
+                yield Group(operation.requirement, operation, name, "", [case], stored=False)
         return
     random = Random(f"{seed}/{operation.name}")
     for start in range(0, count, _BATCH):
@@ -46,3 +46,12 @@ def draw(operation: Operation, capabilities: frozenset[str], random: Random) -> 
             if all(need.name in capabilities for need in operation.needs(arguments)):
                 return arguments
     return None
+
+
+def flags_to_repeat(group: Group, case: Case) -> list[str]:
+    if group.stored:
+        return ["--only", group.id_of(case)]
+    if case.drawn_from:
+        seed, name, number = case.drawn_from[0].split("/")
+        return ["--only", name, "--seed", seed, "--random", str(int(number) + 1)]
+    return ["--case", case_argument(group.operation, case)]

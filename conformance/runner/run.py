@@ -81,10 +81,12 @@ class Run:
         *,
         transcript: Path | None = None,
         keep: Path | None = None,
+        save: Path | None = None,
     ) -> None:
         self.settings = settings
         self.progress = progress or Silent()
         self.target = target
+        self.save = save
         self.transcript = transcript
         self.keeper = Keeper(keep) if keep else None
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
@@ -126,6 +128,7 @@ class Run:
             )
             client = stack.enter_context(Client(target, transcript))
             self.examination = exam = Examination(client, settings.command(), settings.strict, self.keeper)
+            exam.examples.folder = self.save
             self._note_filter(exam, [*chosen, *omitted])
             for group in filter(exam.size_of, omitted):
                 why = "Large cases, which --no-large left out"

@@ -39,7 +39,7 @@ def shrink(
             if requirement == group.requirement and candidate.needs <= capabilities:
                 for answer in courier.deliver(entry, group, [candidate]):
                     found = judge(group, candidate, answer)
-                    if found and _kind(found) == _kind(judgement):
+                    if found and kind_of_failure(found) == kind_of_failure(judgement):
                         case, judgement = candidate, found
                         return True
         return False
@@ -48,7 +48,7 @@ def shrink(
     return case, judgement
 
 
-def _kind(judgement: Judgement) -> object:
+def kind_of_failure(judgement: Judgement) -> object:
     failure = judgement.how if judgement.how in ("rejected", "unsupported", "error", "incident") else "answer"
     return judgement.miss.requirement, judgement.severity, failure
 

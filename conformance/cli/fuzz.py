@@ -5,12 +5,17 @@ import typer
 
 from conformance.cli import _options
 
+_SECONDS = 60
+
 
 def command(
     target: _options.Target,
     python: _options.Python = None,
     only: _options.Only = None,
-    seconds: Annotated[int, typer.Option(min=1, metavar="N", help="How long to grow inputs.")] = 60,
+    seconds: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How long to grow inputs. Without --inputs, 60.")
+    ] = None,
+    inputs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after so many inputs.")] = None,
     seed: _options.Seed = 0,
     save: Annotated[Path, typer.Option(metavar="DIR", help="Where to save the findings.")] = Path(
         "fuzz-findings"
@@ -31,5 +36,7 @@ def command(
     require_writable("--save", save, save)
     settings = Settings(target, python, only or [], seed=seed, strict=strict, timeout=timeout)
     with progress_bar() as progress:
-        report = Campaign(settings, seconds, save, progress).perform()
+        report = Campaign(
+            settings, seconds if seconds or inputs else _SECONDS, save, progress, inputs
+        ).perform()
     outcome.finish(report)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import string
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, TypeVar
@@ -46,9 +47,16 @@ class Mutator:
         )
 
     def text(self, value: str) -> str:
-        start = self.random.randint(0, len(value))
+        letters = [index for index, each in enumerate(value) if each.isalpha()]
+        if letters and self.one_in(8):
+            at = self.random.choice(letters)
+            return value[:at] + value[at].swapcase() + value[at + 1 :]
+        # Signs, marks and suffixes lie at the ends.
+        ends = (0, max(len(value) - 1, 0), len(value))
+        start = self.random.choice(ends) if self.one_in(3) else self.random.randint(0, len(value))
         end = start + self.random.randrange(3)
-        piece = self.random.choice([*_ODD_TEXT, *value, value[start:]])
+        pieces = string.printable if self.one_in(4) else [*_ODD_TEXT, *value, value[start:]]
+        piece = self.random.choice(pieces)
         return value[:start] + piece + value[end:]
 
     def line(self, data: bytes) -> bytes:

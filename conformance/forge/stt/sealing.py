@@ -8,7 +8,6 @@ first thing wrong that a reader meets.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -74,7 +73,7 @@ NO_EDITS, USUAL_LAYOUT = Edits(), Layout()
 def seal(
     contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_frame, layout: Layout = USUAL_LAYOUT
 ) -> Files:
-    manifest = deepcopy(contents.manifest)
+    manifest = {**contents.manifest, "directory": dict(contents.manifest["directory"])}
     entries, packs = _lay_down(
         contents, edits, compress if manifest["compression"] == "zstd" else unchanged, layout
     )

@@ -41,6 +41,8 @@ class Spelling:
         return replace(self, spaces="compact") if self.spaces == "indented" else self
 
     def __call__(self, value: Any) -> bytes:
+        if self == COMPACT_SPELLING:
+            return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
         return (self.around + self._value(value, 0) + self.around).encode()
 
     def _value(self, value: Any, depth: int) -> str:
@@ -83,3 +85,5 @@ class Spelling:
 
 
 USUAL_SPELLING = Spelling()
+COMPACT_SPELLING = Spelling("compact")
+"""The quickest to write."""

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from conformance.forge.stt.sealing import Contents, Edits, seal, unseal
+from conformance.forge.stt.sealing import NO_EDITS, Contents, Edits, Layout, seal, unseal
+from conformance.forge.stt.spelling import COMPACT_SPELLING
 from conformance.forge.stt.streams import schema_table
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.stt.frames import mutate_payload
@@ -20,6 +22,7 @@ Files = Mapping[str, bytes]
 DAMAGED = (ValueError, LookupError)
 """What taking an unsound dataset apart raises."""
 
+_LAYOUT = Layout(COMPACT_SPELLING)
 _WORKLOAD = ("scrub", "pan", "playback", "playback_window_buckets", "runway_multiplier", "coalesce_gap_bytes")
 _FINGERPRINT = {"version": 1, "bbox": [0, 0, 1, 1], "distinct_feature_count": 1, "coord_tolerance_deg": 0}
 _SUMMARY = {"variant_id": 1, "min_zoom": 0, "max_zoom": 4, "cell_resolution_per_zoom": [3], "columns": []}
@@ -44,9 +47,10 @@ def mutate_dataset(files: Files, mutator: Mutator) -> dict[str, bytes]:
     if not mutator.one_in(4):
         with suppress(*DAMAGED):
             beside = {key: data for key, data in files.items() if "/" not in key}
+            contents, templates = _taken_apart(tuple(files.items()))
             if mutator.one_in(2):
-                return beside | _change_container(unseal(files), mutator)
-            return beside | _change_payload(unseal(files), templates_of(files), mutator)
+                return beside | _change_container(contents, mutator)
+            return beside | _change_payload(contents, dict(templates), mutator)
     key = mutator.random.choice([MANIFEST_KEY] * 6 + list(files))
     if mutator.one_in(20):
         return {name: data for name, data in files.items() if name != key}
@@ -61,13 +65,20 @@ def templates_of(files: Files) -> dict[str, bytes]:
     return dict(parse_manifest(files[MANIFEST_KEY]).templates)
 
 
+@lru_cache(maxsize=512)
+def _taken_apart(items: tuple[tuple[str, bytes], ...]) -> tuple[Contents, Mapping[str, bytes]]:
+    return unseal(dict(items)), templates_of(dict(items))
+
+
 def _change_payload(contents: Contents, templates: dict[str, bytes], mutator: Mutator) -> dict[str, bytes]:
     tiles = list(contents.tiles)
     index = mutator.random.randrange(len(tiles))
     entry, payload = tiles[index]
     tiles[index] = entry, mutate_payload(payload, templates, mutator)
     used = {key: data for key, data in templates.items() if any(bytes.fromhex(key) in it for _, it in tiles)}
-    return seal(Contents({**contents.manifest, "schemas": schema_table(used)}, tiles), compress=compress)
+    return seal(
+        Contents({**contents.manifest, "schemas": schema_table(used)}, tiles), NO_EDITS, compress, _LAYOUT
+    )
 
 
 def _change_container(contents: Contents, mutator: Mutator) -> dict[str, bytes]:
@@ -89,4 +100,4 @@ def _change_container(contents: Contents, mutator: Mutator) -> dict[str, bytes]:
         Edits(directory=mutator.havoc),
         *[Edits(root_page=lambda root: mutate_root(root, mutator))] * 4 * (pointer.get("layout") == "paged"),
     ]
-    return seal(contents, mutator.random.choice(choices), compress)
+    return seal(contents, mutator.random.choice(choices), compress, _LAYOUT)

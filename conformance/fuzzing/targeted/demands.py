@@ -7,7 +7,7 @@ from conformance.report.findings import Severity
 from conformance.suite.engine.case import Dataset, Group, make_case
 from conformance.suite.engine.expectation import Expectation, OneOf, Survival, permitted_by
 from conformance.suite.engine.family import staged
-from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.operation import Arguments, Operation
 from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Rejected, Requirement
@@ -25,14 +25,25 @@ def as_group(given: Input, requirement: Requirement, expectation: Expectation) -
     return Group(requirement, given.operation, "fuzzed", "A fault that fuzzing found.", [case])
 
 
-def _demand(given: Input) -> tuple[Requirement, Expectation] | None:
+def reference_failure(what: str) -> str:
+    """What a report lists as not run."""
+    return f"Inputs that our own reference failed on, with {what}"
+
+
+def demand_of(given: Input, paths: Arguments) -> tuple[Requirement, Expectation] | None:
+    """What the oracle demands if it is right that the input is valid. Its files lie at `paths`."""
+    arguments = {**given.arguments, **paths}
     try:
-        with staged(given.operation, given.arguments) as arguments:
-            if given.operation.ruled_out_by(arguments):
-                return None
-            requirement, expectation = given.operation.expect(arguments)
+        return None if given.operation.ruled_out_by(arguments) else given.operation.expect(arguments)
     except OverLimit:
         return given.operation.requirement, Survival()
+
+
+def _demand(given: Input) -> tuple[Requirement, Expectation] | None:
+    with staged(given.operation, given.arguments) as arguments:
+        if not (demand := demand_of(given, arguments)):
+            return None
+    requirement, expectation = demand
     values = permitted_by(expectation)
     # Our reader forgives some faults. Another may refuse them, or read them otherwise.
     if values and not _is_valid(given):

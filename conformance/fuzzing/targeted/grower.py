@@ -1,6 +1,6 @@
 """Grows inputs under atheris, and prints each with what the oracle demands of it, one a line.
 
-It is a process of its own because libFuzzer never returns, and a bad input may end pyarrow.
+It is a process of its own because libFuzzer never returns.
 Usage: `python -m conformance.fuzzing.targeted.grower SEEDS SEED`.
 """
 
@@ -33,7 +33,7 @@ def main() -> None:
                 return
             given, started = Input.unpack(data), time.process_time()
             name = given.operation.name
-            # A dataset costs a thousand words, and must not take all the time.
+            # A bitmap can cost a thousand words, and must not take all the time.
             if spent[name] > _LEAD_SECONDS + 2 * sum(spent.values()) / len(spent):
                 return
             line: dict[str, object] = {}
@@ -53,7 +53,9 @@ def main() -> None:
 
         seeds, seed = sys.argv[1:]
         flags = [f"-seed={seed}", f"-max_len={_MAX_BYTES}", "-timeout=30", f"-artifact_prefix={seeds}-"]
-        atheris.Setup([sys.argv[0], *flags, "-cross_over=0", seeds], check, custom_mutator=mutate)
+        atheris.Setup(
+            [sys.argv[0], *flags, "-cross_over=0", "-reload=0", seeds], check, custom_mutator=mutate
+        )
         atheris.Fuzz()
 
 

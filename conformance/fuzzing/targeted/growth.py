@@ -11,7 +11,8 @@ from pathlib import Path
 
 from conformance.catalogue import requirements
 from conformance.errors import CannotRun
-from conformance.fuzzing.targeted.demands import as_group
+from conformance.fuzzing.targeted.budget import Budget
+from conformance.fuzzing.targeted.demands import as_group, reference_failure
 from conformance.fuzzing.targeted.inputs import Input
 from conformance.report.findings import Findings
 from conformance.suite.engine.case import Group
@@ -34,26 +35,28 @@ def require_atheris() -> None:
 
 
 def grown(
-    seeds: Sequence[Input], seed: int, seconds: float, findings: Findings
+    seeds: Sequence[Input], seed: int, budget: Budget, findings: Findings
 ) -> Generator[Group, None, None]:
-    """Yield groups of one case, for so many seconds from the first."""
+    """Yield groups of one case, for as long as the budget lasts."""
     with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
         corpus = Path(scratch, "corpus")
         corpus.mkdir()
         for data in (each.pack() for each in seeds):
             (corpus / hashlib.sha256(data).hexdigest()).write_bytes(data)
-        deadline, started = time.monotonic() + _START_SECONDS, False
-        while time.monotonic() < deadline:
+        started = False
+        while budget.lasts:
             # To libFuzzer a seed of 0 means the clock.
             seed = seed % 2**31 + 1
             command = python_command(f"{__package__}.grower", str(corpus), str(seed))
             process = Process(Target("the grower", command, environment={"TMPDIR": scratch}))
             try:
                 renewal = time.monotonic() + (_LIFE_SECONDS if started else _START_SECONDS)
-                while line := process.receive(min(deadline, renewal)):
-                    if not started:
-                        deadline, started = time.monotonic() + seconds, True
+                while budget.lasts and (line := process.receive(min(budget.deadline, renewal))):
+                    started = True
+                    budget.spend()
                     yield from _group_on(line, findings)
+                if not started:
+                    raise Incident("gave no input")
             except Incident as incident:
                 if not started:
                     raise CannotRun(f"atheris {incident}. Check that it works with this Python.") from None
@@ -65,7 +68,7 @@ def grown(
 def _group_on(line: bytes, findings: Findings) -> Iterator[Group]:
     message = json.loads(line)
     if "fault" in message:
-        findings.skip(f"Inputs that our own reference failed on, with {message['fault']}")
+        findings.skip(reference_failure(message["fault"]))
     else:
         given = Input.unpack(base64.b64decode(message["input"]))
         yield as_group(given, requirements()[message["requirement"]], from_json(message["expect"]))

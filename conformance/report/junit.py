@@ -19,6 +19,9 @@ def render(reports: Sequence[Report]) -> str:
         element.set("tests", str(len(element.findall(".//testcase"))))
         for total, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
             element.set(total, str(len(element.findall(f".//{tag}"))))
+    # Some readers require a time. A report holds none, so that equal results give equal files.
+    for element in (root, *root, *root.iter("testcase")):
+        element.set("time", "0")
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -1,5 +1,9 @@
-"""SARIF 2.1.0: one run for each result, and one SARIF result for each finding."""
+"""SARIF 2.1.0: one run for each result, and one SARIF result for each finding that is not known.
 
+It keeps to what GitHub code scanning takes, which is less than the standard allows.
+"""
+
+import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -12,13 +16,14 @@ from conformance.text import printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _SAMPLES = 3
+_UPDATE = "If the change is intended, run again with --update-baseline."
 _JOB_RULES = {
-    "job/incomplete": "The job runs to its end.",
-    "job/partial": "No filter or sampling leaves checks out.",
-    "baseline/new": "Every failure is in the baseline.",
-    "baseline/changed": "A known failure fails as the baseline says.",
-    "baseline/fixed": "The baseline lists no failure that has been fixed.",
-    "baseline/unmatched": "Every entry of the baseline matches a check.",
+    "job/incomplete": ("The job runs to its end.", "Remove the cause that the message names, and run again."),
+    "job/partial": ("No filter or sampling leaves checks out.", "Run without them for a whole verdict."),
+    "baseline/new": ("Every failure is in the baseline.", _UPDATE),
+    "baseline/changed": ("A known failure fails as the baseline says.", _UPDATE),
+    "baseline/fixed": ("The baseline lists no failure that has been fixed.", _UPDATE),
+    "baseline/unmatched": ("Every entry of the baseline matches a check.", _UPDATE),
 }
 Object = dict[str, Any]
 
@@ -29,12 +34,19 @@ def render(reports: Sequence[Report]) -> str:
 
 
 def _run(report: Report) -> Object:
-    results = [*_job_results(report), *(_finding_result(report, each) for each in report["findings"])]
-    rules = {name: {"id": name, "shortDescription": _message(text)} for name, text in _JOB_RULES.items()}
+    # Code scanning ignores `suppressions`, and would open an alert for each known failure.
+    unknown = [each for each in report["findings"] if "known" not in each]
+    results = [*_job_results(report), *(_finding_result(report, each) for each in unknown)]
+    rules = {name: _job_rule(name, *texts) for name, texts in _JOB_RULES.items()}
     rules |= {printable(each["requirement"]): _rule(each) for each in report["findings"]}
     standing = summary.standing(report)
     notices = [("error", report["error"])] if report["error"] else []
     notices += [("note", f"Not checked: {text}") for text in report["not_run"]]
+    notices += [
+        ("note", f"Known failure of {each['requirement']}: {each['known']}")
+        for each in report["findings"]
+        if "known" in each
+    ]
     invocation = {
         "executionSuccessful": standing.state != "incomplete",
         "commandLine": printable(report["command"]),
@@ -55,6 +67,15 @@ def _run(report: Report) -> Object:
         "results": results,
         "properties": {printable(name): printable(text) for name, text in summary.provenance(report)}
         | {"verdict": report["verdict"], "standing": standing.brief, "partial": report["partial"]},
+    }
+
+
+def _job_rule(name: str, statement: str, advice: str) -> Object:
+    return {
+        "id": name,
+        "shortDescription": _message(statement),
+        "fullDescription": _message(statement),
+        "help": _message(advice),
     }
 
 
@@ -87,21 +108,22 @@ def _finding_result(report: Report, finding: summary.Finding) -> Object:
     result["occurrenceCount"] = max(finding["count"], 1)
     places = dict.fromkeys(printable(sample["place"]) for sample in finding["samples"])
     result["locations"][0]["logicalLocations"] = [{"fullyQualifiedName": place} for place in places]
-    if "known" in finding:
-        justification = printable(finding["known"])
-        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": justification}]
     return result
 
 
 def _result(report: Report, rule: str, level: str, variant: str, *lines: str) -> Object:
     # Code scanning drops a result that has no file, so each is pinned to the target or dataset.
-    place = {"artifactLocation": {"uri": _uri(report["subject"]["location"])}}
+    region = {"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1}
+    place = {"artifactLocation": {"uri": _uri(report["subject"]["location"])}, "region": region}
+    identity = printable(f"{rule} {variant}".strip())
+    # The only fingerprint by which code scanning follows an alert from one upload to the next.
+    line_hash = f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}:1"
     return {
         "ruleId": printable(rule),
         "level": level,
         "message": _message(*lines),
         "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"requirement/v1": printable(f"{rule} {variant}".strip())},
+        "partialFingerprints": {"requirement/v1": identity, "primaryLocationLineHash": line_hash},
     }
 
 
@@ -112,7 +134,11 @@ def _message(*lines: str) -> Object:
 
 
 def _uri(location: str) -> str:
+    """Code scanning rejects a whole file for one scheme other than `file`, so a URL becomes host/path."""
+    if re.match(r"[A-Za-z]:[\\/]", location):
+        return f"file:///{location[:2]}" + quote(printable(location[2:].replace("\\", "/")))
     location = printable(location)
-    if re.match(r"(https?|s3|gs|az|file)://", location):
-        return quote(re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", location), safe="/:%")
+    if url := re.match(r"([a-z][a-z0-9]*)://", location, re.IGNORECASE):
+        rest = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", location[url.end() :])
+        return ("file://" if url[1].lower() == "file" else "") + quote(rest or ".", safe="/%")
     return ("file://" if location.startswith("/") else "") + quote(location or ".")

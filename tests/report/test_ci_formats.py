@@ -21,6 +21,7 @@ def junit(report):
     parsed.update_statistics()
     assert declared == (parsed.tests, parsed.failures, parsed.errors, parsed.skipped)
     cases = [case for suite in parsed for case in suite]
+    assert all(case.time == 0 for case in cases)
     return {case.name: [(type(each).__name__, each.message) for each in case.result] for case in cases}
 
 
@@ -36,11 +37,18 @@ def sarif(report):
         assert {each["ruleId"] for each in run["results"]} == {
             r["id"] for r in run["tool"]["driver"]["rules"]
         }
+        # What GitHub code scanning requires beyond the schema.
+        for rule in run["tool"]["driver"]["rules"]:
+            assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
+        for result in run["results"]:
+            assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 1
+        hashes = {each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]}
+        assert len(hashes) == len(run["results"])
     return log["runs"]
 
 
 def levels(run):
-    return {each["ruleId"]: each["level"] for each in run["results"] if "suppressions" not in each}
+    return {each["ruleId"]: each["level"] for each in run["results"]}
 
 
 def markdown(report):
@@ -80,10 +88,10 @@ def test_sarif_has_a_run_for_each_result():
     assert not stopped["invocations"][0]["executionSuccessful"]
 
 
-def test_sarif_suppresses_a_known_failure_and_fails_a_stale_baseline():
+def test_sarif_only_mentions_a_known_failure_and_fails_a_stale_baseline():
     (run,) = sarif(with_baseline(failing(), "changed"))
     assert levels(run) == {"baseline/changed": "error", WARNED.id: "warning"}
-    assert run["results"][1]["suppressions"][0]["justification"] == "Reported upstream"
+    assert f"Known failure of {BROKEN.id}: Reported upstream" in json.dumps(run["invocations"])
     assert run["properties"]["verdict"] == "fail"
 
 
@@ -92,11 +100,14 @@ def test_sarif_suppresses_a_known_failure_and_fails_a_stale_baseline():
     [
         ("my data/a#1", "my%20data/a%231"),
         ("/srv/data", "file:///srv/data"),
-        ("s3://bucket/a%20b/100%", "s3://bucket/a%20b/100%25"),
+        ("s3://bucket/a%20b/100%", "bucket/a%20b/100%25"),
+        ("HTTPS://example.org:8443/a", "example.org%3A8443/a"),
+        ("file:///srv/a%20b", "file:///srv/a%20b"),
+        ("C:\\my data\\a", "file:///C:/my%20data/a"),
         ("javascript:x", "javascript%3Ax"),
     ],
 )
-def test_sarif_locations_are_uris(location, uri):
+def test_sarif_locations_are_files(location, uri):
     report = failing(subject={"name": "n", "version": "", "location": location})
     result = json.loads(rendered(report, ".sarif"))["runs"][0]["results"][0]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == uri

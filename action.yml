@@ -28,7 +28,7 @@ runs:
   steps:
     # The kit gets a Python of its own, so that the job's is left as it was.
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
@@ -37,6 +37,14 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # This Python finds its own library only in the place that it was built for, and a container job
+        # has it elsewhere. The job's own libraries stay first.
+        libraries=${LD_LIBRARY_PATH:-}
+        if [[ $RUNNER_OS == Linux && $PYTHON != /opt/hostedtoolcache/* ]]; then
+          libraries=${libraries:+$libraries:}${PYTHON%/bin/*}/lib
+          export LD_LIBRARY_PATH=$libraries
+        fi
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
         "$PYTHON" -m venv "$RUNNER_TEMP/conformance-kit"
         kit="$RUNNER_TEMP/conformance-kit/bin/python"
         [[ $RUNNER_OS != Windows ]] || kit="$RUNNER_TEMP/conformance-kit/Scripts/python.exe"
@@ -46,6 +54,7 @@ runs:
       shell: bash
       env:
         KIT: ${{ steps.install.outputs.kit }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
         TARGET: ${{ inputs.target }}
         TARGET_PYTHON: ${{ inputs.python }}
         BASELINE: ${{ inputs.baseline }}
@@ -53,6 +62,7 @@ runs:
         RANDOM_CASES: ${{ inputs.random }}
         STRICT: ${{ inputs.strict }}
       run: |
+        [[ -z $LIBRARIES ]] || export LD_LIBRARY_PATH=$LIBRARIES
         reports=$(mktemp -d "$RUNNER_TEMP/conformance-XXXXXX")
         echo "reports=$reports" >> "$GITHUB_OUTPUT"
         flags=(--target "$TARGET" --random "$RANDOM_CASES")

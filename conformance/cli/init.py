@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from conformance import __version__
 from conformance.errors import CannotRun
 from conformance.text import printable
 from reference.files import read_folder, write_file
@@ -46,6 +47,7 @@ def command(
     gate = printable(shlex.join(["conformance", "run", "--target", target, "--baseline", baseline]))
     values = {
         "start": _START[language],
+        "version": __version__,
         "command": gate,
         "target": json.dumps(target),
         "baseline": json.dumps(baseline),

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from conformance import __version__
 from tests.adapters import INVALID_PREFIX, SOUND, VALID, write
 from tests.installing import ROOT, offline_pip
 
@@ -20,6 +21,7 @@ def run_step(name, folder, context):
     """Run one step, and add its outputs to `context`."""
     step = next(each for each in ACTION["runs"]["steps"] if each["id"] == name)
     defaults = {f"inputs.{key}": each.get("default") for key, each in ACTION["inputs"].items()}
+    defaults["steps.install.outputs.libraries"] = ""
     env = {key: (defaults | context)[value.strip("${} ")] for key, value in step["env"].items()}
     output = folder / "output"
     env |= {
@@ -44,6 +46,15 @@ def test_the_install_step(tmp_path):
     context = {"steps.python.outputs.python-path": sys.executable}
     assert run_step("install", tmp_path, context).returncode == 0
     assert Path(context["steps.install.outputs.kit"]).with_name("conformance").exists()
+    assert context["steps.install.outputs.libraries"].endswith(str(Path(sys.executable).parents[1] / "lib"))
+
+
+def test_the_kit_is_started_with_its_libraries(tmp_path):
+    kit = tmp_path / "kit"
+    kit.write_text('#!/bin/sh\necho "libraries: $LD_LIBRARY_PATH"\n')
+    kit.chmod(0o755)
+    context = {"steps.install.outputs.kit": str(kit), "steps.install.outputs.libraries": "/python/lib"}
+    assert "\nlibraries: /python/lib\n" in run_step("run", tmp_path, context | {"inputs.target": "x"}).stdout
 
 
 def test_a_failure_gives_annotations_a_summary_and_a_red_job(tmp_path):
@@ -84,7 +95,8 @@ def test_actionlint_accepts_the_action_and_the_workflow_from_init(cli, tmp_path)
     workflows.mkdir(parents=True)
     shutil.copy(ROOT / "action.yml", tmp_path)
     text = (tmp_path / "adapter/github-workflow.yml").read_text()
-    (workflows / "init.yml").write_text(text.replace("OWNER/mortie-stt-conformance@main", "./"))
+    assert f"conformance@v{__version__}\n" in text
+    (workflows / "init.yml").write_text(text.replace(f"OWNER/mortie-stt-conformance@v{__version__}", "./"))
     # actionlint reads only the metadata of an action, so its steps are linted as a workflow's too.
     inputs = {key: {"type": "string"} for key in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}

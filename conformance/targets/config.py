@@ -1,6 +1,7 @@
 """Reads a target's `conformance.toml`."""
 
 import math
+import os
 import shlex
 import tomllib
 from pathlib import Path
@@ -21,12 +22,19 @@ def read_config(path: Path) -> dict[str, Any]:
         config = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         _check(config)
         if isinstance(config.get("command"), str):
-            config["command"] = shlex.split(config["command"])
+            config["command"] = split_command(config["command"], os.name == "nt")
     except UnicodeDecodeError:
         raise CannotRun(f"{path} is not UTF-8. Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:
         raise CannotRun(f"Cannot use {path}: {error}. docs/targets.md lists its keys.") from None
     return config
+
+
+def split_command(line: str, on_windows: bool) -> list[str]:
+    """Split as a shell does, except that on Windows a backslash is part of a path."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", "" if on_windows else "\\"
+    return list(words)
 
 
 def _check(config: dict[str, Any]) -> None:

@@ -75,7 +75,9 @@ def _configured(label: str, path: Path, python: str | None) -> Target:
     if "script" in config:
         target = _script(label, path.parent / config["script"], python)
     else:
-        target = Target(label, config["command"])
+        search = config.get("env", {}).get("PATH", os.environ.get("PATH", os.defpath))
+        program = [_located(name, path.parent, search) for name in config["command"][:1]]
+        target = Target(label, [*program, *config["command"][1:]])
     return replace(
         target,
         folder=path.parent,
@@ -84,6 +86,14 @@ def _configured(label: str, path: Path, python: str | None) -> Target:
         startup_timeout=config.get("startup_timeout", target.startup_timeout),
         required_profiles=config.get("require", ()),
     )
+
+
+def _located(program: str, folder: Path, search: str) -> str:
+    """Windows would look for a relative program in our folder, not in the one that it is started in."""
+    parent, name = os.path.split(program)
+    places = [parent] if parent else [*search.split(os.pathsep), "."]
+    found = shutil.which(name, path=os.pathsep.join(str(folder / place) for place in places))
+    return found or program
 
 
 def _hosted(python: str | None, *arguments: str) -> list[str]:

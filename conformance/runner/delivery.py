@@ -9,7 +9,8 @@ from pathlib import Path
 
 from conformance import wire
 from conformance.limits import OUTPUT_BYTES
-from conformance.runner.limits import stretch
+from conformance.runner.claims import limits_of
+from conformance.runner.limits import beyond, stretch
 from conformance.runner.room import needing_room
 from conformance.runner.serving import serving
 from conformance.suite.engine.case import Case, Group
@@ -84,6 +85,9 @@ class Courier:
                 self._note_answers(replies)
                 log = None if self.client.log else ""
                 yield from (Answer(reply, log=log) for reply in replies)
+
+    def is_within_limits(self, group: Group, case: Case) -> bool:
+        return not beyond(limits_of(self.client.hello), group.operation, case)
 
     def willing(self, entry: str, group: Group) -> bool:
         spent = self._cost[entry, group.id] >= _GROUP_PATIENCE or self._cost[entry, ""] >= _ENTRY_PATIENCE

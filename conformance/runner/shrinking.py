@@ -36,7 +36,8 @@ def shrink(
         with suppress(ValueError, ArithmeticError):
             requirement, expectation = operation.expect(arguments)
             candidate = make_case(operation, case.name, arguments, expectation)
-            if requirement == group.requirement and candidate.needs <= capabilities:
+            claimed = candidate.needs <= capabilities and courier.is_within_limits(group, candidate)
+            if requirement == group.requirement and claimed:
                 for answer in courier.deliver(entry, group, [candidate]):
                     found = judge(group, candidate, answer)
                     if found and kind_of_failure(found) == kind_of_failure(judgement):

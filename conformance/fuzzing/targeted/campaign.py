@@ -127,7 +127,10 @@ class Campaign:
         for batch in waiting.values():
             self._ask(exam, faults, batch)
 
-    def _ask(self, exam: Examination, faults: Faults, batch: Sequence[Group]) -> None:
+    def _ask(self, exam: Examination, faults: Faults, drawn: Sequence[Group]) -> None:
+        batch = [group for group in drawn if exam.courier.is_within_limits(group, group.cases[0])]
+        if left := len(drawn) - len(batch):
+            exam.findings.skip("Inputs beyond the limits that the target declares", left)
         for entry in exam.claims.entries[batch[0].operation.name] if batch else ():
             # A new courier has new patience: a crash is what we came for, and no reason to stop.
             courier = Courier(exam.courier.client)

@@ -82,9 +82,10 @@ class _Search:
         entry = self.fault.entry
         # An input that the reference itself fails on is no smaller example.
         with suppress(Exception):
-            if not (group := group_of(candidate)):
+            courier, group = Courier(self._client), group_of(candidate)
+            if not (group and courier.is_within_limits(group, group.cases[0])):
                 return False
-            for answer in Courier(self._client).deliver(entry, group, group.cases):
+            for answer in courier.deliver(entry, group, group.cases):
                 judgement = judge(group, group.cases[0], answer)
                 if judgement and (found := Fault(entry, group, judgement)).signature == self.fault.signature:
                     self.fault = found

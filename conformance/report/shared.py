@@ -35,16 +35,20 @@ class _Share:
     incidental: bool = False
 
 
+_Shares = dict[tuple[str, Severity], _Share]
+"""By finding."""
+
+
 @dataclass
 class SharedFailures:
-    _shares: dict[tuple[Severity, Hashable], dict[str, _Share]] = field(default_factory=dict)
+    _shares: dict[Hashable, _Shares] = field(default_factory=dict)
 
     def add(self, severity: Severity, difference: Hashable, failure: Failure) -> None:
         """A `difference` of None is like no other."""
-        if (severity, difference) not in self._shares and len(self._shares) >= _MAX_DIFFERENCES:
+        if difference not in self._shares and len(self._shares) >= _MAX_DIFFERENCES:
             difference = None
-        shares = self._shares.setdefault((severity, difference), {})
-        share = shares.setdefault(failure.requirement.id, _Share(failure))
+        shares = self._shares.setdefault(difference, {})
+        share = shares.setdefault((failure.requirement.id, severity), _Share(failure))
         share.smallest = min(share.smallest, failure, key=_smallness)
         share.count += 1
         share.incidental |= failure.incidental
@@ -53,16 +57,16 @@ class SharedFailures:
         """Add `shared`, and `own_sample` to each finding that it covers only in part."""
         checked = {each["id"]: each["checked"] for each in report["requirements"]}
         own: dict[tuple[str, str], list[Failure]] = {}
-        shared = []
-        for (severity, difference), shares in self._shares.items():
+        shared, covered = [], set[tuple[str, str]]()
+        for difference, shares in self._shares.items():
             if difference is not None and len(shares) > 1:
-                shared.append(_summary(severity, shares, checked))
+                shared.append(_summary(shares, checked))
+                covered.update(shares)
             else:
-                for name, share in shares.items():
-                    own.setdefault((name, severity), []).append(share.smallest)
+                for filed, share in shares.items():
+                    own.setdefault(filed, []).append(share.smallest)
         if shared:
             report["shared"] = sorted(shared, key=lambda each: (each["severity"], -each["count"]))
-        covered = {(name, each["severity"]) for each in shared for name in each["findings"]}
         for finding in report["findings"]:
             if (key := (finding["requirement"], finding["severity"])) in covered and key in own:
                 finding["own_sample"] = sample_form(min(own[key], key=_smallness).sample)
@@ -72,14 +76,22 @@ def _smallness(failure: Failure) -> tuple[int, str]:
     return failure.size, failure.sample.place
 
 
-def _summary(severity: Severity, shares: Mapping[str, _Share], checked: Mapping[str, int]) -> dict[str, Any]:
-    lead = min((share.smallest for share in shares.values()), key=_smallness)
+def _summary(shares: _Shares, checked: Mapping[str, int]) -> dict[str, Any]:
+    """Where errors and warnings share a difference, the errors speak for it."""
+    worst = min((severity for _, severity in shares), key=list(Severity).index)
+    leading = {name: share for (name, severity), share in shares.items() if severity is worst}
+    lead = min((share.smallest for share in leading.values()), key=_smallness)
     return {
-        **described(_really_broken(lead, shares, checked)),
-        "severity": severity.value,
+        **described(_really_broken(lead, leading, checked)),
+        "severity": worst.value,
         "count": sum(share.count for share in shares.values()),
         "sample": sample_form(lead.sample),
-        "findings": {name: shares[name].count for name in requirements() if name in shares},
+        "findings": [
+            {"requirement": name, "severity": severity.value, "count": share.count}
+            for (name, severity), share in sorted(
+                shares.items(), key=lambda item: (item[0][1], -item[1].count)
+            )
+        ],
     }
 
 
@@ -99,7 +111,7 @@ def condensed(report: Report) -> Iterator[Mapping[str, Any]]:
     covered: Counter[tuple[str, str]] = Counter()
     entries = []
     for shared in report.get("shared", ()):
-        members = {(name, shared["severity"]): count for name, count in shared["findings"].items()}
+        members = {(each["requirement"], each["severity"]): each["count"] for each in shared["findings"]}
         # A baseline speaks of findings, so where it knows one they are shown as they are.
         if all(key in findings and "known" not in findings[key] for key in members):
             covered.update(members)

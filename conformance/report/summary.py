@@ -131,11 +131,13 @@ def sample_rows(sample: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 def sharing_sentence(shared: Finding) -> str:
     """For an entry of `shared`."""
-    names = sorted(shared["findings"], key=lambda name: -shared["findings"][name])
-    some = ", ".join(f"{name} ({shared['findings'][name]:,})" for name in names[:_SHARERS])
-    more = f" and {len(names) - _SHARERS:,} more" if names[_SHARERS:] else ""
+    members = shared["findings"]
+    some = ", ".join(f"{each['requirement']} ({each['count']:,})" for each in members[:_SHARERS])
+    more = f" and {len(members) - _SHARERS:,} more" if members[_SHARERS:] else ""
+    lesser = sum(each["count"] for each in members if each["severity"] != shared["severity"])
     return (
         f"This is the smallest of {shared['count']:,} cases with this difference, filed under {some}{more}."
+        + (f" The count includes {counted(lesser, 'warning')}." if lesser else "")
     )
 
 

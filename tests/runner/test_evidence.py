@@ -33,7 +33,7 @@ def stt_read(dataset, triangulate):
                 value["text"] = value["text"].encode().decode("latin-1")
     return tiles
 """
-SOME = ["stt/9.2", "stt/4", "stt/5", "stt/payload/dictionaries"]
+SOME = ["stt/9.2", "stt/4", "stt/5", "stt/11/reader-checks-manifest"]
 
 
 @pytest.fixture(scope="module")
@@ -42,16 +42,21 @@ def latin_1(tmp_path_factory):
     return Run(Settings(write(folder, LATIN_1), only=SOME, large=False), keep=folder / "kept").perform()
 
 
+def _counts(findings):
+    return {(e["requirement"], e["severity"]): e["count"] for e in findings if e["severity"] != "note"}
+
+
 def test_failures_with_one_difference_are_shown_once(latin_1, capsys):
     jsonschema.validate(latin_1, SCHEMA)
     (shared,) = latin_1["shared"]
     assert shared["requirement"] == "stt/payload/property-types"
-    assert shared["findings"] == {name: each["count"] for name, each in errors(latin_1).items()}
-    assert {"stt/9.2/magic", "stt/4/blob-crc"} < shared["findings"].keys()
+    assert _counts(shared["findings"]) == _counts(latin_1["findings"])
+    assert {"stt/9.2/magic", "stt/4/blob-crc"} < errors(latin_1).keys()
+    assert {each["severity"] for each in shared["findings"]} == {"error", "warning"}
     print_summary(latin_1)
     shown = capsys.readouterr().out
     assert shown.startswith(f"error  stt/payload/property-types  ({shared['count']})")
-    assert shown.count("\nerror") == 0
+    assert "\nerror" not in shown and "\nwarning" not in shown
     assert markdown.render(latin_1).count("#### ❌") == 1
     assert "Failures that share a difference" in page.render(latin_1)
 
@@ -65,7 +70,7 @@ def test_a_second_bug_is_not_hidden_among_them(tmp_path):
     shown = {each["requirement"]: each for each in condensed(report) if each["severity"] == "error"}
     assert "must refuse" in shown["stt/9.2/magic"]["message"]
     assert shown["stt/9.2/magic"]["count"] < errors(report)["stt/9.2/magic"]["count"]
-    assert sum(each["count"] for each in shown.values()) == sum(e["count"] for e in errors(report).values())
+    assert sum(e["count"] for e in condensed(report)) == sum(e["count"] for e in report["findings"])
 
 
 def test_what_a_baseline_knows_is_not_grouped(latin_1):

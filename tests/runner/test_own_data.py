@@ -116,6 +116,15 @@ def test_data_over_the_limit_of_bytes_is_sampled_for_every_operation():
     assert "the target was given a sample" in own.left_out[0]
 
 
+def test_a_directory_of_too_many_entries_is_sampled_by_page():
+    (whole,) = expected(derive([str(DATA / "points-paged")], EVERYTHING), "stt_list")
+    with overriding({"dataset-items": len(whole) - 1}):
+        own = derive([str(DATA / "points-paged")], EVERYTHING)
+    (sample,) = expected(own, "stt_list")
+    assert sample and all(entry in whole for entry in sample)
+    assert f"{len(whole) - len(sample)} of its {len(whole)} tiles" in own.left_out[0]
+
+
 def test_queries_fall_on_both_sides_of_a_tile():
     own = derive([str(DATA / "points-lod")], EVERYTHING)
     assert len({len(answer) for answer in expected(own, "stt_query")}) > 2

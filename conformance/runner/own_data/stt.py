@@ -49,12 +49,11 @@ def from_folder(found: Found, derived: Derived) -> None:
 
 def _derive(store: Store, manifest_key: str, derived: Derived) -> None:
     original = reader.Dataset(store, manifest_key=manifest_key)
-    manifest, entries = original.manifest, original.entries()
+    manifest = original.manifest
+    total, entries = stt_sample.candidates(store, original)
     objects = [Pack(manifest.directory.key, manifest.directory.length), *manifest.packs]
     needs, limits = _needs(manifest), f"(--limit {DATASET_BYTES.name} and {DATASET_ITEMS.name})"
-    is_small = (
-        sum(each.length for each in objects) <= DATASET_BYTES.value and len(entries) <= DATASET_ITEMS.value
-    )
+    is_small = sum(each.length for each in objects) <= DATASET_BYTES.value and total <= DATASET_ITEMS.value
     if is_small:
         files = {each.key: store.read(each.key, DATASET_BYTES) for each in objects}
         files[MANIFEST_KEY] = store.read(manifest_key, JSON_BYTES)
@@ -62,7 +61,7 @@ def _derive(store: Store, manifest_key: str, derived: Derived) -> None:
         dataset = Dataset(f"own/{derived.name}/whole", files)
         derived.ask(dataset, _lookups(original, needs))
     if not (is_small and stt_sample.can_decode(entries)):
-        total, entries = len(entries), stt_sample.choose(entries)
+        entries = stt_sample.choose(entries)
         files = stt_sample.sample(store, manifest, entries)
         dataset = Dataset(f"own/{derived.name}/sample", files)
         if not is_small:

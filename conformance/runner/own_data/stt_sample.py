@@ -11,11 +11,13 @@ from typing import Any
 from conformance.forge.edits import Files
 from conformance.forge.stt.sealing import Contents, seal
 from conformance.limits import DATASET_BYTES, DATASET_ITEMS
-from conformance.runner.own_data.cases import Unusable
+from conformance.runner.own_data.cases import Unusable, spread
 from reference.storage import Store
+from reference.stt.exact import pages
 from reference.stt.exact.compression import compress, open_blob
-from reference.stt.exact.directory import Entry
+from reference.stt.exact.directory import Entry, decode_directory
 from reference.stt.exact.manifest import Manifest
+from reference.stt.reader import Dataset
 
 _MOST_TILES = 500
 _REPLY_GROWTH = 16
@@ -38,6 +40,24 @@ def by_tier(entries: Sequence[Entry]) -> list[list[Entry]]:
     for entry in entries:
         tiers[entry.zoom, entry.variant_id, entry.bucket_ms or 0].append(entry)
     return [tiers[key] for key in sorted(tiers)]
+
+
+def candidates(store: Store, dataset: Dataset) -> tuple[int, list[Entry]]:
+    """The number of entries, and all of them or, if they are too many, those of some pages."""
+    pointer, paging = dataset.manifest.directory, dataset.manifest.directory.paging
+    if paging:
+        root = pages.open_root(
+            store.read_range(pointer.key, *pages.root_span(pointer, paging)), pointer, paging
+        )
+        if (total := sum(page.entry_count for page in root.pages)) > DATASET_ITEMS.value:
+            entries = []
+            count = max(1, len(root.pages) * DATASET_ITEMS.value // total)
+            for index, page in spread(list(enumerate(root.pages)), count):
+                stored = store.read_range(pointer.key, *pages.leaf_span(pointer, paging, page))
+                codec = pages.open_leaf(stored, pointer, paging, index, page)
+                entries += decode_directory(codec, pointer.version)
+            return total, entries
+    return len(entries := dataset.entries()), entries
 
 
 def choose(entries: Sequence[Entry]) -> list[Entry]:

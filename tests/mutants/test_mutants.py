@@ -11,6 +11,7 @@ from conformance.suite.engine.profiles import WORDS
 from conformance.suite.engine.registry import large_groups
 from reference.catalogue import catalogue as requirements
 from reference.discovery import declared_in
+from reference.requirement import Level
 from tests.adapters import INVALID_PREFIX, PREFIX, VALID, errors, write
 
 
@@ -34,6 +35,17 @@ def test_the_catalogue_covers_both_specifications():
     assert len(mutants) >= 150
     assert {each.breaks.spec for each in mutants} == {"mortie", "stt"}
     assert all(each.edits or each.wraps for each in variants().values())
+
+
+def test_every_stt_must_has_a_mutant():
+    """Retention is a duty of a deploy, which no operation performs. The validator's tests cover it."""
+    binding = {
+        each.id
+        for each in requirements().values()
+        if each.spec == "stt" and each.level is Level.MUST and not each.unobservable
+    }
+    broken = {each.breaks.id for each in variants().values() if isinstance(each, Mutant)}
+    assert binding - broken == {"stt/2/retention"}
 
 
 def test_the_score_can_fall(stage):

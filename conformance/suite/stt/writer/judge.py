@@ -11,7 +11,8 @@ from conformance.suite.stt.validity import faults_in
 from conformance.suite.stt.writer.fidelity import changes
 from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore
-from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES
+from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES, RAW_VARIANT, BlobOrder
+from reference.stt.exact.directory import directory_order
 from reference.stt.requirements import manifest, objects, time
 
 if TYPE_CHECKING:
@@ -43,9 +44,11 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     try:
         dataset = Dataset(MemoryStore(trial.output))
         entries = dataset.entries()
-        payloads = list(dataset.payloads(entries))
+        distinct = list({entry.blob: entry for entry in entries}.values())
+        payloads = list(dataset.payloads(distinct))
         decoded = decode_payloads(payloads, dataset.manifest.templates)
-        tiles = [tile_form(tile) for tile in map(tile_of, entries, decoded)]
+        layers = {entry.blob: found for entry, found in zip(distinct, decoded, strict=True)}
+        tiles = [tile_form(tile_of(entry, layers[entry.blob])) for entry in entries]
     except Rejected as refusal:
         yield Miss(f"The output cannot be read: {refusal.message}.", requirement=refusal.requirement)
         return
@@ -55,7 +58,7 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     yield from changes(arguments["tiles"], tiles, arguments["bucket_ms"], arguments["options"])
     chosen = chain(
         choices.manifest_misses(dataset.manifest.document, arguments),
-        choices.form_misses(zip(entries, payloads, strict=True), dataset.manifest.templates, arguments),
+        choices.form_misses(zip(distinct, payloads, strict=True), dataset.manifest.templates, arguments),
     )
     for miss in chosen:
         if miss.requirement and miss.requirement.level is Level.SHOULD:
@@ -63,7 +66,19 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         else:
             yield miss
     yield from faults[Level.SHOULD]
+    yield from _broken_ties(dataset)
     yield from _large_packs(dataset, arguments["options"]["pack_target_bytes"])
+
+
+def _broken_ties(dataset: "Dataset") -> Iterator[Miss]:
+    """The validator lets the tiers of one tile lie in any order, but the text puts the finer first."""
+    if dataset.manifest.document.get("blobOrdering") != BlobOrder.SPATIAL:
+        return
+    entries = sorted(dataset.entries(), key=directory_order)
+    places = list(dict.fromkeys((entry.pack_id, entry.offset) for entry in entries))
+    if all(entry.variant_id == RAW_VARIANT for entry in entries) and places != sorted(places):
+        message = "Blobs of one place and start are not in the order of their bucket widths."
+        yield Miss(message, requirement=objects.BLOB_ORDER, expected=sorted(places), actual=places)
 
 
 def _large_packs(dataset: "Dataset", target: int | None) -> Iterator[Miss]:

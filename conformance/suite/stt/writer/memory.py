@@ -24,7 +24,7 @@ from conformance.suite.stt.specimens.scenes import (
 from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address, dots, table, writing
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.features import NUMBER, TEXT, Layer, Tile
-from reference.stt.requirements import frame, manifest, objects, time
+from reference.stt.requirements import directory, frame, manifest, objects, time
 
 
 def _hourly(layers: Sequence[Layer]) -> list[Tile]:
@@ -190,7 +190,16 @@ def coinciding_levels() -> Iterator[Draft]:
     tiles = [replace(base, bucket_ms=width) for base in bases for width in (widths[1], None, *widths[::2])]
     yield writing("plain", tiles, lod=lod)
     yield writing("every-option", tiles, lod=lod, **EVERY_OPTION)
+    both = replace(dots(1), features=(*dots(1).features, *dots(1, 1).features))
+    tied = [tile(dots(1)), tile(dots(1, 1)), tile(both, bucket_ms=2 * HOUR)]
+    for name, given in {"coarse-first": tied, "fine-first": tied[::-1]}.items():
+        yield writing(name, given, lod=lod[:1], blob_order="spatial")
     late = at_address(3, 1, 1, hour=5)
     day = replace(late, time_start=at(0), bucket_ms=DAY)
     lod = [{"bucket_ms": DAY, "max_zoom_level": 3}, {"bucket_ms": 7 * DAY, "max_zoom_level": 0}]
     yield writing("level-without-tiles", [late, day], lod=lod)
+
+
+@family(directory.COVERING_UNIFORM, WRITE, hunts="A covering section that each leaf decides on for itself.")
+def empty_leaf() -> Iterator[Draft]:
+    yield writing("between-others", [tile(dots(1)), emptied(dots(1, 1)), tile(dots(1, 2))], page_entries=1)

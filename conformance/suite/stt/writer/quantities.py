@@ -19,7 +19,7 @@ _PAST_16_BITS = [
 ]
 _PAST_8_BITS = [
     Gap(_PASSED_OVER, values=(127, 128, 255, 256)),
-    Gap("Writing and judging so many takes over a minute.", above=256),
+    Gap("Writing and judging so many would take longer than the whole run.", above=256),
 ]
 _ONLY_SMALL = Gap("Real data has tens of them, and the format holds the number in 32 bits.", above=256)
 _GIGABYTES = Gap("The request would be gigabytes long.", above=U16_MAX + 1)

@@ -106,6 +106,10 @@ def many_rows() -> Iterator[Plan]:
     yield _plan("to-257", _some_rows, 1400, {counts.ROWS: _SMALL}, **LOSSY)
     yield _plan("257-categories", _categories, 800, {counts.CATEGORIES: _SMALL})
     yield _plan("awkward-categories", _awkward_categories, 500, {})
+
+
+@large_family(payload.FEATURE_COUNT, WRITE, hunts="A row count, a row index or a dictionary key in 16 bits.")
+def written_rows() -> Iterator[Plan]:
     yield _plan("66000", _many_rows, 66_000, {counts.ROWS: 66_000, counts.CATEGORIES: _PAST_16_BITS + 1})
 
 
@@ -157,7 +161,7 @@ def _long_track() -> list[Tile]:
     return [tile(Layer("default", GeometryKind.LINESTRING, (_track(2**17 + 1), _track(3, 1))))]
 
 
-@large_family(payload.TRIANGLES, WRITE, hunts="A vertex, ring or triangle index in too few bits.")
+@large_family(objects.ROUND_TRIP, WRITE, hunts="A vertex, ring or triangle index in too few bits.")
 def many_vertices() -> Iterator[Plan]:
     small = {counts.VERTICES: _SMALL, counts.TRIANGLE_INDEX: _SMALL, counts.PARTS: _SMALL}
     yield _plan("to-257", _some_vertices, 6000, small)
@@ -231,10 +235,10 @@ def _many_tiles() -> list[Tile]:
 
 
 def _long_run() -> list[Tile]:
-    """Empty tiles are cheap, and share one blob. Their run is longer than 8 bits count."""
+    """Empty tiles are cheap, and share one blob. There are more than the default leaf holds."""
     empty = emptied(dots(1))
-    run = [replace(empty, time_start=at(hour)) for hour in range(1, 299)]
-    return [tile(dots(1)), *run, tile(dots(1, 299))]
+    run = [replace(empty, time_start=at(hour)) for hour in range(1, 4096)]
+    return [tile(dots(1)), *run, tile(dots(1, 4096))]
 
 
 def _colliding() -> list[Tile]:
@@ -261,5 +265,5 @@ def many_tiles() -> Iterator[Plan]:
         each,
         **EVERY_OPTION | {"page_entries": 1, "pack_target_bytes": 16},
     )
-    yield _plan("run-of-298", _long_run, 3000, {counts.TILES: 300}, page_entries=4096)
+    yield _plan("4097-entries", _long_run, 40_000, {counts.TILES: 4097}, page_entries=4096)
     yield _plan("equal-checksums", _colliding, 30_000, {})

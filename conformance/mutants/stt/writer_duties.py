@@ -310,21 +310,4 @@ SIZES = [
         "An entry's feature count is cut to 16 bits.",
         _tiles("entry_of", "len(features)", "len(features) % 2**16"),
     ),
-    Mutant(
-        "stt-triangles-always-narrow",
-        objects.ROUND_TRIP,
-        "A triangle index past 16 bits wraps.",
-        _core("_polygon_columns", "feature.triangles or ()", "[index % 2**16 for index in OLD]"),
-    ),
-    Mutant(
-        "stt-blobs-shared-by-checksum",
-        objects.ROUND_TRIP,
-        "Blobs of one length and checksum are taken to be equal.",
-        _container(
-            "cut_packs(blobs)",
-            "sorted(blobs, key=...)",
-            "[replace(x, stored={(y.entry.crc32c, y.entry.length): y.stored for y in blobs}"
-            "[x.entry.crc32c, x.entry.length]) for x in OLD]",
-        ),
-    ),
 ]

@@ -92,13 +92,14 @@ fn metadata(tiles: &[Tile], bucket_ms: u64, levels: Vec<Level>) -> Outcome<Metad
         along.reduce(|[low, high], [value, _]| [low.min(value), high.max(value)])
     };
     let ([west, east], [south, north]) = (extent(0).unwrap_or_default(), extent(1).unwrap_or_default());
-    let start = tiles.iter().map(|tile| tile.time_start.0).min().unwrap_or_default();
+    let coarsest = levels.iter().map(|level| level.bucket_ms.0).fold(bucket_ms, u64::max);
+    let start = tiles.iter().map(|tile| tile.time_start.0).min().unwrap_or_default() as u64;
     let end = tiles.iter().map(time_end).max().unwrap_or_default();
     let zooms = || tiles.iter().map(|tile| tile.zoom);
     let mut metadata = Metadata::new("conformance")
         .with_bounds(BoundingBox::new(west, south, east, north))
         .with_z_range(extent(2))
-        .with_time_range(TimeRange::new(start as u64, end as u64))
+        .with_time_range(TimeRange::new(start / coarsest * coarsest, end as u64))
         .with_zoom_levels(zooms().min().unwrap_or_default(), zooms().max().unwrap_or_default())
         .with_temporal_bucket_ms(bucket_ms);
     metadata.layers = tiles.iter().flat_map(|tile| &tile.layers).map(|layer| layer.name.clone()).collect();

@@ -49,8 +49,8 @@ def form_misses(
             assert core is not None
             if options["coordinate_metres"] and (grid := shape_of(core, props, meta.form).grid):
                 yield from _grid(place, grid, options["coordinate_metres"], grids)
-            for name, columns in ranges.of(layer).items() if ranges and props else ():
-                if name in meta.qa:
+            for name, columns in ranges.of(layer).items() if ranges else ():
+                if props and name in meta.qa:
                     yield from _affine(
                         f"{place}, property {name!r}", meta.qa[name], props.field(name), columns
                     )

@@ -9,6 +9,18 @@ from conformance.forge.stt.models import Model, any_model, features_of, with_sum
 from conformance.suite.engine.operation import Modelled
 from conformance.suite.stt.shapes import tile_form
 from reference.stt.constants import U16_MAX, BlobOrder
+from reference.stt.features import Layer
+
+
+def _without_null_vectors(layer: Layer) -> Layer:
+    """A writer may refuse them, so they become zeros."""
+    widths = {name: kind.partition("[")[2].rstrip("]") for name, kind in layer.columns.items()}
+    zeros = {name: (0.0,) * int(width) for name, width in widths.items() if width}
+    rows = (
+        replace(row, properties={k: zeros.get(k) if v is None else v for k, v in row.properties.items()})
+        for row in layer.features
+    )
+    return replace(layer, features=tuple(rows))
 
 
 def _arguments(rng: Random, model: Model, **more: Any) -> Modelled:
@@ -24,7 +36,7 @@ def _arguments(rng: Random, model: Model, **more: Any) -> Modelled:
         "quantize_vertex_values": one_in(rng, 2),
         "vertex_time_precision_ms": rng.choice((1, 1000, 2, 7, U16_MAX + 1)),
     }
-    tiles = [tile_form(tile) for tile in model.tiles]
+    tiles = [tile_form(replace(x, layers=tuple(map(_without_null_vectors, x.layers)))) for x in model.tiles]
     return Modelled({"tiles": tiles, "bucket_ms": model.bucket_ms, "options": options, **more})
 
 

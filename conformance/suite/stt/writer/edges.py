@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from conformance.forge.stt.recipe import HOUR
@@ -42,6 +42,7 @@ from reference.stt.requirements import frame, manifest, objects, payload, time
 DEEPEST_MAPPED = 22
 """The last zoom of WebMercatorQuad. The codec goes deeper."""
 _LARGEST_SINGLE, _LEAST_SINGLE = (2 - 2.0**-23) * 2.0**127, 2.0**-149
+_Columns = dict[str, tuple[str, Sequence[tuple[float, ...] | None]]]
 _NOT_FINITE = [NAN, math.inf, -math.inf]
 
 
@@ -203,7 +204,7 @@ def attribute_ranges() -> Iterator[Draft]:
     signed = {f"{sign * x:.0f}"[:20]: [sign * x, 3 * sign, sign * (x // 3)] for x in huge for sign in (1, -1)}
     fractions = {"just-under": [0.5, I32_MAX - 1.5, 1e9], "just-over": [0.5, I32_MAX + 0.5, 1e9 + 0.25]}
     yield quantized("magnitudes", table(signed | fractions))
-    steps = {
+    steps: dict[str, Sequence[float | None]] = {
         "tiny": [1e-9, 1.37e-9, 9e-9],
         "small": [0.001, 0.00137, 0.0025],
         "narrow": [1e6 + 0.1, 1e6 + 0.137, 1e6 + 0.2],
@@ -221,7 +222,7 @@ def attribute_ranges() -> Iterator[Draft]:
     yield quantized("steps", table(steps))
     yield quantized("not-finite", table({"some": [1.5, *_NOT_FINITE, 7.25], "all": _NOT_FINITE}))
     # The middle tile alone has the least value, the fraction, the wide span or the huge value.
-    by_tile = {
+    by_tile: dict[str, list[list[float | None]]] = {
         "least": [[5, 9], [-70_000, 6], [7, 8]],
         "fraction": [[1, 2], [1.5, 2], [3, 400]],
         "huge": [[1, 2], [3e18, 5], [3, 4]],
@@ -235,7 +236,7 @@ def attribute_ranges() -> Iterator[Draft]:
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A number that is narrowed, printed short, or taken for missing.")
 def numbers() -> Iterator[Draft]:
-    exact = {
+    exact: dict[str, Sequence[float | None]] = {
         "zeros": [0.0, -0.0, None, 0.0],
         "extremes": [sys.float_info.max, sys.float_info.min, -1e-300, 1e21],
         "digits": [0.1 + 0.2, 1 + 2.0**-45, 2.0**63, -(2.0**31) - 1],
@@ -246,7 +247,7 @@ def numbers() -> Iterator[Draft]:
     singles = (_LARGEST_SINGLE, -_LARGEST_SINGLE, _LEAST_SINGLE), (2.0**24 - 1, -0.0), (*_NOT_FINITE, 0.0)
     values = [tile(having(lines(), vertex_value=singles))]
     yield writing("vertex-values", values)
-    vectors = {
+    vectors: _Columns = {
         "one": ("f32[1]", [(0.5,), (-2.0,), (0.0,)]),
         "bytes": ("u8[3]", [(0.0, 127.0, 128.0), (255.0, 254.0, 1.0), (3.0, 2.0, 1.0)]),
         "extremes": ("f32[3]", [singles[0], tuple(_NOT_FINITE), (1.0, 2.0, 3.0)]),
@@ -254,8 +255,9 @@ def numbers() -> Iterator[Draft]:
     }
     layer = with_columns(points(), vectors)
     yield writing("vectors", [tile(replace(layer, features=layer.features[::-1]))], **EVERY_OPTION)
-    gaps = {"wind": ("f32[2]", [(1.0, 2.0), None, (3.0, 4.0)]), "none": ("u8[2]", [None] * 3)}
-    yield writing("null-vectors", [tile(with_columns(points(), gaps))])
+    gaps: _Columns = {"wind": ("f32[2]", [(1.0, 2.0), None, (3.0, 4.0)]), "none": ("u8[2]", [None] * 3)}
+    draft = writing("null-vectors", [tile(with_columns(points(), gaps))])
+    yield or_refusal(draft, "a null vector, which the column can hold and upstream's encoder cannot")
 
 
 @family(

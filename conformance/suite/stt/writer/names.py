@@ -54,5 +54,5 @@ def key_order() -> Iterator[Draft]:
 
 @family(objects.ROUND_TRIP, WRITE, hunts="Text that is trimmed, cut, parsed, or merged with text like it.")
 def texts() -> Iterator[Draft]:
-    plain = dict(AWKWARD) | {"empty": ["", None, ""], "digits": ["1", "2", "3"]}
+    plain: dict[str, Sequence[str | None]] = {**AWKWARD, "empty": ["", None, ""], "digits": ["1", "2", "3"]}
     yield writing("once-each", [tile(table(plain))], **EVERY_OPTION)

@@ -226,7 +226,7 @@ def _many_columns() -> list[Tile]:
 @large_family(objects.ROUND_TRIP, WRITE, hunts="A count of layers, columns or components in 8 bits.")
 def wide_tiles() -> Iterator[Plan]:
     yield _plan("257-layers", _many_layers, 5000, {counts.LAYERS: 257})
-    wide = {counts.COLUMNS: 257, counts.VECTOR_WIDTH: _SMALL, counts.VALUE_BUCKETS: _SMALL}
+    wide: Carried = {counts.COLUMNS: 257, counts.VECTOR_WIDTH: _SMALL, counts.VALUE_BUCKETS: _SMALL}
     yield _plan("257-columns", _many_columns, 5000, wide, **LOSSY)
 
 

@@ -70,7 +70,7 @@ def write_store(manifest: Manifest, drafts: Iterable[Draft], root_moc: bool = Tr
         if draft.stamped and draft.role is None and order_of_id(draft.shard) == manifest.shard_order:
             listed.append(draft)
     if root_moc:
-        objects[COVERAGE_NAME] = dump(_root_moc(manifest, listed))
+        objects[COVERAGE_NAME] = dump(root_moc_document(manifest, listed))
     return objects
 
 
@@ -100,11 +100,11 @@ def write_zarr(manifest: Manifest, draft: Draft) -> Objects:
         raise Rejected(coverage.ENVELOPE_ORDER, f"the shard {draft.shard} is finer than the store's cells")
     bitmap = bitmap_of_ranks(draft.ranks, depth)
     objects, digests = _cell_group(draft, bitmap)
-    stamp = _stamp(manifest, draft, bitmap.count())
+    stamp = stamp_document(manifest, draft, bitmap.count())
     stamp["content_hashes"] = {"arrays": digests, "combined": combined_hash(digests.values())}
     attributes: Document = {"role": draft.role} if draft.role else {}
     if draft.role is None:
-        stamp["coverage"] = _envelope(manifest, draft, bitmap)
+        stamp["coverage"] = envelope_document(manifest, draft, bitmap)
         if draft.encoding == BITMAP:
             objects[COVERAGE_NAME] = encode_bitmap(bitmap)
     if draft.version:
@@ -117,7 +117,7 @@ def _cell_group(draft: Draft, bitmap: Bitmap) -> tuple[Objects, dict[str, str]]:
     order = order_of_id(draft.shard) + bitmap.depth
     occupied = set(draft.ranks)
     fields = {
-        MORTON: Field("uint64", _words(draft.shard, bitmap.depth)),
+        MORTON: Field("uint64", words_of(draft.shard, bitmap.depth, range(bitmap.size))),
         "count": Field("int32", [int(rank in occupied) for rank in range(bitmap.size)]),
         **draft.fields,
     }
@@ -132,15 +132,15 @@ def _cell_group(draft: Draft, bitmap: Bitmap) -> tuple[Objects, dict[str, str]]:
     return objects, digests
 
 
-def _words(shard: str, depth: int) -> Sequence[int]:
+def words_of(shard: str, depth: int, ranks: range) -> Sequence[int]:
     order = order_of_id(shard) + depth
     if order > BODY_TUPLES:
-        return [from_decimal(descendant(shard, rank, depth)) for rank in range(4**depth)]
+        return [from_decimal(descendant(shard, rank, depth)) for rank in ranks]
     first, step = from_decimal(descendant(shard, 0, depth)), 1 << PREFIX_SHIFT - 2 * order
-    return range(first, first + 4**depth * step, step)
+    return range(first + ranks.start * step, first + ranks.stop * step, step)
 
 
-def _stamp(manifest: Manifest, draft: Draft, cells: int) -> Document:
+def stamp_document(manifest: Manifest, draft: Draft, cells: int) -> Document:
     stamp: Document = {
         "spec": SPECS[manifest.version],
         "complete": True,
@@ -157,7 +157,7 @@ def _stamp(manifest: Manifest, draft: Draft, cells: int) -> Document:
     return stamp
 
 
-def _envelope(manifest: Manifest, draft: Draft, bitmap: Bitmap) -> Document:
+def envelope_document(manifest: Manifest, draft: Draft, bitmap: Bitmap) -> Document:
     if draft.encoding == FULL and bitmap.count() != bitmap.size:
         raise Rejected(coverage.FULL, f"{draft.shard} has empty cells", bitmap.size, bitmap.count())
     envelope = {
@@ -176,7 +176,7 @@ def _envelope(manifest: Manifest, draft: Draft, bitmap: Bitmap) -> Document:
     return envelope
 
 
-def _root_moc(manifest: Manifest, leaves: Sequence[Draft]) -> Document:
+def root_moc_document(manifest: Manifest, leaves: Sequence[Draft]) -> Document:
     document = ranges_document(ranges_of((leaf.shard for leaf in leaves), manifest.shard_order))
     if labels := {leaf.window for leaf in leaves if leaf.window is not None}:
         document["time_range"] = _time_range(manifest, labels)

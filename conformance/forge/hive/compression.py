@@ -73,7 +73,9 @@ class Zstd:
         compressor = zstandard.ZstdCompressor(compression_params=parameters)
         stream = compressor.compressobj(len(data) if self.sized else -1)
         *first, last = _split(data, self.blocks)
-        flushed = [stream.compress(piece) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for piece in first]
+        flushed = [
+            stream.compress(piece) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for piece in first
+        ]
         return b"".join(flushed) + stream.compress(last) + stream.flush()
 
 

@@ -157,7 +157,7 @@ def _zarr(product: Product, leaf: Leaf, draft: Draft, form: LeafForm, encoding: 
 
     if not leaf.committed:
         debris = DEBRIS[form.debris]
-        if debris and not debris["attributes"]:
+        if debris == {"attributes": {}}:
             debris = {"attributes": encoding.open_object({})}
         return contents if debris is None else contents | {METADATA_NAME: _GROUP | debris}
     contents[METADATA_NAME] = root() | consolidated

@@ -31,7 +31,9 @@ class Product:
         return self.manifest.cell_order - order
 
     def sources(self, window: str | None) -> list[Leaf]:
-        return [leaf for leaf in self.leaves if leaf.committed and not leaf.overview and leaf.window == window]
+        return [
+            leaf for leaf in self.leaves if leaf.committed and not leaf.overview and leaf.window == window
+        ]
 
     def shards(self, window: str | None) -> list[str]:
         return [leaf.shard for leaf in self.sources(window)]

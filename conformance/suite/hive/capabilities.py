@@ -13,6 +13,11 @@ VERSIONED = Capability(
     "Follows a stamp's `current` to the run-* folder that holds the leaf's data, as zagg 0.61 writes it.",
     optional=True,
 )
+ANY_ZARR = Capability(
+    "hive-any-zarr",
+    "Reads zarr's core codecs and chunk keys in any combination, so generated stores may use them all.",
+    optional=True,
+)
 
 
 def for_layout(version: int, grouping: int = 1) -> list[Capability]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
 from conformance.suite.engine.expectation import Survival
-from conformance.suite.engine.operation import Arguments, Domain, Operation
+from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import HIVE_READER
+from conformance.suite.hive import modelled
 from conformance.suite.hive.judging import (
     ANY_ORDER,
     SAME_COVER,
@@ -20,11 +22,13 @@ from conformance.suite.hive.judging import (
     right_or_refused,
 )
 from conformance.suite.hive.manifests import REFUSED
+from reference.mortie.exact.words import is_canonical
 from reference.mortie.hive.dggs import MORTON, common_latitude
 from reference.mortie.hive.documents import join
 from reference.mortie.hive.names import check_window
 from reference.mortie.hive.reader import Leaf, Product, open_product, product_names
 from reference.mortie.hive.windows import NONE
+from reference.mortie.layout import WORD_BITS
 from reference.mortie.requirements import coverage, dggs, hive, leaf_data
 from reference.requirement import Rejected, Requirement
 from reference.storage import LocalStore
@@ -121,6 +125,18 @@ def _demanding(oracle: Callable[..., list[Any]], *refused: Requirement) -> Class
     return classify
 
 
+def _judge_words(trial: Trial) -> Miss | None:
+    """A reader may lack a codec, but words that the store cannot hold are an error under any."""
+    miss, stored = judge_items(trial), set().union(*trial.permitted)
+    if miss and not all(word in stored or _names_a_cell(word) for word in trial.actual):
+        return replace(miss, requirement=leaf_data.WORDS_VALID)
+    return miss
+
+
+def _names_a_cell(word: int) -> bool:
+    return 0 <= word < 1 << WORD_BITS and is_canonical(word)
+
+
 PRODUCTS = Operation(
     "hive_products",
     "Return the names of the products in the folder `store`, in any order. A bare store has none.",
@@ -129,6 +145,7 @@ PRODUCTS = Operation(
     parameters={"store": wire.DATASET},
     result=wire.list_of(wire.TEXT),
     oracle=lambda store: product_names(LocalStore(store)),
+    generate_dataset=modelled.generate_products,
     judge=judge_items,
     comparison=ANY_ORDER,
 )
@@ -142,6 +159,7 @@ LEAVES = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_shards,
+    generate_dataset=modelled.generator(modelled.shards),
     domain=Domain(_is_selection, hive.NO_MIXING),
     classify=_demanding(_shards),
     judge=judge_items,
@@ -157,6 +175,7 @@ CELLS = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.TEXT),
     oracle=_cells,
+    generate_dataset=modelled.generator(modelled.cells),
     domain=LEAVES.domain,
     classify=_demanding(_cells, coverage.BITMAP_SIZE, coverage.BITMAP_STREAM, dggs.ONE_CONVENTION),
     judge=judge_cover,
@@ -172,9 +191,10 @@ COORDINATE = Operation(
     parameters=_SELECTION,
     result=wire.list_of(wire.U64),
     oracle=_coordinate,
+    generate_dataset=modelled.generator(modelled.words),
     domain=Domain(_is_all_written, leaf_data.WORDS_IN_PLACE),
     classify=_demanding(_coordinate),
-    judge=judge_items,
+    judge=_judge_words,
     comparison=ANY_ORDER,
 )
 SHARED_CELLS = Operation(
@@ -187,6 +207,7 @@ SHARED_CELLS = Operation(
     parameters={"store": wire.DATASET, "first": wire.TEXT, "second": wire.TEXT},
     result=wire.list_of(wire.TEXT),
     oracle=_shared_cells,
+    generate_dataset=modelled.generate_pair,
     domain=Domain(_are_alike, hive.ROOT_FORMS),
     classify=_demanding(_shared_cells, dggs.ONE_CONVENTION),
     judge=judge_cover,

@@ -24,6 +24,20 @@ CHUNKS = Requirement(
     "Every stored chunk has the key, and decodes to the shape and type, that its array declares.",
     why="Reading the array fails, or gives the fill value in place of the data.",
 )
+CORE_CODECS = Requirement(
+    "mortie/6.1/core-codecs",
+    "Besides what zagg writes, a reader reads the rest of zarr's core: gzip, blosc, transpose, v2 chunk "
+    "keys, shards that are nested or compressed, and chunks of several frames.",
+    why="A leaf is plain zarr v3, whose specification says that implementations should have these.",
+    level=Level.SHOULD,
+)
+UNWRITTEN_CHUNKS = Requirement(
+    "mortie/6.1/unwritten-chunks",
+    "A reader opens a morton array in which some chunks are not stored. They hold the fill value.",
+    why="zagg stores only the chunks that have data, so a reader that fails here opens few real stores.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 CELL_GROUP = Requirement(
     "mortie/6.1/cell-group",
     "A stamped leaf has arrays, in a group named after their cell order.",

@@ -1,4 +1,4 @@
-"""Draws store models and, apart from them, encodings. The plainest choice comes first, so that they shrink."""
+"""Draws store models and, apart from them, encodings. Plain choices come first, so that they shrink."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

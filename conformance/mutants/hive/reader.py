@@ -260,7 +260,7 @@ CONTENTS = [
         Edit(
             _OPERATIONS,
             "_words_in",
-            "if 0 in words: ...",
+            "return words",
             "words = [words[0] + rank * (words[:2][-1] - words[0]) for rank in range(len(words))]\nOLD",
         ),
     ),

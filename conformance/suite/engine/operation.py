@@ -160,10 +160,10 @@ class Operation:
         """Ask the oracle what the specification demands for these arguments, and under which requirement."""
         if broken := self.ruled_out_by(arguments):
             return broken, Survival()
-        if special := self.classify(arguments):
-            return special
         ordered = [arguments[name] for name in self.parameters]
         try:
+            if special := self.classify(arguments):
+                return special
             results = self.permitted(*ordered) if self.permitted else [self.oracle(*ordered)]
         except Rejected as refusal:
             return refusal.requirement, Refusal() if refusal.requirement.must_refuse else Survival()

@@ -89,6 +89,7 @@ def generate_pair(rng: Random, capabilities: frozenset[str]) -> Modelled:
     others = [leaf for leaf in other.leaves if not leaf.overview and not draws.overlap(leaf, common)]
     if not set(one.cells(None)) & set(other.cells(None)):
         other = replace(other, leaves=[replace(common, ranks=common.ranks[::2]), *others])
-    first, second = rng.sample(draws.PRODUCT_NAMES, 2)
+    first = rng.choice(draws.PRODUCT_NAMES)
+    second = rng.choice([name for name in draws.PRODUCT_NAMES if name != first])
     model: Model = {first: one, second: replace(other, latitude=one.latitude)}
     return pair(_GENERATED, model, draws.any_encoding(rng, scope), first, second)

@@ -6,6 +6,7 @@ from typing import Any
 from conformance.suite.engine.family import Draft, accepts, expects, family, rejects, survives
 from conformance.suite.hive.judging import right_or_refused
 from conformance.suite.hive.ranges import DECODE_RANGES, ENCODE_RANGES, RANGES_CONTAIN, encode
+from conformance.suite.mortie.signed_cases import SIGNED_WORD
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.documents import Document
 from reference.mortie.hive.ids import descendant, order_of_id
@@ -130,6 +131,8 @@ _NOT_ENDPOINTS = {
 def endpoints() -> Iterator[Draft]:
     yield accepts("sound", envelope=_SOUND)
     yield from (rejects(name, envelope=envelope(list(pair))) for name, pair in _NOT_ENDPOINTS.items())
+    for name, signed in {"word-seen-as-int64": SIGNED_WORD, "int64-as-text": str(SIGNED_WORD)}.items():
+        yield rejects(name, envelope=envelope([signed, signed], order=3))
     yield rejects("in-a-later-range", envelope=envelope(["311", "312"], ["411", "415"]))
     area = _DEEP + "111"
     yield accepts("order29", envelope=envelope([area, area], order=29))

@@ -18,7 +18,6 @@ from conformance.suite.hive.judging import (
     Demand,
     judge_cover,
     judge_items,
-    refusal_of,
     right_or_refused,
 )
 from conformance.suite.hive.manifests import REFUSED
@@ -70,8 +69,6 @@ def _words_in(store: str, path: str) -> list[int]:
     # zarr has no one class for the faults of an array.
     except Exception as error:
         raise Rejected(leaf_data.CHUNKS, f"{path} cannot be read: {error}") from None
-    if 0 in words:
-        raise Rejected(leaf_data.WORDS_IN_PLACE, f"{path} has unwritten words, which a reader may fill in")
     return words
 
 
@@ -97,9 +94,11 @@ def _is_selection(store: str, product: str | None, window: str | None) -> bool:
 
 
 def _is_all_written(store: str, product: str | None, window: str | None) -> bool:
-    refusal = refusal_of(_coordinate, store, product, window)
-    unwritten = refusal and refusal.requirement is leaf_data.WORDS_IN_PLACE
-    return _is_selection(store, product, window) and not unwritten
+    """An unwritten word reads as 0, which a reader may keep, leave out or fill in."""
+    with suppress(Rejected):
+        if 0 in _coordinate(store, product, window):
+            return False
+    return _is_selection(store, product, window)
 
 
 def _are_alike(store: str, first: str, second: str) -> bool:

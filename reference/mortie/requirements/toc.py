@@ -28,6 +28,7 @@ UNSIGNED = Requirement(
     "mortie/11.2/unsigned",
     "A toc word is an unsigned 64-bit integer, kept exactly and never read as a signed one.",
     why="Every time since February 1996 sets bit 63.",
+    must_refuse=True,
 )
 NOT_BEFORE_EPOCH = Requirement(
     "mortie/11.3/not-before-epoch",

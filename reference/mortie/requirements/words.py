@@ -46,6 +46,7 @@ UNSIGNED = Requirement(
     "mortie/1/unsigned",
     "A word is an unsigned 64-bit integer, kept exactly and never read as a signed one.",
     why="Base cells 7 to 11 set bit 63, so a signed reading makes them negative and sorts them first.",
+    must_refuse=True,
 )
 Z_ORDER = Requirement(
     "mortie/1/z-order",

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
-from conformance.suite.engine.expectation import Expectation, Survival
+from conformance.suite.engine.expectation import Expectation, OneOf, Survival
 from conformance.suite.engine.operation import Arguments, Operation
 from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
@@ -24,6 +24,7 @@ from reference.mortie.requirements.words import (
     POINT_AS_CONTAINER,
     PREFIX,
     TRUNCATION,
+    UNSIGNED,
     Z_ORDER,
     ZERO_FILL,
 )
@@ -90,6 +91,8 @@ WORD_IS_POINT = _reader(
 
 def _classify_validity(arguments: Arguments) -> Special:
     word = arguments["word"]
+    if word < 0:
+        return UNSIGNED, OneOf("a negative number is refused, or called invalid", (False,), or_refusal=True)
     return (ZERO_FILL, Survival()) if words.is_valid(word) and not words.is_canonical(word) else None
 
 

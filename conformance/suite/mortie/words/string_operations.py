@@ -3,14 +3,17 @@
 from random import Random
 
 from conformance import wire
+from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.operation import Arguments, Operation
 from conformance.suite.engine.profiles import WORDS
 from conformance.suite.mortie.words import draws
 from conformance.suite.mortie.words.judging import judge_word
-from conformance.suite.mortie.words.operations import morton_picture
-from reference.mortie.exact import strings
-from reference.mortie.layout import MAX_LEGACY_ORDER
+from conformance.suite.mortie.words.operations import Special, morton_picture
+from reference.mortie.exact import strings, words
+from reference.mortie.hive.ids import is_id
+from reference.mortie.layout import MAX_LEGACY_ORDER, WORD_BITS
 from reference.mortie.requirements.strings import LEGACY_VALUE, ORDER_DIGITS
+from reference.mortie.requirements.words import UNSIGNED
 
 WORD_TO_DECIMAL = Operation(
     "word_to_decimal",
@@ -47,6 +50,13 @@ def _generate_legacy(rng: Random) -> Arguments:
     return {"legacy": legacy + rng.choice((-1, 1)) * 10 ** rng.randrange(19) if draws.rarely(rng) else legacy}
 
 
+def _classify_legacy(arguments: Arguments) -> Special:
+    """A negative number that is no legacy id, but is a word seen as int64, is the error that §1 names."""
+    legacy = arguments["legacy"]
+    is_signed_word = -(1 << WORD_BITS - 1) <= legacy < 0 and words.is_canonical(legacy % (1 << WORD_BITS))
+    return (UNSIGNED, Refusal()) if is_signed_word and not is_id(str(legacy)) else None
+
+
 WORD_TO_LEGACY = Operation(
     "word_to_legacy",
     "Return a word's decimal string read as a signed integer. Refuse a word above order 18.",
@@ -67,5 +77,6 @@ WORD_FROM_LEGACY = Operation(
     oracle=strings.from_legacy_i64,
     judge=judge_word,
     generate=_generate_legacy,
+    classify=_classify_legacy,
     picture=morton_picture,
 )

@@ -35,6 +35,7 @@ MOCZARR_FAILS = {
         "null",
         "numbers",
         "packed-words",
+        "word-seen-as-int64",
     },
     "mortie/7.3/required-keys": {"ranges-is-an-object"},
     "mortie/9/one-convention": {"authalic-first", "spherical-first", "mixed"},

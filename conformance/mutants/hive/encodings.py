@@ -8,8 +8,11 @@ from conformance.suite.mortie.words.operations import WORD_ORDER
 from reference.mortie.requirements import coverage, hive, leaf_data, toc, words
 
 
+_READ = "words = [int(word) for word in numpy.asarray(array)]"
+
+
 def _reading(code: str) -> Edit:
-    return Edit("conformance.suite.hive.reading", "_words_in", "return words", f"{code}\nOLD")
+    return Edit("conformance.suite.hive.reading", "_words_in", _READ, f"OLD\n{code}")
 
 
 ARRAYS = [

@@ -146,7 +146,8 @@ _LEAF_FORMS = {
     "consolidated-null": LeafForm(consolidated="null"),
     "another-convention-first": LeafForm(other_convention=True),
     "another-group": LeafForm(other_group=True),
-    "bitmap-of-ones": LeafForm(says_full=False, terse=True, sidecar=True),
+    "bitmap-of-ones": LeafForm(says_full=False, sidecar=True),
+    "no-sidecar-key": LeafForm(terse=True),
 }
 _LAYOUTS = {
     **{name: Specimen(_MIXED, Encoding([form])) for name, form in _LEAF_FORMS.items()},

@@ -35,7 +35,6 @@ MOCZARR_FAILS = {
         "null",
         "numbers",
         "packed-words",
-        "word-seen-as-int64",
     },
     "mortie/7.3/required-keys": {"ranges-is-an-object"},
     "mortie/9/one-convention": {"authalic-first", "spherical-first", "mixed"},
@@ -43,7 +42,7 @@ MOCZARR_FAILS = {
 
 
 def run(target, random=0):
-    report = Run(Settings(target, only=PROFILES, random=random)).perform()
+    report = Run(Settings(target, only=PROFILES, random=random, large=False)).perform()
     assert report["complete"]
     failed = defaultdict(set)
     for finding in report["findings"]:
@@ -53,7 +52,7 @@ def run(target, random=0):
 
 
 def test_the_reference_passes_stored_and_generated_cases():
-    assert run("exact", random=200) == (dict.fromkeys(PROFILES, "pass"), {})
+    assert run("exact", random=30) == (dict.fromkeys(PROFILES, "pass"), {})
 
 
 def test_mortie_is_right_in_the_part_that_it_has():

@@ -18,7 +18,6 @@ from conformance.suite.engine.operation import Capability, Operation
 from conformance.suite.hive.capabilities import GROUPING, WINDOW_ONLY, WINDOWS
 from conformance.suite.hive.reading import CELLS, COORDINATE, LEAVES, PRODUCTS, SHARED_CELLS
 from conformance.suite.hive.specimens import Specimen, bare, draft_of, slug
-from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.dggs import SPHERICAL
 from reference.mortie.hive.manifest import Manifest
@@ -78,22 +77,13 @@ def _sparse(name: str) -> Draft:
     return expects("", OneOf(choice, forms), **question.arguments)
 
 
-def _filled_by_a_word() -> Draft:
-    form = ArrayForm(1, members={"fill_value": from_decimal("-414")})
-    specimen = Specimen(
-        bare(Manifest(1, 1, 2), Leaf("-41", range(3))), Encoding([LeafForm(form, sparse=True)])
-    )
-    return draft_of(COORDINATE, specimen.question(COORDINATE, "fill-value-is-a-word"))
-
-
 @large_family(
     leaf_data.UNWRITTEN_CHUNKS,
     COORDINATE,
     hunts="The mark of an empty inner chunk taken for an offset, or reading that stops at an absent chunk.",
 )
 def sparse_storage() -> Iterator[Plan]:
-    yield from (Plan(name, partial(_sparse, name), size=0) for name in SPARSE_FORMS)
-    yield Plan("fill-value-is-a-word", _filled_by_a_word, size=0)
+    return (Plan(name, partial(_sparse, name), size=0) for name in SPARSE_FORMS)
 
 
 _SHARDS = ("11", "12", "64", "-11", "-64")

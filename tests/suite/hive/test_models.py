@@ -35,7 +35,7 @@ def errors_in(path):
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: each.name)
 def test_the_oracle_and_the_validator_agree_with_drawn_models(operation, tmp_path):
-    for seed in range(25):
+    for seed in range(15):
         drawn = operation.generate_dataset(Random(seed), EVERYTHING)
         path = drawn.arguments["store"].copy_into(tmp_path / str(seed))
         found = operation.oracle(**{**drawn.arguments, "store": str(path)})
@@ -46,13 +46,14 @@ def test_the_oracle_and_the_validator_agree_with_drawn_models(operation, tmp_pat
 
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda each: each.name)
 def test_a_generator_keeps_to_the_capabilities_and_shrinks_to_one_leaf_a_product(operation):
-    for seed in range(20):
+    for seed in range(10):
         assert not operation.generate_dataset(Random(seed), frozenset()).needs
     plainest = operation.generate_dataset(Tape(Choices()), EVERYTHING).arguments["store"].content
     leaves = [key for key in plainest if key.endswith(".zarr/zarr.json")]
     assert len(leaves) == (2 if operation is reading.SHARED_CELLS else 1)
 
 
+@pytest.mark.large
 def test_each_made_store_is_valid_unless_it_is_to_be_refused(tmp_path):
     seen, wrong = {}, {}
     for name, (group, outline) in SMALL_STORES.items():

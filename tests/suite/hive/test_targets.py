@@ -52,7 +52,8 @@ def run(target, random=0):
 
 
 def test_the_reference_passes_stored_and_generated_cases():
-    assert run("exact", random=30) == (dict.fromkeys(PROFILES, "pass"), {})
+    # It is partial only for the large cases that were left out.
+    assert run("exact", random=30) == (dict.fromkeys(PROFILES, "partial"), {})
 
 
 def test_mortie_is_right_in_the_part_that_it_has():

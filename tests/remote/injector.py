@@ -98,7 +98,7 @@ def _capped(asked):
     return replace(asked, range=f"bytes={first}-{min(int(last or 1 << 40), int(first) + 999)}").honest()
 
 
-def _halved(asked):
+def halved(asked):
     return replace(answer := asked.honest(), body=answer.body[: len(answer.body) // 2])
 
 
@@ -126,7 +126,7 @@ QUIRKS = {
     "ranges-416": _for_ranges(_always(416)),
     "ranges-as-200": _for_ranges(_changed(status=200)),
     "ranges-unlabelled": _for_ranges(_changed(headers=_STORED)),
-    "ranges-short": _for_ranges(_halved),
+    "ranges-short": _for_ranges(halved),
     "gzip": lambda asked: _gzipped(asked).having(Content_Encoding="gzip"),
     "ranges-of-gzip": _for_ranges(lambda asked: _gzipped(asked).having(Content_Encoding="gzip")),
     "ranges-of-gzip-unsaid": _for_ranges(_gzipped),

@@ -17,7 +17,7 @@ from reference.remote import open_store
 from reference.storage import MemoryStore, Unreachable
 from reference.stt.bundle import pack_bundle
 from reference.stt.requirements.deployment import BYTE_RANGES, NO_CONTENT_ENCODING
-from tests.remote.injector import CATCH_ALLS, FAULTS, QUIRKS, WALLS, Answer, Asked, Injector
+from tests.remote.injector import CATCH_ALLS, FAULTS, QUIRKS, WALLS, Answer, Asked, Injector, halved
 from tests.remote.test_same_findings import DRAFTS, HIVE, packs_of, stt_dataset
 
 KINDS = ["stt", "bundle", "hive"]
@@ -119,6 +119,19 @@ def test_a_damaged_file_that_reads_like_a_notice_is_still_a_finding(judged):
     for content in (b"", b"version https://git-lfs.github.com/spec/v1\n"):
         for key in ("manifest.json", packs_of(objects)[0]):
             assert judged(objects | {key: content})[0] == 1
+
+
+@pytest.mark.parametrize("kind", ["stt", "hive"])
+def test_an_error_does_not_rest_on_one_reply(injector, judged, kind):
+    """These replies look right, so only asking again shows them up."""
+    objects = objects_of(kind)
+    judged(objects)
+    wanted = [asked for asked in injector.log if asked.data and asked.method == "GET"]
+    for spoil in (lambda asked: Answer(404), halved):
+        for victim in list({asked.key: asked for asked in reversed(wanted)}.values())[::2]:
+            once = count()
+            status, report = judged(objects, spoil, lambda asked: asked == victim and not next(once))  # noqa: B023
+            assert status != 1, (victim.key, report["findings"])
 
 
 def test_a_login_is_not_passed_on_to_another_server(injector):

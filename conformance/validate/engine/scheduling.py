@@ -3,15 +3,19 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 
 from conformance.errors import CannotRun
 from conformance.progress import Progress, Silent
+from conformance.report.findings import Findings
+from conformance.validate.engine.careful import CarefulStore, unsteady
 from conformance.validate.engine.deaths import cause_of, is_crash
 from conformance.validate.engine.executors import Context, Done, Executor, Inline, Threads, WorkerDied
 from conformance.validate.engine.plan import Job, Summary, Unit
 from conformance.validate.engine.processes import Processes
+from reference.address import is_url
 from reference.cores import usable_cores
 from reference.limits import MIB
 
@@ -19,6 +23,8 @@ LARGE_BYTES = 128 * MIB
 WORTH_WORKERS = 1.5
 """Seconds of processor time, to come or spent, that repay starting workers."""
 MAX_BLAMED = 20
+MAX_CONFIRMED = 8
+"""Remote units with errors that are run twice. By then the verdict no longer hangs on one reply."""
 
 
 class _Forecast:
@@ -54,13 +60,17 @@ class ScheduledJob(Job):
     def __post_init__(self) -> None:
         self._here: Executor = Threads(self.store.concurrency) if self.store.concurrency > 1 else Inline()
         self._quarantine = Processes(1, 1)
-        self._blamed = 0
+        self._blamed = self._confirmed = 0
+        if is_url(self.store.location):
+            # What is read outside the units is little, and all else depends on it.
+            self.store = CarefulStore(self.store)
 
     def map(
         self, units: Iterable[Unit[Summary]], doing: str, count: int | None = None, size: int | None = None
     ) -> Iterator[Summary]:
         self.progress.begin(doing, count, size)
-        context, forecast, waiting = Context(self.store, self.limits), _Forecast(count), iter(units)
+        store = self.store.plain if isinstance(self.store, CarefulStore) else self.store
+        context, forecast, waiting = Context(store, self.limits), _Forecast(count), iter(units)
         if self.isolated or (self.jobs > 1 and count != 1 and (size or 0) >= LARGE_BYTES):
             self._start_workers()
         flying: dict[Future[Done], Unit[Summary]] = {}
@@ -113,8 +123,17 @@ class ScheduledJob(Job):
             if not suspects:
                 yield self._blame(unit, death.status)
         else:
+            if findings.broken() and is_url(self.store.location) and self._confirmed < MAX_CONFIRMED:
+                self._confirm(unit, findings)
             self.findings.merge(findings)
             yield summary
+
+    def _confirm(self, unit: Unit[Summary], findings: Findings) -> None:
+        self._confirmed += 1
+        with suppress(WorkerDied):
+            again = (self.workers or self._here).submit(Context(self.store, self.limits), unit)
+            if again.result()[1].broken() != findings.broken():
+                raise unsteady(unit)
 
     def _blame(self, unit: Unit[Summary], status: int | None) -> Summary:
         if not is_crash(status):

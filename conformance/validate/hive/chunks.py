@@ -14,7 +14,7 @@ from conformance.validate.hive.site import Part, Site, after_fault
 from reference.mortie.limits import CHUNK_BYTES, LEAF_OBJECTS
 from reference.mortie.requirements.leaf_data import CHUNKS
 from reference.requirement import Rejected
-from reference.storage import Missing, NotAnObject
+from reference.storage import Missing, NotAnObject, Unreachable
 
 _BLOCKED = "The values of an array"
 VALUES_AFTER_FAULT = after_fault(_BLOCKED)
@@ -96,8 +96,10 @@ class _Chunk(Part):
         try:
             data = self.site.store.read(self.site.folder, CHUNK_BYTES)
         except Missing as error:
-            if self.site.store.can_list or isinstance(error, NotAnObject):
+            if isinstance(error, NotAnObject):
                 raise Rejected(CHUNKS, str(error)) from None
+            if self.site.store.can_list:
+                raise Unreachable(f"{self.site.folder} was listed and is gone; validate it again") from None
             return
         halted = self._feed(data)
         yield PASSED

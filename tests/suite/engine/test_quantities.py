@@ -25,6 +25,7 @@ def test_no_boundary_lacks_a_case_or_a_reason():
 def test_the_table_covers_both_formats_and_gives_its_reasons():
     names = [each.name for each in quantities()]
     assert len(set(names)) == len(names)
+    assert {name.partition("/")[0] for name in names} >= {"stt", "hive", "mortie"}
     assert all(each.operations and all(gap.why for gap in each.gaps) for each in quantities())
 
 

@@ -143,7 +143,9 @@ def any_design(rng: Random, name: str, capabilities: frozenset[str]) -> Design:
 def any_layer(rng: Random, design: Design, site: Site) -> Layer:
     """Its rows are in no order. Some layers have none."""
     most = rng.choice((3, 1, 3, 3, 9, 18))
-    features = several(rng, lambda rng: _any_feature(rng, design, site), 0 if one_in(rng, 6) else 1, most)
+    # The forge could not tell that an empty layer's points have three axes.
+    least = 0 if one_in(rng, 6) and not design.altitudes else 1
+    features = several(rng, lambda rng: _any_feature(rng, design, site), least, most)
     return layer_of(design, features)
 
 

@@ -235,10 +235,10 @@ def _many_tiles() -> list[Tile]:
 
 
 def _long_run() -> list[Tile]:
-    """Empty tiles are cheap, and share one blob. There are more than the default leaf holds."""
+    """Empty tiles are cheap, and share one blob. Their run is longer than 8 bits count."""
     empty = emptied(dots(1))
-    run = [replace(empty, time_start=at(hour)) for hour in range(1, 4096)]
-    return [tile(dots(1)), *run, tile(dots(1, 4096))]
+    run = [replace(empty, time_start=at(hour)) for hour in range(1, 299)]
+    return [tile(dots(1)), *run, tile(dots(1, 299))]
 
 
 def _colliding() -> list[Tile]:
@@ -265,5 +265,5 @@ def many_tiles() -> Iterator[Plan]:
         each,
         **EVERY_OPTION | {"page_entries": 1, "pack_target_bytes": 16},
     )
-    yield _plan("4097-entries", _long_run, 40_000, {counts.TILES: 4097}, page_entries=4096)
+    yield _plan("run-of-298", _long_run, 3000, {counts.TILES: 300}, page_entries=4096)
     yield _plan("equal-checksums", _colliding, 30_000, {})

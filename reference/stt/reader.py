@@ -48,7 +48,7 @@ class Dataset:
         with _present(manifest_rules.JSON):
             self.manifest = parse_manifest(store.read(manifest_key, JSON_BYTES))
         self._pointer = pointer = self.manifest.directory
-        self._pages: tuple[Page, ...] = ()
+        self.pages: tuple[Page, ...] = ()
         self._leaves: dict[int, list[Entry]] = {}
         self._checked_packs: set[int] = set()
         self._loaded = 0
@@ -63,7 +63,7 @@ class Dataset:
 
     def entries(self) -> list[Entry]:
         """Return every entry, of all variants and tiers, in directory order."""
-        return self._entries_of(range(len(self._pages)))
+        return self._entries_of(range(len(self.pages)))
 
     def query(
         self,
@@ -82,7 +82,7 @@ class Dataset:
         if lod and zoom is not None:
             bucket_ms = coarsest_level(self.manifest.metadata, zoom)
         tier = (None, base) if bucket_ms in (None, base) else (bucket_ms,)
-        needed = [index for index, page in enumerate(self._pages) if _page_meets(page, zoom, box, window)]
+        needed = [index for index, page in enumerate(self.pages) if _page_meets(page, zoom, box, window)]
         return [
             entry
             for entry in self._entries_of(needed)
@@ -136,7 +136,7 @@ class Dataset:
         read_magic(data, DIRECTORY_TAG)
         if pointer.paging:
             self._load_root(data, pointer.paging)
-            for index, page in enumerate(self._pages):
+            for index, page in enumerate(self.pages):
                 start, length = pages.leaf_span(pointer, pointer.paging, page)
                 self._load_leaf(index, data[start : start + length], pointer.paging)
         require_address(pointer.key, content_hash(data))
@@ -147,12 +147,12 @@ class Dataset:
     def _load_root(self, data: bytes, paging: Paging) -> None:
         read_magic(data, DIRECTORY_TAG)
         start, length = pages.root_span(self._pointer, paging)
-        self._pages = pages.open_root(data[start : start + length], self._pointer, paging).pages
+        self.pages = pages.open_root(data[start : start + length], self._pointer, paging).pages
 
     def _load_leaf(self, index: int, stored: bytes, paging: Paging) -> None:
-        codec = pages.open_leaf(stored, self._pointer, paging, index, self._pages[index])
+        codec = pages.open_leaf(stored, self._pointer, paging, index, self.pages[index])
         entries = decode_directory(codec, self._pointer.version)
-        pages.require_leaf_count(self._pages[index], len(entries))
+        pages.require_leaf_count(self.pages[index], len(entries))
         self._loaded += len(entries)
         limits.DIRECTORY_ENTRIES.check(self._loaded)
         self._leaves[index] = entries
@@ -163,7 +163,7 @@ class Dataset:
             return list(self._leaves[0])
         indices = list(indices)
         spans = {
-            i: pages.leaf_span(pointer, paging, self._pages[i]) for i in indices if i not in self._leaves
+            i: pages.leaf_span(pointer, paging, self.pages[i]) for i in indices if i not in self._leaves
         }
         with _present(rules.EXISTS):
             stored = dict(read_spans(self._store, pointer.key, spans.values()))

@@ -47,7 +47,8 @@ class Zstd:
         return self._header(len(data)) + blocks + checksum
 
     def _header(self, size: int) -> bytes:
-        width, stated = max(self.size_bytes, self.single_segment), b""
+        width: int = max(self.size_bytes, self.single_segment)
+        stated = b""
         if width:
             narrowest = width if self.single_segment else max(width, 2)
             width = next(each for each, sizes in _SIZE_RANGES.items() if each >= narrowest and size in sizes)

@@ -64,8 +64,8 @@ MUTANTS = [
         Edit(
             READER,
             "Dataset._load_leaf",
-            "pages.open_leaf(..., paging, i, self._pages[i])",
-            "pages.open_codec(..., self._pages[i].entry_count)",
+            "pages.open_leaf(..., paging, i, self.pages[i])",
+            "pages.open_codec(..., self.pages[i].entry_count)",
         ),
     ),
     Mutant(

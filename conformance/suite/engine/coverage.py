@@ -34,8 +34,9 @@ def lacks(
         for quantity, values in spelled_out(carried).items():
             have[quantity, operation] |= values
     for group in stored:
-        for quantity in (each for each in quantities if group.operation in each.operations):
-            for case in group.cases:
+        carried_here = [each for each in quantities if group.operation in each.operations]
+        for case in group.cases:  # Case by case, so that the measures can share what they decode.
+            for quantity in carried_here:
                 have[quantity, group.operation] |= _measured(quantity, group.operation, case)
     for quantity in quantities:
         for operation in quantity.operations:

@@ -60,6 +60,12 @@ def address_form(item: object) -> dict[str, Any]:
     return {name: getattr(item, name) for name in _ADDRESS}
 
 
+def listing_form(entry: object) -> dict[str, Any]:
+    return address_form(entry) | {
+        name: getattr(entry, name) for name in ("time_end", "cover_t_min", "feature_count")
+    }
+
+
 def tile_form(tile: Tile) -> dict[str, Any]:
     return address_form(tile) | {"layers": [_layer_form(layer) for layer in tile.layers]}
 

@@ -1,6 +1,7 @@
 """A dataset of the suite: a recipe, with its name in the vectors and the fault that it is meant to have."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from conformance.forge.stt.recipe import Recipe
@@ -9,6 +10,7 @@ from conformance.suite.engine.operation import Capability
 from conformance.suite.stt import capabilities
 from reference.requirement import Requirement
 from reference.stt import constants
+from reference.stt.exact.directory import Entry
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Specimen(Recipe, _Named):
     @property
     def dataset(self) -> Dataset:
         return Dataset(f"stt/{self.name}", self.files)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """What its directory lists, without the blob fields."""
+        return self.edits.entries([entry for entry, _ in self.contents.tiles])
 
     @property
     def needs(self) -> list[Capability]:

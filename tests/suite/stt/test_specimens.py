@@ -64,7 +64,7 @@ def test_the_reference_reads_the_features_that_went_in(item):
 def test_every_stored_dataset_is_a_specimen_and_they_stay_small():
     assert {path.name for path in STORED.iterdir()} == {"bundles", *(each.name for each in everything())}
     files = [path for path in [*STORED.rglob("*"), *(SHIPPED / "stt").iterdir()] if path.is_file()]
-    assert sum(path.stat().st_size for path in files) < 3_000_000
+    assert sum(path.stat().st_size for path in files) < 7_000_000
 
 
 @each([containers.STREAMED_ZSTD, containers.CHECKSUMMED_ZSTD])

@@ -37,7 +37,7 @@ def _sharing(hour: int, **fields: Any) -> Entry:
     return replace(entry(hour, **entry().blob._asdict()), **fields)
 
 
-def _both_ways(
+def both_ways(
     requirement: Requirement, name: str, hunts: str, directories: Mapping[str, Sequence[Entry]]
 ) -> list[Family]:
     def decoded() -> Iterator[Draft]:
@@ -54,7 +54,7 @@ def _both_ways(
     ]
 
 
-LAYOUT = _both_ways(
+LAYOUT = both_ways(
     rules.CODEC,
     "fields",
     "Fields stored column by column or in another order, a missing variant, or a checksum with its bytes "
@@ -75,7 +75,7 @@ LAYOUT = _both_ways(
         "two-byte-counts": [entry(hour) for hour in range(128)],
     },
 )
-VARINTS = _both_ways(
+VARINTS = both_ways(
     rules.VARINT,
     "varints",
     "Varints cut to 32 bits or passed through a float, and negative deltas that are not zig-zag coded.",
@@ -102,7 +102,7 @@ VARINTS = _both_ways(
         "wrapping-duration": [entry(time_start=-I64_MAX - 1, time_end=I64_MAX)],
     },
 )
-FULL_WIDTH = _both_ways(
+FULL_WIDTH = both_ways(
     rules.FIELD_RANGE,
     "full-width",
     "An unsigned 32-bit field held as a signed or a narrower one.",
@@ -111,7 +111,7 @@ FULL_WIDTH = _both_ways(
         for name in ("feature_count", "variant_id", "pack_id", "length", "uncompressed_size")
     },
 )
-RUNS = _both_ways(
+RUNS = both_ways(
     rules.RUNS_MAXIMAL,
     "runs",
     "Runs that are not joined, that are joined on part of a blob's identity, or whose entries each move "
@@ -128,7 +128,7 @@ RUNS = _both_ways(
         "other-checksum": [_sharing(0), _sharing(1, crc32c=7)],
     },
 )
-OFFSETS = _both_ways(
+OFFSETS = both_ways(
     rules.OFFSET_CONTIGUITY,
     "offsets",
     "An expected offset that starts at 8, survives a change of pack, or ignores a jump.",
@@ -144,7 +144,7 @@ OFFSETS = _both_ways(
         "starts-in-later-pack": [entry(0, pack_id=3), entry(1, pack_id=3)],
     },
 )
-COVERING = _both_ways(
+COVERING = both_ways(
     rules.COVERING,
     "bounds",
     "Bounds taken as unsigned, as deltas of each other, or as one per run; or a section made up where "

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from conformance import wire
-from conformance.suite.engine.expectation import Expectation, OneOf
+from conformance.suite.engine.expectation import Expectation, OneOf, Value
 from conformance.suite.engine.family import Draft, Family, accepts, expects
 from conformance.suite.engine.operation import Operation
 from conformance.suite.stt.reader.operations import READ
+from conformance.suite.stt.shapes import listing_form, tile_form
 from conformance.suite.stt.specimen import Specimen
 from reference.requirement import Requirement
 
@@ -21,6 +22,13 @@ def given(operation: Operation, specimen: Specimen, expectation: Expectation | N
     name, arguments = specimen.name, arguments_for(operation, specimen)
     draft = expects(name, expectation, **arguments) if expectation else accepts(name, **arguments)
     return draft.needing(*specimen.needs)
+
+
+def modelled(operation: Operation, specimen: Specimen) -> Draft:
+    """A case of `stt_read` or `stt_list` whose answer comes from the model, without the oracle."""
+    tiles = map(tile_form, (piece.tile for piece in specimen.pieces))
+    result = list(tiles if operation is READ else map(listing_form, specimen.entries))
+    return given(operation, specimen, Value(wire.encode(operation.result, result)))
 
 
 def or_refusal(operation: Operation, result: Any) -> OneOf:

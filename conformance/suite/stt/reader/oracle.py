@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from conformance.suite.stt.shapes import Form, address_form, tile_form
+from conformance.suite.stt.shapes import Form, address_form, listing_form, tile_form
 from reference.requirement import Rejected
 from reference.storage import LocalStore
 from reference.stt.exact.grid import Box
@@ -30,9 +30,7 @@ def open_dataset(dataset: str) -> Form:
 
 
 def list_tiles(dataset: str) -> list[Form]:
-    facts = ("time_end", "cover_t_min", "feature_count")
-    entries = _open(dataset).entries()
-    return [address_form(entry) | {name: getattr(entry, name) for name in facts} for entry in entries]
+    return list(map(listing_form, _open(dataset).entries()))
 
 
 def read_tiles(dataset: str, triangulate: bool) -> list[Form]:

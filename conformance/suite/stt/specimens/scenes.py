@@ -47,6 +47,16 @@ def points(hour: int = 0, place: Position = HOME, name: str = "default", count: 
     return Layer(name, GeometryKind.POINT, tuple(features), COLUMNS)
 
 
+def dots(count: int, hour: int = 0, name: str = "default", first_id: int = 0) -> Layer:
+    """Any number of points without properties, a millisecond apart."""
+    start = at(hour)
+    features = (
+        Feature(first_id + row, start + row, start + 2 * row, near(row % 251 / 64, row // 251 / 64))
+        for row in range(count)
+    )
+    return Layer(name, GeometryKind.POINT, tuple(features))
+
+
 def lines(hour: int = 0, name: str = "default") -> Layer:
     """Three lines, of three, two and four vertices."""
     paths = [[(0, 0), (1, 2), (3, 2)], [(5, 1), (4, 7)], [(2, 9), (3, 8), (4, 9), (6, 9)]]

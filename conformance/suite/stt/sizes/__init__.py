@@ -1,0 +1,1 @@
+"""Datasets of real sizes, which are made at run time, and their cases."""

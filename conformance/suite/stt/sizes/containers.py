@@ -1,0 +1,113 @@
+"""Datasets of many entries, leaves or packs, and one with a pack of over 4 GiB."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from conformance.forge.edits import DROP
+from conformance.forge.sparse import Sparse
+from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
+from conformance.forge.stt.sealing import Layout
+from conformance.suite.engine.case import Dataset
+from conformance.suite.stt.sizes.tiles import AS_UPSTREAM
+from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.scenes import at, dots, emptied, piece
+from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY, WHOLE_LOAD_BYTES, GeometryKind
+from reference.stt.exact.directory import Entry, directory_order
+from reference.stt.features import Layer, Tile
+
+_SHORTEST_FILLER = 18
+"""The bytes that an entry of `by_range`'s filler takes at least."""
+
+
+def _paged(entries: int) -> dict[str, object]:
+    return {"directory.layout": "paged", "directory.pageEntries": entries}
+
+
+def _moved(entry: Entry, start: int) -> Entry:
+    return replace(entry, time_start=start, time_end=start, cover_t_min=start)
+
+
+def by_range(specimen: Specimen) -> Specimen:
+    """Give each tile a leaf, behind a leaf of empty tiles that is too long for a reader to load it all."""
+    count, first = WHOLE_LOAD_BYTES // _SHORTEST_FILLER + 1, specimen.contents.manifest["metadata"]
+    width = first["temporal_bucket_ms"]
+    step = -(-(2**36) // width) * width
+    empty = Tile(0, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),), 2**21)
+
+    def fill(entries: list[Entry]) -> list[Entry]:
+        (filler,) = (entry for entry in entries if not entry.feature_count)
+        fillers = (_moved(filler, index * step) for index in range(1, count))
+        return sorted([*entries, *fillers], key=directory_order)
+
+    settings = {
+        "directory.encoding": DROP,
+        "variants": lambda known: [*known, {"id": empty.variant_id, "kind": "raw"}],
+        "metadata.tile_count": len(specimen.pieces) + count,
+        "metadata.time_range.end": lambda end: max(end, count * step),
+    }
+    at_zoom_0 = sum(each.tile.zoom == 0 for each in specimen.pieces)
+    return specimen.but(
+        f"{specimen.name}-by-range",
+        pieces=[*specimen.pieces, Piece(empty, [PLAIN_FORMS])],
+        settings=_paged(count + at_zoom_0) | settings,
+        entries=fill,
+        layout=Layout(page_sizes=[count + at_zoom_0] + [1] * len(specimen.pieces)),
+    )
+
+
+def entries(count: int, runs: int, page_entries: int | None = None) -> Specimen:
+    """Empty tiles of two blobs, and then one with a feature. Only the first run is long."""
+
+    def fill(found: list[Entry]) -> list[Entry]:
+        *blobs, last = sorted(found, key=directory_order)
+        hours = range(count - 1)
+        return [*(_moved(blobs[max(0, hour - count + runs) % 2], at(hour)) for hour in hours), last]
+
+    empty = [Piece(emptied(dots(1, hour, f"empty-{hour}")), [PLAIN_FORMS]) for hour in range(2)]
+    settings = {"metadata.tile_count": count, **(_paged(page_entries) if page_entries else {})}
+    pieces = [*empty, piece(dots(1, count - 1, first_id=count))]
+    return Specimen(f"{count}-entries", pieces, settings, compress=AS_UPSTREAM).changed(entries=fill)
+
+
+@cache
+def scattered(count: int) -> Specimen:
+    """So many tiles, each in a pack and a leaf of its own. The packs are not in directory order."""
+    pieces = [piece(dots(1, hour, first_id=hour), pack_id=hour * 7 % count) for hour in range(count)]
+    return Specimen(f"{count}-packs", pieces, _paged(1))
+
+
+def long_manifest(length: int) -> Specimen:
+    text = 'é€🚋"\\' * (length // 13)
+    return Specimen("long-manifest", [piece(dots(1))], {"metadata.description": text})
+
+
+FAR_PACK_KEY = "packs/08d1fcc71bfe67ceaa9b70d34855a664.sttp"
+"""Stated, since hashing 4 GiB takes seconds. A test holds it to the pack's bytes."""
+FAR_PACK_HOURS = range(7)
+
+
+def _far_offsets(length: int) -> Sequence[int]:
+    """By hour. Blobs lie across 2 GiB and 4 GiB and follow those, and two have the offset 8 in 32 bits."""
+    return 8, 2**31 - 9, 2**31 - 9 + length, 2**32 + 8 - length, 2**32 + 8, 2**32 + 2**20, 8 + length
+
+
+@cache
+def far_blobs() -> tuple[Specimen, Dataset]:
+    """The specimen is the model. Only the dataset has the pack with its blobs moved apart."""
+    near = Specimen("far-blobs", [piece(dots(1, hour, first_id=hour)) for hour in FAR_PACK_HOURS])
+    (listed,) = json.loads(near.files[MANIFEST_KEY])["packs"]
+    data = near.files[listed["key"]]
+    length = (len(data) - MAGIC_BYTES) // len(FAR_PACK_HOURS)
+    offsets = _far_offsets(length)
+    blobs = {offset: data[MAGIC_BYTES + hour * length :][:length] for hour, offset in enumerate(offsets)}
+    pack = Sparse(max(offsets) + length, {0: data[:MAGIC_BYTES], **blobs})
+    far = near.changed(
+        entries=lambda found: [
+            replace(each, offset=offset) for each, offset in zip(found, offsets, strict=True)
+        ],
+        manifest=lambda manifest: manifest | {"packs": [{"key": FAR_PACK_KEY, "length": len(pack)}]},
+    )
+    files: dict[str, bytes | Sparse] = {key: each for key, each in far.files.items() if key != listed["key"]}
+    return far, Dataset("stt/far-blobs", files | {FAR_PACK_KEY: pack})

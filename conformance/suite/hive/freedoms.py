@@ -298,7 +298,7 @@ FREEDOMS = [
     Freedoms(
         "unknown-keys",
         hive.MANIFEST,
-        _READERS,
+        [LEAVES, CELLS],
         "A key that is refused for being unknown, or is taken for a known one.",
         {name: Specimen(_MIXED, Encoding(unknown=keys)) for name, keys in UNKNOWN_KEYS.items() if keys},
     ),

@@ -33,7 +33,6 @@ ORDERS = (9, 13, 15, 18, 24, 26, 27, 28)
 DEEPEST_BITMAP = 13
 _LAST_OF_INT64_NANOSECONDS = 2**63 // 10**9
 _FIRST_TIME, _LAST_TIME = calendar_window("yearly", "0001").start, calendar_window("yearly", "9998").end - 1
-_ONLY_ONCE = Gap("The longest list costs a second for each operation, and goes to one.", values=[LONGEST])
 
 ORDER = Quantity(
     "hive/id-order",
@@ -107,7 +106,7 @@ OCCUPIED = list_length(
     "Occupied cells in a leaf",
     1,
     [MAKE_BOX, ENCODE_BITMAP, DECODE_BITMAP],
-    Gap(_ONLY_ONCE.why, values=[LONGEST], operations=[MAKE_BOX, ENCODE_BITMAP]),
+    Gap("So many ids take a second for each operation. hive/rank has the far cells.", values=[LONGEST]),
 )
 RANGES = list_length(
     "hive/ranges",

@@ -16,11 +16,12 @@ PASSED_BY_LONGEST = Gap(
     f"The list of {LONGEST:,} has an item at each of these places, and overflows what they would.",
     values=(2**15 - 1, 2**15, 2**16 - 1, 2**16),
 )
+PASSED_BY_ONE_MORE = Gap("One item more passes the size, and 1,024 fills whole blocks.", values=(1000, 4096))
 
 
 def list_length(name: str, summary: str, least: int, operations: Sequence[Operation], *gaps: Gap) -> Quantity:
     sizes = (8, 16, 32, 64, *ROUND_SIZES[:3], 2**16)
-    all_gaps = [LONG_LISTS, PASSED_BY_LONGEST, *gaps]
+    all_gaps = [LONG_LISTS, PASSED_BY_LONGEST, PASSED_BY_ONE_MORE, *gaps]
     return Quantity(name, summary, least, UNBOUNDED, operations, gaps=all_gaps, round_sizes=sizes)
 
 

@@ -85,7 +85,17 @@ SCALARS = [
     stored(CODE, toc.TOC_REDUCE, lambda code: {"words": [_coded(code), _coded(code // 2), _coded(code)]}),
 ]
 
-LENGTH = list_length("mortie/list-length", "Items in a list", 1, [WORD_SORT, toc.TOC_SORT, toc.TOC_REDUCE])
+LENGTH = list_length(
+    "mortie/list-length",
+    "Items in a list",
+    1,
+    [WORD_SORT, toc.TOC_SORT, toc.TOC_REDUCE],
+    Gap(
+        "So many records take seconds, and word_sort has the longest list.",
+        values=[LONGEST],
+        operations=[toc.TOC_SORT],
+    ),
+)
 GROUPS = list_length("mortie/groups", "Groups to reduce", 1, [toc.TOC_REDUCE_GROUPS])
 GROUP_LENGTH = list_length(
     "mortie/group-length",

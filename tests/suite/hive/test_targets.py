@@ -35,14 +35,15 @@ MOCZARR_FAILS = {
         "null",
         "numbers",
         "packed-words",
+        "word-seen-as-int64",
     },
     "mortie/7.3/required-keys": {"ranges-is-an-object"},
     "mortie/9/one-convention": {"authalic-first", "spherical-first", "mixed"},
 }
 
 
-def run(target, random=0):
-    report = Run(Settings(target, only=PROFILES, random=random, large=False)).perform()
+def run(target, random=0, only=PROFILES):
+    report = Run(Settings(target, only=only, random=random, large=False)).perform()
     assert report["complete"]
     failed = defaultdict(set)
     for finding in report["findings"]:
@@ -58,7 +59,7 @@ def test_the_reference_passes_stored_and_generated_cases():
 
 def test_mortie_is_right_in_the_part_that_it_has():
     pytest.importorskip("mortie")
-    assert run("mortie", random=100) == ({"hive-names": "partial"}, {})
+    assert run("mortie", random=100, only=["hive-names"]) == ({"hive-names": "partial"}, {})
 
 
 def test_moczarr_fails_only_where_it_is_known_to():

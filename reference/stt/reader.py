@@ -162,9 +162,7 @@ class Dataset:
         if paging is None:
             return list(self._leaves[0])
         indices = list(indices)
-        spans = {
-            i: pages.leaf_span(pointer, paging, self.pages[i]) for i in indices if i not in self._leaves
-        }
+        spans = {i: pages.leaf_span(pointer, paging, self.pages[i]) for i in indices if i not in self._leaves}
         with _present(rules.EXISTS):
             stored = dict(read_spans(self._store, pointer.key, spans.values()))
         for index, span in spans.items():

@@ -274,12 +274,13 @@ ENTRY = _index(
     _slow(2**16),
     _slow(1025, *_CODEC),
     _slow(256, *_FETCHED),
+    _slow(10_001, LIST),
 )
 RUN = _index(
     "run",
     "A run's number",
     U64_MAX,
-    [*_CODEC, LIST],
+    [*_CODEC, QUERY],
     lambda found: [len(list(_runs(found)))],
     _slow(2**16),
     _slow(1025, *_CODEC),

@@ -190,6 +190,10 @@ TILES = [
 _FAR_OFFSET = "An offset in a pack that is cut to 32 bits, or read as signed."
 _NARROW_INDEX = "A count or index of entries, runs, leaves or packs that is narrowed, or capped in silence."
 _ONE_LEAF = partial(containers.entries, PAST_16_BITS, 300, PAST_16_BITS)
+_BY_RANGE = {
+    each.name: cache(partial(containers.by_range, each))
+    for each in (boundaries.PLACES, boundaries.TIMES, boundaries.FAR_TIMES)
+}
 CONTAINERS = [
     _family(
         objects.BLOB_RANGE,
@@ -235,15 +239,9 @@ CONTAINERS = [
             "long-directory",
             lambda: modelled(LIST, _BY_RANGE[boundaries.TIMES.name]()),
             size=15_000,
-            carries=_below(2**16 + 1, of.DIRECTORY_BYTE),
+            carries={**_below(2**16 + 1, of.DIRECTORY_BYTE), **_below(14_000, of.ENTRY)},
         ),
         Plan(f"{_PACKS}-leaves", lambda: modelled(LIST, _scattered()), size=_MANY, carries=_SCATTERED),
-        Plan(
-            f"{PAST_16_BITS}-runs",
-            lambda: modelled(LIST, containers.entries(PAST_16_BITS, PAST_16_BITS)),
-            size=PAST_16_BITS,
-            carries=_below(PAST_16_BITS, of.ENTRY, of.RUN),
-        ),
     ),
     _family(
         directory.PAGE_PRUNING,
@@ -251,6 +249,13 @@ CONTAINERS = [
         "many-entries",
         _NARROW_INDEX,
         _search(QUERY, _hours(f"{_PACKS}-leaves", 0, _PACKS), _scattered, _MANY, _SCATTERED),
+        _search(
+            QUERY,
+            _hours("last-of-many-runs", PAST_16_BITS - _MANY, PAST_16_BITS),
+            partial(containers.entries, PAST_16_BITS, PAST_16_BITS),
+            PAST_16_BITS,
+            _below(PAST_16_BITS, of.RUN),
+        ),
         _search(
             QUERY,
             _hours("end-of-a-long-run", PAST_16_BITS - _MANY, PAST_16_BITS),
@@ -272,12 +277,6 @@ CONTAINERS = [
         ),
     ),
 ]
-
-
-_BY_RANGE = {
-    each.name: cache(partial(containers.by_range, each))
-    for each in (boundaries.PLACES, boundaries.TIMES, boundaries.FAR_TIMES)
-}
 
 
 def _ranged_carries(search: Search) -> Carried:

@@ -106,18 +106,25 @@ def _map(pictures: Mapping[str, list[Picture]], covered: list[Box]) -> Map | Non
     spots = [(*point, *point) for found in points.values() for point in found]
     if not areas and not spots:
         return None
-    view = _view(areas + spots) if areas else WORLD
+    view = view_of(areas + spots) if areas else WORLD
     layers = [
         Layer(key, _dots((view.x(x), view.y(y)) for x, y in points[key]), _rectangles(view, boxes[key]))
         for key in pictures
         if points[key] or boxes[key]
     ]
+    return blank_map(view)._replace(layers=layers, covered=_rectangles(view, covered))
+
+
+def blank_map(view: View) -> Map:
     step = 90 if view == WORLD else _round_step(view.span / 6)
     south, zoom = view.north - view.span / 2, 360 / view.span
     return Map(
-        layers,
-        _rectangles(view, covered),
-        [(view.x(lon), _degrees(lon, "EW")) for lon in _multiples(step, view.west, view.west + view.span)],
+        [],
+        "",
+        [
+            (view.x(lon), _degrees(_wrapped(lon), "EW"))
+            for lon in _multiples(step, view.west, view.west + view.span)
+        ],
         [(view.y(lat), _degrees(lat, "NS")) for lat in _multiples(min(step, 45), south, view.north)],
         f"translate({view.x(-180)} {view.y(90)}) scale({zoom:.5f})" if view.span >= _COAST_VIEW else "",
         ""
@@ -183,7 +190,7 @@ def _overlap(one: Box, other: Box) -> bool:
     return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
 
 
-def _view(boxes: Sequence[Box]) -> View:
+def view_of(boxes: Sequence[Box]) -> View:
     west, south, east, north = _extent(boxes)
     span = 1.3 * max(east - west, 2 * (north - south), _NARROWEST_VIEW)
     if span > 180:

@@ -32,7 +32,7 @@ LIMITS = {
 
 _DEEPEST = 29
 _OF_WORDS = (profiles.WORDS, profiles.GEOMETRY)
-_OF_HIVES = (profiles.HIVE_NAMES, profiles.COVERAGE, profiles.HIVE_READER)
+_OF_HIVES = (profiles.HIVE_NAMES, profiles.COVERAGE, profiles.HIVE_READER, profiles.HIVE_WRITER)
 _ORDER_KEYS = ("order", "cell_order", "shard_order", "depth")
 _WORD_KEYS = ("word", "words", "outer", "inner")
 _GIVES_WORDS = ("word_from_decimal", "word_from_legacy")

@@ -30,11 +30,15 @@ def seeded_case(operation: Operation, name: str, seed: str, capabilities: frozen
 
 
 def generated_family(
-    operation: Operation, count: int, capabilities: Sequence[Capability] = ()
+    operation: Operation,
+    count: int,
+    capabilities: Sequence[Capability] = (),
+    in_turn: Sequence[Capability] = (),
 ) -> LargeFamily:
     """So many generated cases for the default run, from fixed seeds.
 
-    Each may use only some of `capabilities`, so that a target which lacks one still gets cases.
+    Each may use only some of `capabilities`, so that a target which lacks one still gets cases. Each also
+    has one of `in_turn`, for an operation that needs one of those.
     """
 
     def make(seed: str, able: frozenset[str]) -> Draft:
@@ -52,6 +56,7 @@ def generated_family(
         rng = Random(operation.name)
         for number in range(count):
             needs = [each for each in capabilities if rng.random() < _SHARE]
+            needs += [in_turn[number % len(in_turn)]] if in_turn else []
             able = frozenset(each.name for each in needs)
             yield Plan(str(number), partial(make, f"{operation.name}/{number}", able), size=0, needs=needs)
 

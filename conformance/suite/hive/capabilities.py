@@ -19,6 +19,18 @@ ANY_ZARR = Capability(
     optional=True,
 )
 
+# A program may read more layouts than it writes, so writing has capabilities of its own.
+WRITES = {
+    1: Capability("hive-write-1", "Writes morton-hive/1."),
+    2: Capability("hive-write-2", "Writes morton-hive/2, with each schedule but quarterly."),
+    3: Capability("hive-write-3", "Writes morton-hive/3, with each schedule but quarterly."),
+}
+WRITES_VERSIONS = list(WRITES.values())
+WRITES_GROUPING = Capability("hive-write-grouping", "Writes stores whose path_grouping is not 1.")
+WRITES_SPHERICAL = Capability(
+    "hive-write-spherical", "Writes stores of the latitude convention geodetic-spherical.", optional=True
+)
+
 
 def for_layout(version: int, grouping: int = 1) -> list[Capability]:
     return {2: [WINDOWS], 3: [WINDOW_ONLY]}.get(version, []) + [GROUPING] * (grouping != 1)

@@ -55,6 +55,8 @@ class Draft:
     """A run-* name, for a versioned leaf."""
     latitude: str = AUTHALIC
     fields: Mapping[str, Field] = field(default_factory=dict)
+    times: tuple[int, int] | None = None
+    """The first and the last second of a windowed leaf's data. By default, those of its window."""
 
 
 def write_store(manifest: Manifest, drafts: Iterable[Draft], root_moc: bool = True) -> Objects:
@@ -151,7 +153,8 @@ def stamp_document(manifest: Manifest, draft: Draft, cells: int) -> Document:
     if manifest.windowed:
         stamp["window"] = draft.window or ALL
     if draft.window is not None:
-        stamp["time_range"] = _time_range(manifest, [draft.window])
+        stated = [render_time(time) for time in draft.times or ()]
+        stamp["time_range"] = stated or _time_range(manifest, [draft.window])
     if manifest.version == 3:
         stamp["shard_key"] = draft.shard
     return stamp

@@ -27,6 +27,18 @@ GROUPING_VALUE = Requirement(
     basis=Basis.READING,
     must_refuse=True,
 )
+WRITTEN_LAYOUT = Requirement(
+    "mortie/6.1/written-layout",
+    "A writer's manifest declares the version, orders, path_grouping and windows that it was asked for.",
+    why="Readers compute every path and window from the manifest, and would find other data or none.",
+    basis=Basis.READING,
+)
+WRITTEN_DATA = Requirement(
+    "mortie/6.1/written-data",
+    "A writer commits a leaf for each shard and window that has observations, with each value at its cell.",
+    why="The store is valid, but has lost data or shows it in the wrong place.",
+    basis=Basis.READING,
+)
 DIGIT_PATH = Requirement(
     "mortie/6.1/digit-path",
     "A shard's folder is its sign and base digit, then its order digits, path_grouping of them to a level.",
@@ -295,7 +307,24 @@ MEMBERSHIP = Requirement(
     "mortie/6.3/membership",
     "Each observation goes to the window that holds its time, so a stream across a boundary feeds both.",
     why="Observations would be lost or filed under the wrong time.",
-    unobservable="Leaves hold aggregates, not observations. Only a stamp's time_range can be checked.",
+)
+TIME_RANGE_SPANS = Requirement(
+    "mortie/6.3/time-range-spans",
+    "A time_range that a writer puts in a stamp spans the leaf's observations, to the second.",
+    why="A query that goes by the stamp skips a leaf which has observations of the time it asks for.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
+RERUN_REPLACES = Requirement(
+    "mortie/6.3/rerun-replaces",
+    "Writing a shard and window again replaces its leaf, and leaves nothing of the old one to be read.",
+    why="A retry or a correction would count observations twice, or keep those that were withdrawn.",
+)
+APPEND_KEEPS = Requirement(
+    "mortie/6.3/append-keeps",
+    "Adding leaves to a store leaves its other shards and windows as they were.",
+    why="Each run would destroy data of the runs before it.",
+    basis=Basis.READING,
 )
 SIDECAR_NAME = Requirement(
     "mortie/6.3/sidecar-name",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.suite.engine.operation import Miss, Trial
 from conformance.suite.stt.bundle.oracle import BUNDLE_NAME
-from conformance.suite.stt.validity import faults_in
+from conformance.suite.validity import faults_in
 from conformance.validate.engine.plan import Job
 from reference.files import read_folder
 from reference.requirement import Level, Rejected

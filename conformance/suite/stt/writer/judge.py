@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from conformance.suite.engine.operation import Miss, Trial
 from conformance.suite.stt.shapes import tile_form
-from conformance.suite.stt.validity import faults_in
 from conformance.suite.stt.writer.fidelity import changes
+from conformance.suite.validity import faults_in
 from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore
 from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES, RAW_VARIANT, BlobOrder

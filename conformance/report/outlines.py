@@ -45,7 +45,7 @@ def _ring(meridian: int, corners: list[Point], convention: str) -> Ring:
             point = meridian + lon, _geodetic(lat) if convention == AUTHALIC else lat
             if point not in ring[-1:]:
                 ring.append(point)
-    return ring
+    return ring if ring[0] == ring[-1] else [*ring, ring[0]]
 
 
 def _edge(start: Point, end: Point) -> Ring:
@@ -56,7 +56,8 @@ def _edge(start: Point, end: Point) -> Ring:
         across, height = west + part * (east - west), low + part * (high - low)
         width = min(1, 2 - abs(height))
         # An edge that reaches a pole runs along a meridian, 45 degrees from the centre.
-        return 45 * across / width if width else math.copysign(45, west + east), _latitude(height)
+        share = min(max(across / width, -1), 1) if width else math.copysign(1, west + east)
+        return 45 * share, _latitude(height)
 
     steps = math.ceil(max(abs(a - b) for a, b in zip(at(0), at(1), strict=True)) / _LONGEST_STEP) or 1
     return [at(step / steps) for step in range(steps + 1)]

@@ -34,6 +34,10 @@ class Requirement:
     _: KW_ONLY
     why: str
     """What goes wrong for a user when it does not hold."""
+    fix_data: str = ""
+    """For data that breaks it: what to rebuild or upload again, and whether anything is lost."""
+    fix_code: str = ""
+    """For an implementation that breaks it: what to change."""
     level: Level = Level.MUST
     basis: Basis = Basis.SPEC
     must_refuse: bool = False

@@ -7,6 +7,7 @@ from typing import Any
 from conformance import __version__
 from conformance.catalogue import clause, requirements
 from conformance.report.findings import Findings, Severity, Tally, shown
+from conformance.report.wording import headline, remedy
 from reference.requirement import Requirement
 
 REPORT_VERSION = 1
@@ -48,7 +49,7 @@ def build_report(
         "settings": {**settings, "strict": strict},
         "command": repeat,
         "profiles": list(profiles),
-        "findings": [_finding(*key, findings.tallies[key], repeat) for key in keys],
+        "findings": [_finding(*key, findings.tallies[key], repeat, kind) for key in keys],
         "not_run": [
             shown(text) + (f" ({count:,})" if count > 1 else "")
             for text, count in sorted(findings.skipped.items())
@@ -83,9 +84,15 @@ def described(requirement: Requirement) -> dict[str, str]:
     }
 
 
-def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[str, Any]:
+def _finding(name: str, severity: Severity, tally: Tally, repeat: str, kind: str) -> dict[str, Any]:
     tally.trim()
-    return {
+    extent = {
+        "tiles": tally.tiles,
+        "cases": tally.cases.total(),
+        "profiles": dict(sorted(tally.cases.items())),
+        "entry_points": dict(sorted(tally.entry_points.items())),
+    }
+    finding = {
         **described(requirements()[name]),
         "severity": severity.value,
         "count": tally.count,
@@ -94,4 +101,6 @@ def _finding(name: str, severity: Severity, tally: Tally, repeat: str) -> dict[s
         "digest": f"{tally.digest:032x}",
         "listed": [list(pair) for pair in tally.listed],
         "pictures": [picture for _, picture in tally.pictures],
+        **{key: value for key, value in extent.items() if value},
     }
+    return {"headline": headline(finding), "remedy": remedy(finding, kind), **finding}

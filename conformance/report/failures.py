@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from conformance.report.document import Report
-from conformance.report.findings import MAX_LISTED
+from conformance.report.findings import MAX_LISTED, pinned_place
 
 Key = tuple[str, str]
 """A requirement's id and a severity."""
@@ -24,7 +24,7 @@ class Failures:
     def of(cls, finding: Mapping[str, Any]) -> "Failures":
         manners: defaultdict[str, list[str]] = defaultdict(list)
         for place, how in finding["listed"]:
-            manners[place].append(how)
+            manners[pinned_place(place)].append(how)
         cases = {place: "; ".join(hows) for place, hows in manners.items()}
         return cls(
             cases, finding["count"], finding["digest"] if len(finding["listed"]) >= MAX_LISTED else None

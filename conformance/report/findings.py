@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -15,6 +16,7 @@ MAX_PICTURES = 400
 MAX_LISTED = 1000
 MAX_TEXT = 600
 MAX_PINNED = 80
+_BYTE_RANGE = re.compile(r", bytes (\d+) to \d+,")
 
 
 class Severity(StrEnum):
@@ -51,6 +53,11 @@ def pinned(value: object) -> str:
     return f"{text[: MAX_PINNED - 20]}... #{hashlib.blake2b(text.encode(), digest_size=6).hexdigest()}"
 
 
+def pinned_place(place: str) -> str:
+    """A baseline knows a range of bytes by its first."""
+    return _BYTE_RANGE.sub(r", byte \1,", place, count=1)
+
+
 @dataclass(frozen=True)
 class Sample:
     """One place where a requirement is broken."""
@@ -74,6 +81,13 @@ class Sample:
     """The folder in which `--keep` put the case's files."""
     shrunk: bool = False
     """A generated case that was made as small as it would go. It comes before all others."""
+    tiles: int = 0
+    """The tiles that it affects, apart from those that the finding has counted already."""
+    profile: str = ""
+    case: str = ""
+    """The case's id, which is `place` without an entry point."""
+    entry_points: Sequence[str] = ()
+    """Those through which the case has failed so far, this one last."""
     picture: Mapping[str, Any] = field(default_factory=dict)
     """What a report can draw, as finite JSON values. Any of:
 
@@ -86,7 +100,13 @@ class Sample:
 
 def sample_form(sample: Sample) -> dict[str, Any]:
     """As the JSON report holds it."""
-    optional = {"stderr": as_text(sample.stderr)[-MAX_TEXT:], "kept": as_text(sample.kept)}
+    optional = {
+        "stderr": as_text(sample.stderr)[-MAX_TEXT:],
+        "kept": as_text(sample.kept),
+        "profile": sample.profile,
+        "case": shown(sample.case),
+        "entry_points": list(map(shown, sample.entry_points)),
+    }
     return {
         "place": shown(sample.place),
         "message": shown(sample.message),
@@ -113,14 +133,23 @@ class Tally:
     """Place and manner of the first breaches, by place."""
     pictures: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     """Positions and boxes, thinned evenly by keeping the smallest hashes."""
+    tiles: int = 0
+    cases: Counter[str] = field(default_factory=Counter)
+    """Distinct cases, by profile."""
+    entry_points: Counter[str] = field(default_factory=Counter)
 
     def add(self, sample: Sample, count: int) -> None:
         place = shown(sample.place)
         how = pinned(sample.actual if sample.how is None else sample.how)
         if count > 1:
             how = f"{how} ({count} times)".lstrip()
-        fingerprint = int.from_bytes(hashlib.blake2b(f"{place}\0{how}".encode(), digest_size=16).digest())
+        breach = f"{pinned_place(place)}\0{how}".encode()
+        fingerprint = int.from_bytes(hashlib.blake2b(breach, digest_size=16).digest())
         self.count += count
+        self.tiles += sample.tiles
+        if sample.entry_points:
+            self.cases[sample.profile] += len(sample.entry_points) == 1
+            self.entry_points[shown(sample.entry_points[-1])] += 1
         self.digest = (self.digest + fingerprint) % (1 << 128)
         self.listed.append((place, how))
         self.samples.append(sample_form(sample))
@@ -131,6 +160,9 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         self.count += other.count
+        self.tiles += other.tiles
+        self.cases.update(other.cases)
+        self.entry_points.update(other.entry_points)
         self.digest = (self.digest + other.digest) % (1 << 128)
         self.samples += other.samples
         self.listed += other.listed
@@ -141,13 +173,27 @@ class Tally:
         self.samples.sort(
             key=lambda each: (not each["shrunk"], -each["size"], each["place"], each["message"])
         )
-        self.listed.sort()
+        if self.cases:
+            self.samples = _distinct(self.samples)
+        self.listed.sort(key=lambda pair: (pinned_place(pair[0]), pair[1]))
         self.pictures.sort(key=lambda picture: picture[0])
         del self.samples[MAX_SAMPLES:], self.listed[MAX_LISTED:], self.pictures[MAX_PICTURES:]
 
     def _trim_if_large(self) -> None:
         if len(self.samples) > MAX_LISTED:
             self.trim()
+
+
+def _distinct(samples: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Keep the first sample of each case, with all its entry points, and some case of each profile."""
+    by_case: dict[str, dict[str, Any]] = {}
+    for sample in samples:
+        first = by_case.setdefault(sample.get("case", sample["place"]), sample)
+        if "entry_points" in sample:
+            first["entry_points"] = sorted({*first.get("entry_points", ()), *sample["entry_points"]})
+    leading = {sample.get("profile"): case for case, sample in reversed(by_case.items())}.values()
+    kept = sorted(by_case, key=lambda case: case not in leading)[:MAX_SAMPLES]
+    return [sample for case, sample in by_case.items() if case in kept]
 
 
 @dataclass

@@ -54,10 +54,10 @@ def _requirement(suite: Element, report: Report, outcome: Outcome) -> None:
     lines = [
         line
         for each in outcome.findings
-        for line in (summary.headline(each), *summary.finding_lines(each, _SAMPLES), "")
+        for line in (summary.heading(each), *summary.finding_lines(report, each, _SAMPLES), "")
     ]
     if unknown:
-        _add(case, "failure", lines, message=summary.headline(unknown[0]), type=unknown[0]["severity"])
+        _add(case, "failure", lines, message=summary.heading(unknown[0]), type=unknown[0]["severity"])
     elif failing:
         _add(case, "skipped", lines, message=f"Known failure: {failing[0]['known']}")
     elif outcome.findings:

@@ -103,7 +103,7 @@ def _job_results(report: Report) -> Iterator[Object]:
 
 def _finding_result(report: Report, finding: summary.Finding) -> Object:
     level = "error" if summary.fails(report, finding) else finding["severity"]
-    lines = [summary.headline(finding), *summary.finding_lines(finding, _SAMPLES)]
+    lines = [summary.heading(finding), *summary.finding_lines(report, finding, _SAMPLES)]
     result = _result(report, finding["requirement"], level, finding["severity"], *lines)
     result["occurrenceCount"] = max(finding["count"], 1)
     places = dict.fromkeys(printable(sample["place"]) for sample in finding["samples"])

@@ -8,6 +8,7 @@ from typing import Any
 from conformance.catalogue import requirements
 from conformance.report.document import Report, described
 from conformance.report.findings import Sample, Severity, sample_form
+from conformance.report.wording import headline, remedy
 from reference.requirement import Requirement
 
 _MAX_DIFFERENCES = 1000
@@ -32,6 +33,7 @@ class _Share:
 
     smallest: Failure
     count: int = 0
+    cases: int = 0
     incidental: bool = False
 
 
@@ -49,8 +51,9 @@ class SharedFailures:
             difference = None
         shares = self._shares.setdefault(difference, {})
         share = shares.setdefault((failure.requirement.id, severity), _Share(failure))
-        share.smallest = min(share.smallest, failure, key=_smallness)
+        share.smallest = min(failure, share.smallest, key=_smallness)
         share.count += 1
+        share.cases += len(failure.sample.entry_points) == 1
         share.incidental |= failure.incidental
 
     def annotate(self, report: Report) -> None:
@@ -73,7 +76,8 @@ class SharedFailures:
 
 
 def _smallness(failure: Failure) -> tuple[int, str]:
-    return failure.size, failure.sample.place
+    """The last failure of a case ties with the others, and names all its entry points."""
+    return failure.size, failure.sample.case or failure.sample.place
 
 
 def _summary(shares: _Shares, checked: Mapping[str, int]) -> dict[str, Any]:
@@ -81,13 +85,17 @@ def _summary(shares: _Shares, checked: Mapping[str, int]) -> dict[str, Any]:
     worst = min((severity for _, severity in shares), key=list(Severity).index)
     leading = {name: share for (name, severity), share in shares.items() if severity is worst}
     lead = min((share.smallest for share in leading.values()), key=_smallness)
+    sample, about = sample_form(lead.sample), described(_really_broken(lead, leading, checked))
     return {
-        **described(_really_broken(lead, leading, checked)),
+        "headline": headline({"message": sample["message"], "samples": [sample]}),
+        "remedy": remedy(about, "run"),
+        **about,
         "severity": worst.value,
         "count": sum(share.count for share in shares.values()),
-        "sample": sample_form(lead.sample),
+        "cases": max(sum(share.cases for share in shares.values()), 1),
+        "sample": sample,
         "findings": [
-            {"requirement": name, "severity": severity.value, "count": share.count}
+            {"requirement": name, "severity": severity.value, "count": share.count, "cases": share.cases}
             for (name, severity), share in sorted(
                 shares.items(), key=lambda item: (item[0][1], -item[1].count)
             )
@@ -109,13 +117,20 @@ def condensed(report: Report) -> Iterator[Mapping[str, Any]]:
     """The findings for a person: each shared difference once, and what is left of the others."""
     findings = {(each["requirement"], each["severity"]): each for each in report["findings"]}
     covered: Counter[tuple[str, str]] = Counter()
+    covered_cases: Counter[tuple[str, str]] = Counter()
     entries = []
     for shared in report.get("shared", ()):
         members = {(each["requirement"], each["severity"]): each["count"] for each in shared["findings"]}
         # A baseline speaks of findings, so where it knows one they are shown as they are.
         if all(key in findings and "known" not in findings[key] for key in members):
             covered.update(members)
+            profiles: Counter[str] = Counter()
+            for key, member in zip(members, shared["findings"], strict=False):
+                covered_cases[key] += member.get("cases", 0)
+                for name, cases in findings[key].get("profiles", {}).items():
+                    profiles[name] += min(cases, member.get("cases", 0))
             entry = {**shared, "message": shared["sample"]["message"], "samples": [shared["sample"]]}
+            entry["profiles"] = dict(profiles)
             causes = {findings[key].get("likely_cause") for key in members} - {None}
             entries.append(entry | ({"likely_cause": causes.pop()} if len(causes) == 1 else {}))
     for key, finding in findings.items():
@@ -123,5 +138,7 @@ def condensed(report: Report) -> Iterator[Mapping[str, Any]]:
             entries.append(finding)
         elif left := finding["count"] - covered[key]:
             samples = [finding["own_sample"]] if "own_sample" in finding else finding["samples"]
-            entries.append({**finding, "count": left, "message": samples[0]["message"], "samples": samples})
+            rest = {"count": left, "message": samples[0]["message"], "samples": samples}
+            cases = max(finding.get("cases", 0) - covered_cases[key], 0)
+            entries.append({**finding, **rest, "headline": headline(rest), "cases": cases})
     yield from sorted(entries, key=lambda each: list(Severity).index(each["severity"]))

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from conformance.report.document import Report
 from conformance.report.failures import failing_severities
 from conformance.report.findings import Severity
+from conformance.report.wording import Finding as Finding
+from conformance.report.wording import extent, headline, remedy, values
 from conformance.text import counted
 from reference.catalogue import SPECIFICATIONS
-
-Finding = Mapping[str, Any]
 
 PARTIAL = "This result is partial: some checks were left out, for instance by a filter or sampling."
 _LOG_LINES = 6
@@ -79,10 +79,19 @@ def profile_state(report: Report, profile: Mapping[str, Any]) -> str:
     return verdict if profile["cases"] else "not run"
 
 
+def profile_score(profile: Mapping[str, Any]) -> str:
+    """Out of all the profile's cases. A report of the first release knows only those that were sent."""
+    if not (distinct := profile.get("distinct")):
+        cases = counted(profile["cases"], "case")
+        return f"{profile['failed']:,} of {cases} failed" if profile["failed"] else cases
+    total, passed, failed = distinct["total"], distinct["passed"], distinct["failed"]
+    text = f"{failed or passed:,} of {counted(total, 'case')} {'failed' if failed else 'passed'}"
+    return text + (f", {total - passed - failed:,} not run" if total > passed + failed else "")
+
+
 def profile_detail(profile: Mapping[str, Any]) -> str:
-    cases = counted(profile["cases"], "case")
-    parts = [f"{profile['failed']:,} of {cases} failed" if profile["failed"] else cases]
-    if profile["not_run"]:
+    parts = [profile_score(profile)]
+    if profile["not_run"] and "distinct" not in profile:
         parts.append(f"{profile['not_run']:,} not run")
     if missing := profile["missing"]:
         parts.append(f"lacks {missing[0]}" + (f" and {len(missing) - 1} more" if missing[1:] else ""))
@@ -124,7 +133,11 @@ def source(finding: Finding) -> str:
 
 
 def sample_rows(sample: Mapping[str, Any]) -> list[tuple[str, str]]:
-    rows = [(key, sample[key]) for key in ("place", "input", "expected", "actual") if sample[key]]
+    entry_points = sample.get("entry_points", ())
+    rows = [("place", sample["place"])]
+    if len(entry_points) > 1:
+        rows = [("place", sample.get("case", sample["place"])), ("via", ", ".join(entry_points))]
+    rows = [(label, text) for label, text in (*rows, ("input", sample["input"])) if text] + values(sample)
     rows += [("stderr", line) for line in sample.get("stderr", "").splitlines()[-_LOG_LINES:] if line.strip()]
     return rows + [(key, sample[key]) for key in ("kept", "repeat") if sample.get(key)]
 
@@ -145,9 +158,11 @@ def sample_lines(sample: Mapping[str, Any]) -> list[str]:
     return [sample["message"], *(f"  {label:<9}{text}" for label, text in sample_rows(sample))]
 
 
-def finding_lines(finding: Finding, samples: int) -> list[str]:
+def finding_lines(report: Report, finding: Finding, samples: int) -> list[str]:
     """A finding as plain text, not yet made printable."""
-    lines = [f"{finding['statement']} [{source(finding)}]"]
+    lines = [f"Rule: {finding['statement']} [{source(finding)}]"]
+    if fix := remedy(finding, report["kind"]):
+        lines.append(f"Fix: {fix}")
     if "likely_cause" in finding:
         lines.append(f"Likely cause: {finding['likely_cause']}")
     for sample in finding["samples"][:samples]:
@@ -155,8 +170,8 @@ def finding_lines(finding: Finding, samples: int) -> list[str]:
     return lines
 
 
-def headline(finding: Finding) -> str:
-    return f"{counted(finding['count'], finding['severity'])}: {finding['message']}"
+def heading(finding: Finding) -> str:
+    return f"{headline(finding)} ({extent(finding)})"
 
 
 def baseline_problems(report: Report) -> list[dict[str, str]]:

@@ -58,6 +58,7 @@ class Bulk:
             answered = self._examine_block(entry, block, ONE_BY_ONE + start)
             exam.findings.check(operation.requirement, count=answered)
             exam.scores[operation.profile].cases += answered
+            exam.scores[operation.profile].distinct[self.group.id] += answered
             if answered < rows:
                 why = f"Cases left out because {entry} kept failing to answer"
                 exam.leave_out(operation.profile, why, rows - answered)
@@ -68,6 +69,7 @@ class Bulk:
         """Record the faults among the cases dealt. This may shrink one, so the target must be idle."""
         for entry, case, judgement in self._doubts.faults(backlog):
             self.exam.record(entry, self.group, case, judgement)
+        self.exam.forget_cases()
 
     def close(self) -> None:
         self._doubts.close()

@@ -41,6 +41,8 @@ class Examination:
         self._failing = {Severity.ERROR, Severity.WARNING} if strict else {Severity.ERROR}
         self._first_incident: Sample | None = None
         self._first_failure: tuple[Profile, Sample] | None = None
+        self._failures: defaultdict[str, list[tuple[str, Severity, str]]] = defaultdict(list)
+        """The requirement, severity and entry point of each failure of the latest cases, by case."""
         self.examples = Examples(client)
 
     def applicable(self, group: Group) -> list[Case]:
@@ -59,8 +61,12 @@ class Examination:
             return
         # Crashes that are only warnings must not use up the group's patience first.
         cases = sorted(self._within_limits(group, advance), key=lambda case: not binds(group, case))
+        judged = 0
+        self.forget_cases()
         for entry in self.claims.entries[group.operation.name] if cases else ():
             answers, judgements = self._try(entry, group, cases)
+            self.scores[group.operation.profile].distinct[group.id] += max(len(judgements) - judged, 0)
+            judged = max(judged, len(judgements))
             self.judged.update([group.id] if judgements else [])
             self.findings.check(group.requirement, count=len(judgements))
             self.scores[group.operation.profile].cases += len(judgements)
@@ -119,6 +125,10 @@ class Examination:
         if answer and failing:
             answer = replace(answer, log=self.courier.log_of(entry, case, answer))
         kept = self._keeper.keep(entry, group, case, answer) if self._keeper and failing else ""
+        requirement, earlier = miss.requirement or group.requirement, self._failures[group.id_of(case)]
+        if severity in self._failing and not any(each in self._failing for _, each, _ in earlier):
+            self.scores[group.operation.profile].distinct_failed += 1
+        earlier.append((requirement.id, severity, entry))
         sample = Sample(
             group.id_of(case) + ("" if entry == group.operation.name else f" via {entry}"),
             miss.message,
@@ -133,6 +143,9 @@ class Examination:
             # A crash's message already ends with it.
             stderr=(answer.log or "") if answer and "its last output was" not in miss.message else "",
             kept=kept,
+            profile=group.operation.profile.name,
+            case=group.id_of(case),
+            entry_points=[via for name, each, via in earlier if (name, each) == (requirement.id, severity)],
         )
         if failing:
             self._first_failure = self._first_failure or (group.operation.profile, sample)
@@ -142,8 +155,12 @@ class Examination:
             )
         if how == "incident":
             self._first_incident = self._first_incident or sample
-        self.findings.add(miss.requirement or group.requirement, sample, severity)
+        self.findings.add(requirement, sample, severity)
         self.scores[group.operation.profile].failed += severity in self._failing
+
+    def forget_cases(self) -> None:
+        """No case that has been recorded will be again, through another entry point."""
+        self._failures.clear()
 
     def leave_out(self, profile: Profile, what_and_why: str, count: int) -> None:
         self.scores[profile].unsent[what_and_why] += count
@@ -161,7 +178,9 @@ class Examination:
             # Each case may only warn, but no pass can rest on no answer at all.
             profile, sample = self._first_failure
             message = f"{sample.message} It gave no result or refusal for any case."
-            self.findings.add(ANSWERS, replace(sample, message=message))
+            self.findings.add(
+                ANSWERS, replace(sample, message=message, entry_points=sample.entry_points[-1:])
+            )
             self.scores[profile].failed = self.scores[profile].failed or 1
         for group, incident in courier.unexplained:
             repeat = f"{self.command} --only {shlex.quote(group.id)}" if group.stored else ""

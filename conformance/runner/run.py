@@ -312,7 +312,7 @@ class Run:
                     )
                     exam.findings.add(REQUIRED_PROFILE, Sample(f"{profile.name}: {name}", message))
                     score.failed += 1
-            verdict = verdict_of(profile, score, exam.claims, missing)
+            verdict = verdict_of(profile, score, exam.claims, missing, self.suite)
             if verdict["verdict"] == "pass" and profile.name not in whole:
                 verdict["verdict"] = "partial"
             if verdict["verdict"] == "not claimed":

@@ -17,6 +17,10 @@ class Score:
 
     cases: int = 0
     failed: int = 0
+    distinct: Counter[str] = field(default_factory=Counter)
+    """By group."""
+    distinct_failed: int = 0
+    """These two count a case once, however many entry points it went to."""
     unsent: Counter[str] = field(default_factory=Counter)
     """Cases that applied to the target but did not run, by reason."""
 
@@ -31,7 +35,12 @@ def missing_from(profile: Profile, claims: Claims, suite: Iterable[Group]) -> li
     return operations + [f"capability {name}" for name in sorted(needed & lacked)]
 
 
-def verdict_of(profile: Profile, score: Score, claims: Claims, missing: list[str]) -> dict[str, Any]:
+def verdict_of(
+    profile: Profile, score: Score, claims: Claims, missing: list[str], suite: Iterable[Group]
+) -> dict[str, Any]:
+    stored: Counter[str] = Counter()
+    for group in (group for group in suite if group.operation.profile is profile):
+        stored[group.id] += len(group.cases)
     if score.failed:
         verdict = "fail"
     elif not any(operation.name in claims.entries for operation in profiles()[profile]):
@@ -46,4 +55,9 @@ def verdict_of(profile: Profile, score: Score, claims: Claims, missing: list[str
         "failed": score.failed,
         "not_run": score.unsent.total(),
         "missing": missing,
+        "distinct": {
+            "total": (stored | score.distinct).total(),
+            "passed": score.distinct.total() - score.distinct_failed,
+            "failed": score.distinct_failed,
+        },
     }

@@ -59,7 +59,7 @@ def markdown(report):
 def test_junit_has_a_test_for_each_requirement():
     results = junit(failing())
     assert red(results) == {BROKEN.id}
-    assert results[BROKEN.id] == [("Failure", "3 errors: Wrong.")]
+    assert results[BROKEN.id] == [("Failure", "Wrong (3 errors)")]
     assert results[MET.id] == results[WARNED.id] == results["the whole job ran"] == []
     assert results[UNCHECKED.id][0][0] == results["The moon was not up"][0][0] == "Skipped"
     assert red(junit(failing(strict=True))) == {BROKEN.id, WARNED.id}
@@ -154,7 +154,7 @@ def test_the_markdown_matrix_has_a_row_for_each_result():
 
 def test_long_markdown_is_cut_and_keeps_the_new_failure():
     report = with_baseline(failing())
-    report["findings"][:1] *= 2000
+    report["findings"][:1] = [report["findings"][0] | {"requirement": f"a/1/b{n}"} for n in range(2000)]
     text = rendered(report, ".md")
     assert len(text) < 65_536
     assert WARNED.id in text

@@ -4,6 +4,8 @@ import re
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 
+from reference.units import Unit
+
 _ID = re.compile(r"[a-z]+/[a-z0-9.]+/[a-z0-9]+(-[a-z0-9]+)*")
 
 
@@ -68,12 +70,14 @@ class Rejected(ValueError):
         expected: object = None,
         actual: object = None,
         offset: int | None = None,
+        unit: Unit | None = None,
     ) -> None:
         super().__init__(requirement, message, expected, actual, offset)
         self.requirement = requirement
         self.message = message
         self.expected = expected
         self.actual = actual
+        self.unit = unit
         self.offset = offset
         """The byte at fault, counted from the start of the buffer that was being read."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from conformance import __version__
 from conformance.catalogue import clause, requirements
-from conformance.report.findings import Findings, Severity, Tally, shown
+from conformance.report.findings import Findings, Severity, shown
 from conformance.report.wording import headline, remedy
 from reference.requirement import Requirement
 
@@ -49,7 +49,7 @@ def build_report(
         "settings": {**settings, "strict": strict},
         "command": repeat,
         "profiles": list(profiles),
-        "findings": [_finding(*key, findings.tallies[key], repeat, kind) for key in keys],
+        "findings": [_finding(*key, findings, repeat, kind) for key in keys],
         "not_run": [
             shown(text) + (f" ({count:,})" if count > 1 else "")
             for text, count in sorted(findings.skipped.items())
@@ -84,10 +84,11 @@ def described(requirement: Requirement) -> dict[str, str]:
     }
 
 
-def _finding(name: str, severity: Severity, tally: Tally, repeat: str, kind: str) -> dict[str, Any]:
+def _finding(name: str, severity: Severity, findings: Findings, repeat: str, kind: str) -> dict[str, Any]:
+    tally = findings.tallies[name, severity]
     tally.trim()
     extent = {
-        "tiles": tally.tiles,
+        "tiles": findings.tiles[name, severity],
         "cases": tally.cases.total(),
         "profiles": dict(sorted(tally.cases.items())),
         "entry_points": dict(sorted(tally.entry_points.items())),

@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import Any
 
 from reference.requirement import Level, Rejected, Requirement
+from reference.units import Unit
 
 MAX_SAMPLES = 10
 MAX_PICTURES = 400
@@ -68,6 +69,7 @@ class Sample:
     _: KW_ONLY
     expected: object = None
     actual: object = None
+    unit: Unit | None = None
     input: object = None
     repeat: str = ""
     """A command that shows it again; by default the command that made the report."""
@@ -81,8 +83,8 @@ class Sample:
     """The folder in which `--keep` put the case's files."""
     shrunk: bool = False
     """A generated case that was made as small as it would go. It comes before all others."""
-    tiles: int = 0
-    """The tiles that it affects, apart from those that the finding has counted already."""
+    tiles: int = 1
+    """How many tiles share the blob at this place."""
     profile: str = ""
     case: str = ""
     """The case's id, which is `place` without an entry point."""
@@ -100,7 +102,11 @@ class Sample:
 
 def sample_form(sample: Sample) -> dict[str, Any]:
     """As the JSON report holds it."""
+    expected, actual, unit = shown(sample.expected), shown(sample.actual), sample.unit
     optional = {
+        "with_units": unit and [unit.written(expected), unit.written(actual)],
+        "labels": unit and unit.labels != Unit.labels and list(unit.labels),
+        "tiles": sample.tiles > 1 and sample.tiles,
         "stderr": as_text(sample.stderr)[-MAX_TEXT:],
         "kept": as_text(sample.kept),
         "profile": sample.profile,
@@ -111,8 +117,8 @@ def sample_form(sample: Sample) -> dict[str, Any]:
         "place": shown(sample.place),
         "message": shown(sample.message),
         "input": shown(sample.input),
-        "expected": shown(sample.expected),
-        "actual": shown(sample.actual),
+        "expected": expected,
+        "actual": actual,
         "repeat": sample.repeat,
         "size": sample.size,
         "shrunk": sample.shrunk,
@@ -133,7 +139,6 @@ class Tally:
     """Place and manner of the first breaches, by place."""
     pictures: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     """Positions and boxes, thinned evenly by keeping the smallest hashes."""
-    tiles: int = 0
     cases: Counter[str] = field(default_factory=Counter)
     """Distinct cases, by profile."""
     entry_points: Counter[str] = field(default_factory=Counter)
@@ -146,7 +151,6 @@ class Tally:
         breach = f"{pinned_place(place)}\0{how}".encode()
         fingerprint = int.from_bytes(hashlib.blake2b(breach, digest_size=16).digest())
         self.count += count
-        self.tiles += sample.tiles
         if sample.entry_points:
             self.cases[sample.profile] += len(sample.entry_points) == 1
             self.entry_points[shown(sample.entry_points[-1])] += 1
@@ -160,7 +164,6 @@ class Tally:
 
     def merge(self, other: "Tally") -> None:
         self.count += other.count
-        self.tiles += other.tiles
         self.cases.update(other.cases)
         self.entry_points.update(other.entry_points)
         self.digest = (self.digest + other.digest) % (1 << 128)
@@ -205,6 +208,8 @@ class Findings:
     """How many cases or things were checked, by requirement id."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What was not checked and why, with how often."""
+    tiles: Counter[tuple[str, Severity]] = field(default_factory=Counter)
+    """How many tiles each finding affects."""
 
     def add(
         self, requirement: Requirement, sample: Sample, severity: Severity | None = None, count: int = 1
@@ -217,9 +222,18 @@ class Findings:
         if refusal.offset is not None:
             place = f"{place}, byte {refusal.offset}"
         sample = Sample(
-            place, refusal.message, expected=refusal.expected, actual=refusal.actual, picture=picture or {}
+            place,
+            refusal.message,
+            expected=refusal.expected,
+            actual=refusal.actual,
+            unit=refusal.unit,
+            picture=picture or {},
         )
         self.add(refusal.requirement, sample)
+
+    def affect(self, requirement: Requirement, tiles: int, severity: Severity | None = None) -> None:
+        """Count tiles that a breach affects. The caller sees to it that none is counted twice."""
+        self.tiles[requirement.id, severity or SEVERITY_OF[requirement.level]] += tiles
 
     def check(self, *requirements: Requirement, count: int = 1) -> None:
         """Record that these were really checked, so that a report can tell a pass from silence."""
@@ -233,6 +247,7 @@ class Findings:
     def merge(self, other: "Findings") -> None:
         for key, tally in other.tallies.items():
             self.tallies.setdefault(key, Tally()).merge(tally)
+        self.tiles.update(other.tiles)
         self.checked.update(other.checked)
         self.skipped.update(other.skipped)
 

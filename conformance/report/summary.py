@@ -137,6 +137,8 @@ def sample_rows(sample: Mapping[str, Any]) -> list[tuple[str, str]]:
     rows = [("place", sample["place"])]
     if len(entry_points) > 1:
         rows = [("place", sample.get("case", sample["place"])), ("via", ", ".join(entry_points))]
+    if "tiles" in sample:
+        rows.append(("shared", f"by {counted(sample['tiles'], 'tile')}"))
     rows = [(label, text) for label, text in (*rows, ("input", sample["input"])) if text] + values(sample)
     rows += [("stderr", line) for line in sample.get("stderr", "").splitlines()[-_LOG_LINES:] if line.strip()]
     return rows + [(key, sample[key]) for key in ("kept", "repeat") if sample.get(key)]

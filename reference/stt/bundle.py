@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from reference import units
 from reference.jsontext import NotJson, parse_json
 from reference.limits import JSON_BYTES, Limit
 from reference.requirement import Rejected
@@ -132,7 +133,9 @@ def _read_header(store: Store, key: str, size: int) -> Header:
     length = int.from_bytes(prelude[MAGIC_BYTES:], "little")
     end = PRELUDE_BYTES + length
     if end > size:
-        raise Rejected(rules.BUNDLE_TRUNCATED, "the bundle ends inside its header", end, size)
+        raise Rejected(
+            rules.BUNDLE_TRUNCATED, "the bundle ends inside its header", end, size, unit=units.BYTES
+        )
     JSON_BYTES.check(length)
     text = store.read_range(key, PRELUDE_BYTES, length) if length else b""
     try:
@@ -156,7 +159,9 @@ def _windows(items: list[Any], header_end: int, size: int) -> dict[str, Window]:
         if key in windows or key == MANIFEST_KEY:
             raise Rejected(rules.BUNDLE_HEADER, f"the bundle holds {brief(key)} twice")
         if end > size:
-            raise Rejected(rules.BUNDLE_TRUNCATED, f"the bundle ends inside {brief(key)}", end, size)
+            raise Rejected(
+                rules.BUNDLE_TRUNCATED, f"the bundle ends inside {brief(key)}", end, size, unit=units.BYTES
+            )
         windows[key] = Window(item["offset"], item["length"])
     for folder, other in pairwise(sorted(f"{key}/" for key in (MANIFEST_KEY, *windows))):
         if other.startswith(folder):
@@ -187,6 +192,9 @@ def _require_relative(key: object) -> str:
 def _verified(key: str, data: bytes) -> bytes:
     if _ADDRESSED.fullmatch(key) and content_hash(data) != hash_in(key):
         raise Rejected(
-            rules.BUNDLE_VERIFIED, f"{key} does not have the hash in its name", actual=content_hash(data)
+            rules.BUNDLE_VERIFIED,
+            f"{key} does not have the hash in its name",
+            actual=content_hash(data),
+            unit=units.BLAKE3,
         )
     return data

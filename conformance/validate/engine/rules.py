@@ -32,6 +32,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 from conformance.report.findings import Findings, Sample, Severity
 from reference.discovery import modules_of
 from reference.requirement import Rejected, Requirement, Unsupported
+from reference.units import Unit
 
 T = TypeVar("T")
 
@@ -46,12 +47,15 @@ class Check:
     expected: Any = None
     actual: Any = None
     _: KW_ONLY
+    unit: Unit | None = None
     of: Requirement | None = None
     """Which of the rule's requirements this is about; by default all."""
     things: int | None = None
     """How many things this counts as checked; by default the subject's. 0 for one more fault of the same."""
     times: int = 1
     """How many breaches the finding stands for."""
+    tiles: int = 1
+    """How many tiles share the blob at fault."""
     severity: Severity | None = None
     at: Any = None
     """Where, if not at the subject's own place."""
@@ -134,6 +138,8 @@ class Subject:
                 check.message,
                 expected=check.expected,
                 actual=check.actual,
+                unit=check.unit,
+                tiles=check.tiles,
                 picture=check.picture or {},
             )
             self.findings.add(requirement, sample, check.severity, check.times)

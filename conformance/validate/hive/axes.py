@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from conformance.validate.engine.rules import Check, Skip, Verdicts, rule
 from conformance.validate.hive.layout import Layout
 from conformance.validate.hive.site import Part
+from reference import units
 from reference.mortie.hive.dggs import MORTON
 from reference.mortie.requirements import leaf_data as rules
 
@@ -28,7 +29,13 @@ class Axes(Part):
         if unmatched := sum(length not in self.layouts[name].shape for name in self.lengths.pop(None, ())):
             yield Skip("The length of an array that does not name its dimensions", unmatched)
         self.odd = {name: size for name, size in self.lengths.pop(axis, {}).items() if size != length}
-        yield Check(self.odd, f"not every array has {length:,} entries along {axis}", length, self.odd)
+        yield Check(
+            self.odd,
+            f"not every array has {length:,} entries along {axis}",
+            length,
+            self.odd,
+            unit=units.ENTRIES,
+        )
 
     @rule(rules.DENSE_AXIS)
     def have_an_entry_for_each_cell(self) -> Verdicts:
@@ -37,7 +44,14 @@ class Axes(Part):
         self.is_dense = self.length == dense
         if self.morton:
             message = f"it does not have 4^{self.depth} entries"
-            yield Check(not (self.is_dense or self.odd), message, dense, self.length, at=self.site.at(MORTON))
+            yield Check(
+                not (self.is_dense or self.odd),
+                message,
+                dense,
+                self.length,
+                at=self.site.at(MORTON),
+                unit=units.ENTRIES,
+            )
 
     @rule(rules.CELL_AXIS)
     def agree_along_the_others(self) -> Verdicts:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from conformance.validate.hive.compression import BYTE_CODECS, undo
 from conformance.validate.hive.layout import Index, Layout, is_shape, named, open_with_zarr
+from reference import units
 from reference.limits import OverLimit
 from reference.mortie.hive.documents import Document
 from reference.mortie.hive.stamps import METADATA_NAME
@@ -79,7 +80,9 @@ class _Decoder:
         name, options = named(codecs[0])
         if len(codecs) == 1 and name == "bytes" and dtype.kind != "O":
             if len(data) != (size := prod(shape) * dtype.itemsize):
-                raise Rejected(CHUNKS, "it does not hold the bytes of a whole chunk", size, len(data))
+                raise Rejected(
+                    CHUNKS, "it does not hold the bytes of a whole chunk", size, len(data), unit=units.BYTES
+                )
             stored = dtype.newbyteorder(">") if options.get("endian") == "big" else dtype
             return np.frombuffer(data, stored).reshape(shape).astype(dtype, copy=False)
         if len(codecs) == 1 and name in ("vlen-bytes", "vlen-utf8") and dtype.kind == "O":
@@ -100,12 +103,12 @@ class _Decoder:
     ) -> Iterator[Block]:
         inner = options["chunk_shape"]
         if not is_shape(inner) or any(length % step for length, step in zip(shape, inner, strict=True)):
-            raise Rejected(CHUNKS, "the inner chunks do not divide the shard", shape, inner)
+            raise Rejected(CHUNKS, "the inner chunks do not divide the shard", shape, inner, unit=units.CELLS)
         grid = tuple(length // step for length, step in zip(shape, inner, strict=True))
         codecs = options["index_codecs"]
         size = 16 * prod(grid) + 4 * sum(named(codec)[0] == "crc32c" for codec in codecs)
         if len(data) < size:
-            raise Rejected(CHUNKS, "the shard is shorter than its index", size, len(data))
+            raise Rejected(CHUNKS, "the shard is shorter than its index", size, len(data), unit=units.BYTES)
         stored = data[:size] if options.get("index_location") == "start" else data[-size:]
         ((_, index),) = self.blocks(codecs, stored, (0,) * (len(grid) + 1), (*grid, 2), _INDEX)
         entries = index.reshape(-1, 2)
@@ -114,7 +117,11 @@ class _Decoder:
         for corner, (offset, length) in zip(corners, entries[written].tolist(), strict=True):
             if offset + length > len(data):
                 raise Rejected(
-                    CHUNKS, f"the inner chunk {corner} ends past the shard", len(data), offset + length
+                    CHUNKS,
+                    f"the inner chunk {corner} ends past the shard",
+                    len(data),
+                    offset + length,
+                    unit=units.BYTES,
                 )
             at = tuple(start + place * step for start, place, step in zip(origin, corner, inner, strict=True))
             yield from self.blocks(options["codecs"], data[offset : offset + length], at, tuple(inner), dtype)
@@ -127,9 +134,13 @@ def _permuted(values: Index, order: Sequence[int]) -> Index:
 def _ragged(data: bytes, cells: int, is_text: bool) -> NDArray[np.object_]:
     stated = int.from_bytes(data[:4], "little")
     if stated != cells:
-        raise Rejected(CHUNKS, "it states another number of cells than a chunk has", cells, stated)
+        raise Rejected(
+            CHUNKS, "it states another number of cells than a chunk has", cells, stated, unit=units.CELLS
+        )
     if len(data) < 4 + 4 * cells:
-        raise Rejected(CHUNKS, "it is too short for the lengths of its cells", 4 + 4 * cells, len(data))
+        raise Rejected(
+            CHUNKS, "it is too short for the lengths of its cells", 4 + 4 * cells, len(data), unit=units.BYTES
+        )
     RAGGED_CELLS.check(cells)
     if is_text:
         numcodecs.VLenUTF8().decode(data)

@@ -9,6 +9,7 @@ from typing import Any
 import google_crc32c
 import numcodecs
 
+from reference import units
 from reference.mortie.hive.documents import Document
 from reference.mortie.hive.zstd import inflate
 from reference.mortie.limits import CHUNK_BYTES
@@ -52,7 +53,7 @@ def undo(codec: str, options: Document, data: bytes, size: int | None) -> bytes:
         content = inflate(data, most + 1) if name == "zstd" else _streams(name, options, data, most + 1)
         length = len(content)
     if size is not None and length > room:
-        raise Rejected(CHUNKS, "it inflates past the size of a chunk", size, "more")
+        raise Rejected(CHUNKS, "it inflates past the size of a chunk", size, "more", unit=units.BYTES)
     if length > most:
         CHUNK_BYTES.check(max(length, size or 0))
     return content

@@ -19,6 +19,7 @@ from conformance.validate.engine.rules import (
 from conformance.validate.hive.contents import Contents
 from conformance.validate.hive.site import Site, after_fault
 from conformance.validate.hive.zarrs import REST_AFTER_FAULT, Zarr, ZarrPart
+from reference import units
 from reference.mortie.hive import stamps
 from reference.mortie.hive.bitmap import COVERAGE_NAME, Bitmap
 from reference.mortie.hive.box import box_of_bitmap, padded, ranks_under
@@ -83,7 +84,15 @@ class Envelope(ZarrPart):
             # With the cell order in doubt, the arrays cannot be judged either.
             if fault.requirement is rules.ENVELOPE_ORDER:
                 raise
-            yield Check(True, fault.message, fault.expected, fault.actual, of=fault.requirement, at=zarr.data)
+            yield Check(
+                True,
+                fault.message,
+                fault.expected,
+                fault.actual,
+                unit=fault.unit,
+                of=fault.requirement,
+                at=zarr.data,
+            )
             yield Skip(after_fault(_BLOCKED))
         else:
             yield PASSED
@@ -167,7 +176,7 @@ class AgainstStamp(ZarrPart):
             yield Skip("A leaf's coverage against cells_with_data, where the stamp has none")
         elif stated != count:
             message = f"cells_with_data is {stated:,}, but its coverage ({encoding}) marks {count:,}"
-            raise Rejected(counted, message, count, stated)
+            raise Rejected(counted, message, count, stated, unit=units.CELLS)
         else:
             yield from passed(counted)
         self.site.summary.counts["occupied_cells"] += count

@@ -13,6 +13,7 @@ from conformance.validate.hive.chunks import Values
 from conformance.validate.hive.codecs import Block
 from conformance.validate.hive.site import Site
 from conformance.validate.hive.zarrs import Zarr, ZarrPart
+from reference import units
 from reference.limits import MIB
 from reference.mortie.hive.documents import Document, object_at
 from reference.mortie.hive.stamps import combined_hash
@@ -48,7 +49,13 @@ class StatedHashes(ZarrPart):
             return
         self.digests, real = digests, combined_hash(digests.values())
         combined = stated.get("combined", real)
-        yield Check(combined != real, "combined is not the hash of the arrays' hashes", real, combined)
+        yield Check(
+            combined != real,
+            "combined is not the hash of the arrays' hashes",
+            real,
+            combined,
+            unit=units.COMBINED_SHA256,
+        )
 
 
 @dataclass
@@ -84,7 +91,7 @@ class Hashed(Values):
         digest = self._hash.hexdigest()
         name, requirement = self.source
         message = f"its values do not have the {name}'s hash"
-        yield Check(digest != self.stated, message, self.stated, digest, of=requirement)
+        yield Check(digest != self.stated, message, self.stated, digest, of=requirement, unit=units.SHA256)
 
     def _flush(self) -> None:
         if self._slab:

@@ -13,6 +13,7 @@ from conformance.validate.hive.site import Site
 from conformance.validate.hive.stamp import Stamp
 from conformance.validate.hive.survey import Found
 from conformance.validate.hive.zarrs import REST, REST_AFTER_FAULT, Zarr, ZarrPart
+from reference import units
 from reference.mortie.hive.documents import join, object_at, parse_object
 from reference.mortie.hive.ids import id_of_key, order_of_id
 from reference.mortie.hive.manifest import Manifest
@@ -196,11 +197,11 @@ class _Source(_Stamped):
                 stats = parse_object(self.site.store.read(sidecar, METADATA_BYTES), rules.SHARD_KEY)
                 key = stats.get("shard_key")
         message = "neither the stamp nor a stats sidecar has a shard_key"
-        yield Check(key is None, message, zarr.shard, of=rules.SHARD_KEY_RECORDED)
+        yield Check(key is None, message, zarr.shard, of=rules.SHARD_KEY_RECORDED, unit=units.SHARD)
         self.named = id_of_key(key)
         if key is not None and self.named is None:
             message = "shard_key is neither a decimal id nor an area word"
-            raise Rejected(rules.SHARD_KEY, message, zarr.shard, key)
+            raise Rejected(rules.SHARD_KEY, message, zarr.shard, key, unit=units.SHARD)
 
     @rule(rules.ONE_LEAF, rules.LEAF_PATH, rules.SHARD_KEY, blocks=REST_AFTER_FAULT)
     def is_in_its_folder(self) -> Verdicts:
@@ -230,5 +231,7 @@ class _Source(_Stamped):
     @rule(rules.MIXED_ORDERS)
     def is_at_the_shard_order(self) -> Verdicts:
         order, usual = order_of_id(self.zarr.shard), self.zarr.manifest.shard_order
-        yield Check(order != usual, "the leaf is not at the manifest's shard order", usual, order)
+        yield Check(
+            order != usual, "the leaf is not at the manifest's shard order", usual, order, unit=units.ORDER
+        )
         self.site.summary.add_shard(self.zarr.shard, self.zarr.manifest)

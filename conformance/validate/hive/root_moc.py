@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from conformance.validate.engine.rules import PASSED, Blocked, Check, Verdicts, rule, starting_with
 from conformance.validate.hive.site import Part, Site, after_fault
+from reference import units
 from reference.mortie.exact.toc import toc_is_valid
 from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.documents import object_at
@@ -64,7 +65,13 @@ class _RootMoc(Part):
     @rule(rules.ROOT_ORDER, blocks=after_fault(_BLOCKED))
     def has_the_shard_order(self) -> Verdicts:
         if (order := self.ranges.order) != self.manifest.shard_order:
-            raise Rejected(rules.ROOT_ORDER, "order is not the shard order", self.manifest.shard_order, order)
+            raise Rejected(
+                rules.ROOT_ORDER,
+                "order is not the shard order",
+                self.manifest.shard_order,
+                order,
+                unit=units.ORDER,
+            )
         yield PASSED
 
     @rule(rules.CARRIER_FIELDS)
@@ -81,7 +88,7 @@ class _RootMoc(Part):
             for shard, word in object_at(temporal, "shards").items():
                 is_word = isinstance(word, str) and _WORD.fullmatch(word) and int(word) < 1 << 64
                 message = f"temporal.shards has no valid toc word, as a string, for {shard}"
-                yield Check(not (is_word and toc_is_valid(int(word))), message, actual=word)
+                yield Check(not (is_word and toc_is_valid(int(word))), message, actual=word, unit=units.WORD)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from conformance.validate.hive.builds import RECIPE
 from conformance.validate.hive.hashes import digests_in
 from conformance.validate.hive.site import Part
 from conformance.validate.hive.zarrs import Zarr
+from reference import units
 from reference.limits import OverLimit
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.documents import Document, is_integer, object_at, parse_object
@@ -120,4 +121,4 @@ def key_check(wrong: list[Any], shard: str, requirement: Requirement) -> Check:
     is_rounded = (is_integer(key) or isinstance(key, float)) and abs(key - word) <= word >> 50
     cause = ", having been rounded through a 64-bit float" if is_rounded else ""
     message = f"shard_key does not name {shard}{cause}"
-    return Check(bool(wrong), message, str(word), str(key), of=requirement)
+    return Check(bool(wrong), message, str(word), str(key), of=requirement, unit=units.WORD)

@@ -133,4 +133,5 @@ class Part(Subject):
             super().record(requirement, replace(check, at=site.folder or ".", picture=picture))
 
     def refuse(self, refusal: Rejected) -> None:
-        self.record(refusal.requirement, Check(True, refusal.message, refusal.expected, refusal.actual))
+        check = Check(True, refusal.message, refusal.expected, refusal.actual, unit=refusal.unit)
+        self.record(refusal.requirement, check)

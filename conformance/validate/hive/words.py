@@ -12,6 +12,7 @@ from conformance.validate.hive.coverage import Coverage
 from conformance.validate.hive.layout import Layout
 from conformance.validate.hive.offenders import Offenders
 from conformance.validate.hive.site import Part, Site
+from reference import units
 from reference.mortie import fast
 from reference.mortie.exact.strings import from_decimal, to_decimal
 from reference.mortie.hive.documents import Document, object_at
@@ -68,14 +69,16 @@ class Coordinate(Values):
     @rule(rules.WORDS_VALID)
     def reads_as_zero_where_unwritten(self) -> Verdicts:
         if self.layout.fill and self._seen < self.layout.size:
-            yield Check(True, "its unwritten chunks do not read as 0", 0, str(self.layout.fill))
+            yield Check(
+                True, "its unwritten chunks do not read as 0", 0, str(self.layout.fill), unit=units.WORD
+            )
             raise Blocked
 
     @rule(rules.WORDS_VALID)
     def has_valid_words(self) -> Verdicts:
         count, position, word = self._invalid.found
         message = f"entry {position} is not a valid, zero-filled word"
-        yield Check(count, message, actual=f"{word:#018x}", times=count)
+        yield Check(count, message, actual=f"{word:#018x}", times=count, unit=units.WORD)
 
     @rule(rules.WORDS_IN_SHARD)
     def stays_in_the_shard(self) -> Verdicts:
@@ -157,7 +160,12 @@ class DeclaredWords(Values):
         kind = "toc" if self.kind is rules.TOC_WORDS else "zero-filled morton"
         message = f"word {invalid.position} of those stored is not a valid {kind} word"
         yield Check(
-            invalid.count, message, actual=f"{invalid.value:#018x}", times=invalid.count, of=self.kind
+            invalid.count,
+            message,
+            actual=f"{invalid.value:#018x}",
+            times=invalid.count,
+            of=self.kind,
+            unit=units.WORD,
         )
 
 

@@ -166,27 +166,30 @@ class Chunk(Subject):
     ) -> Check:
         spot = self.tiles.spot(blob)
         check = Check(True, fault.message, fault.expected, fault.actual, of=fault.requirement, things=things)
+        check.unit, check.tiles = fault.unit, self.tiles.sharing(blob)
         if isinstance(fault, Overpadded) or fault.requirement is UNKNOWN_EXTENSION:
             check.at = spot
             check.severity = Severity.WARNING if self.migrated and isinstance(fault, Overpadded) else None
         else:
             check.at = str(spot) if fault.offset is None else f"{spot}, byte {fault.offset} of the {part}"
             check.picture = self.tiles.picture(blob) | bytes_picture(data, fault)
+        self.tiles.affect_blobs(self.findings, fault.requirement, check.severity, [blob])
         return check
 
     def _refused(self, blob: int, refusal: Rejected | OverLimit, data: bytes, part: str) -> Iterator[Check]:
-        self.refused[blob] = True
+        self.refused[blob], tiles = True, self.tiles.sharing(blob)
         if isinstance(refusal, OverLimit):
             self.summary.leave_unjudged(f"A tile was not decoded: {refusal}.")
         elif refusal.requirement is objects.CRC and not self.head.is_whole:
             # One byte lost or gained moves every blob after it.
-            self.findings.skip("A tile that fails its checksum in a pack of the wrong length.")
+            self.findings.skip("A tile that fails its checksum in a pack of the wrong length.", tiles)
+            self.findings.affect(objects.PACK_LENGTH, tiles)
             return
         else:
             yield self._fault(blob, refusal, data, part, things=1)
             if refusal.requirement is objects.CRC:
                 self.summary.damaged_packs.add(self.tiles.key)
-        self.findings.skip(UNDECODED)
+        self.findings.skip(UNDECODED, tiles)
 
     def _check_layers(self, columns: Columns, summary_blobs: Mask) -> None:
         def first(layers: Mask) -> Spot:
@@ -198,7 +201,11 @@ class Chunk(Subject):
             return
         is_cells = bool(tier and columns.kind.name == tier.get("layer_name", "summary"))
         is_summary, spot = summary_blobs[columns.tiles] | (is_cells and context.legacy), first(live)
-        Schemas(self.findings, columns.kind, self.migrated, summary, spot, count).apply(count)
+        Schemas(self.findings, columns.kind, self.migrated, of_schema := Summary(), spot, count).apply(count)
+        for fault, (_, times) in of_schema.recurring.items():
+            summary.note(fault, spot, times)
+            entries = np.isin(self.tiles.owners, columns.tiles[live])
+            self.tiles.affect(self.findings, fault.requirement, fault.severity, entries)
         layers = self.findings, self.tiles, columns, live, self.traits
         times, lists = Times(*layers), ListColumns(*layers)
         geometry = Geometry(*layers, ~is_summary, context, self.migrated)

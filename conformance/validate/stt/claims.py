@@ -10,6 +10,8 @@ from conformance.validate.stt.layers import Traits
 from conformance.validate.stt.places import EntrySubject, tile_edges
 from conformance.validate.stt.summary import Context
 from conformance.validate.stt.tiles import Tiles
+from reference import units
+from reference.requirement import Requirement
 from reference.stt.constants import RAW_VARIANT
 from reference.stt.fast.hilbert import in_grid
 from reference.stt.fast.screen import Mask
@@ -37,17 +39,28 @@ class Claims(EntrySubject):
     def entry_place(self, index: int) -> str:
         return str(self.tiles.entry_spot(index))
 
+    def record(self, requirement: Requirement, check: Check) -> None:
+        if check.broken.any():
+            self.tiles.affect(self.findings, requirement, check.severity, check.broken)
+            super().record(requirement, check)
+
     @rule(payload.FEATURE_COUNT)
     def feature_count(self) -> Verdicts:
         stated = self.entries.feature_count
         yield Check(
-            self.live & (self.rows != stated), "the feature count is not the tile's", self.rows, stated
+            self.live & (self.rows != stated),
+            "the feature count is not the tile's",
+            self.rows,
+            stated,
+            unit=units.FEATURES,
         )
 
     @rule(time.TIME_END)
     def time_end(self) -> Verdicts:
         end, stated = self.traits.last_end[self.owners], self.entries.time_end
-        yield Check(self.filled & (stated != end), "time_end is not the latest end", end, stated)
+        yield Check(
+            self.filled & (stated != end), "time_end is not the latest end", end, stated, unit=units.TIME
+        )
 
     @rule(time.BUCKET_ASSIGNMENT)
     def bucket_assignment(self) -> Verdicts:
@@ -58,6 +71,7 @@ class Claims(EntrySubject):
             "a feature does not start in the tile's bucket",
             lambda i: f"starts from {start[i]} to {int(start[i]) + int(widths[i]) - 1}",
             lambda i: f"{self.first[i]} to {last[i]}",
+            unit=units.TIME,
         )
 
     @rule(time.COVER)
@@ -65,13 +79,19 @@ class Claims(EntrySubject):
         entries, filled = self.entries, self.filled
         cover, bound = entries.earliest, np.where(filled, self.first, entries.time_end)
         late = self.sound & (cover > bound) & (entries.has_cover | filled & ~self.misfiled)
-        yield Check(late, "the tile's lower time bound is too late", lambda i: f"at most {bound[i]}", cover)
+        yield Check(
+            late,
+            "the tile's lower time bound is too late",
+            lambda i: f"at most {bound[i]}",
+            cover,
+            unit=units.TIME,
+        )
 
     @rule(time.COVER_TIGHT)
     def cover_tight(self) -> Verdicts:
         cover = self.entries.earliest
         early = self.filled & self.entries.has_cover & (cover < self.first)
-        yield Check(early, "cover_t_min is before every feature", self.first, cover)
+        yield Check(early, "cover_t_min is before every feature", self.first, cover, unit=units.TIME)
 
     @rule(payload.IN_TILE)
     def in_tile(self) -> Verdicts:
@@ -84,6 +104,7 @@ class Claims(EntrySubject):
             "a feature lies wholly outside its tile",
             lambda i: f"a box that meets {edges[:, i].round(7).tolist()}",
             lambda i: _farthest(edges[:, i], reach[:, i]),
+            unit=units.DEGREES,
         )
 
     @rule(payload.SUMMARY_CELLS)
@@ -99,6 +120,7 @@ class Claims(EntrySubject):
                 lambda i: (
                     "no cell" if least[i] < 0 else int(most[i] if least[i] == expected[i] else least[i])
                 ),
+                unit=units.RESOLUTION,
             )
 
     @rule(payload.SUMMARY_LAYER)

@@ -1,5 +1,6 @@
 """The order of the checks: manifest, pack heads, directory, tiles, and then the rules that span them."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +41,10 @@ def check_dataset(job: Job, manifest_key: str) -> None:
     job.facts |= _facts(manifest, entries)
     keys = Keys(file, directory)
     keys.apply(len(entries))
-    units = [PackHead(key, length, context.legacy) for key, length in dict(manifest.packs).items()]
+    tiles = _tiles_by_pack(manifest, entries)
+    units = [
+        PackHead(key, length, context.legacy, tiles[key]) for key, length in dict(manifest.packs).items()
+    ]
     heads = {head.key: head for head in job.map(units, "opening packs", len(units)) if head}
     blobs = layout.Blobs(file, directory, heads, keys.well_keyed)
     blobs.apply(len(entries))
@@ -58,6 +62,14 @@ def check_dataset(job: Job, manifest_key: str) -> None:
         job.findings.skip("The columns and features of a tile: this is a shallow run.", len(entries))
     else:
         _check_content(keys, summary, context)
+
+
+def _tiles_by_pack(manifest: Manifest, entries: Entries) -> Counter[str]:
+    tiles: Counter[str] = Counter()
+    counts = np.bincount(np.minimum(entries.pack_id, len(manifest.packs)))
+    for pack, count in zip(manifest.packs, counts.tolist(), strict=False):
+        tiles[pack.key] += count
+    return tiles
 
 
 def _read(job: Job, blobs: layout.Blobs, widths: Ints, context: Context, sample: int | None) -> Summary:

@@ -21,6 +21,7 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.packs import ObjectName
 from conformance.validate.stt.places import Bytes, Placed, tile_edges
+from reference import units
 from reference.requirement import Rejected
 from reference.storage import Missing, Store
 from reference.stt import limits
@@ -126,7 +127,9 @@ class _Object(Bytes):
         yield PASSED
         if version != MAGIC_VERSION and self.manifest.format_version == FORMAT_VERSION:
             message = "the directory has magic version 2"
-            yield Rejected(objects.MAGIC_CURRENT, message, MAGIC_VERSION, version, len(DIRECTORY_TAG))
+            yield Rejected(
+                objects.MAGIC_CURRENT, message, MAGIC_VERSION, version, len(DIRECTORY_TAG), unit=units.VERSION
+            )
 
     @rule(ENCODING)
     def encoding(self) -> Verdicts:
@@ -272,7 +275,13 @@ class _Leaves(Placed):
         for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
             if start != end:
                 what = f"leaf {index} does not start" if index < len(described) else "the object does not end"
-                raise Rejected(rules.LEAVES_CONTIGUOUS, f"{what} where the page before ends", end, start)
+                raise Rejected(
+                    rules.LEAVES_CONTIGUOUS,
+                    f"{what} where the page before ends",
+                    end,
+                    start,
+                    unit=units.OFFSET,
+                )
         yield PASSED
 
     @rule(rules.COVERING_UNIFORM)

@@ -15,6 +15,7 @@ from conformance.validate.engine.rules import (
 from conformance.validate.stt.directory import Directory
 from conformance.validate.stt.manifest import ManifestFile
 from conformance.validate.stt.places import EntrySubject, address
+from reference import units
 from reference.stt.constants import LEGACY_FORMAT_VERSION, RAW_VARIANT
 from reference.stt.fast.encoding import changes
 from reference.stt.fast.entries import Entries
@@ -66,7 +67,7 @@ class Keys(Listing):
         keys = hilbert(entries.zoom * inside, entries.x * inside, entries.y * inside)
         wrong = inside & (keys != entries.hilbert)
         self.misnamed = wrong | ~inside
-        yield Check(wrong, "the key is not that of x and y", keys, entries.hilbert)
+        yield Check(wrong, "the key is not that of x and y", keys, entries.hilbert, unit=units.HILBERT_KEY)
 
     @rule(rules.ORDER, rules.PAGE_ORDER)
     def order(self) -> Verdicts:
@@ -93,7 +94,13 @@ class Keys(Listing):
     def variant_declared(self) -> Verdicts:
         if self.manifest.variants is not None:
             declared, variants = list(self.manifest.variants), self.entries.variant_id
-            yield Check(~np.isin(variants, declared), "the variant is not declared", declared, variants)
+            yield Check(
+                ~np.isin(variants, declared),
+                "the variant is not declared",
+                declared,
+                variants,
+                unit=units.VARIANT,
+            )
 
     @rule(manifest_rules.ZOOM_RANGE)
     def zoom_range(self) -> Verdicts:
@@ -106,13 +113,13 @@ class Keys(Listing):
         else:
             outside &= is_raw
         expected = f"{metadata['min_zoom']} to {metadata['max_zoom']}"
-        yield Check(outside, "the zoom is outside the declared range", expected, zoom)
+        yield Check(outside, "the zoom is outside the declared range", expected, zoom, unit=units.ZOOM)
 
     @rule(time.NON_NEGATIVE)
     def non_negative(self) -> Verdicts:
         least = np.minimum(self.entries.time_start, self.entries.time_end)
         self.negative = least < 0
-        yield Check(self.negative, "the entry's span is before 1970", "at least 0", least)
+        yield Check(self.negative, "the entry's span is before 1970", "at least 0", least, unit=units.TIME)
 
     @rule(time.RANGE_CONTAINS)
     def range_contains(self) -> Verdicts:
@@ -120,7 +127,7 @@ class Keys(Listing):
             start, end = self.entries.time_start, self.entries.time_end
             outside = ~self.negative & ((start < span[0]) | (end > span[1]))
             message = "the entry's span is outside time_range"
-            yield Check(outside, message, span, lambda i: [int(start[i]), int(end[i])])
+            yield Check(outside, message, span, lambda i: [int(start[i]), int(end[i])], unit=units.TIME)
 
     @rule(time.TIER)
     def tier(self) -> Verdicts:
@@ -136,6 +143,7 @@ class Keys(Listing):
             "no declared level has this bucket width at this zoom",
             lambda i: [base, *(width for width, deepest in levels.items() if entries.zoom[i] <= deepest)],
             entries.bucket_ms,
+            unit=units.MILLISECONDS,
         )
 
     @rule(time.BUCKET_ALIGNED, time.RANGE_START)
@@ -158,6 +166,7 @@ class Keys(Listing):
             start,
             of=time.BUCKET_ALIGNED,
             severity=Severity.WARNING if adaptive else None,
+            unit=units.TIME,
         )
         if adaptive and unaligned.any():
             yield Skip("Bucket assignment: the build may be adaptive.")
@@ -166,7 +175,9 @@ class Keys(Listing):
         if (span := self.file.span) and (base := self.file.base_width) and self.file.levels is not None:
             coarsest = max([base, *self.file.levels])
             message = f"time_range.start is not a multiple of {coarsest}"
-            yield Check(span[0] % coarsest, message, actual=span[0], of=time.RANGE_START, things=1)
+            yield Check(
+                span[0] % coarsest, message, actual=span[0], of=time.RANGE_START, things=1, unit=units.TIME
+            )
 
 
 def falls(*columns: NDArray[np.generic]) -> Mask:

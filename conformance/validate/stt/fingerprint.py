@@ -8,6 +8,7 @@ from conformance.validate.engine.rules import Blocked, Check, Skip, Verdicts, ru
 from conformance.validate.stt.entries import Listing
 from conformance.validate.stt.manifest import fingerprint_of
 from conformance.validate.stt.summary import MOST_CATEGORIES, Extent, Summary
+from reference import units
 from reference.stt import limits
 from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
@@ -64,7 +65,7 @@ class Fingerprint(Listing):
             found = min(len(summary.categories.get(name, ())), MOST_CATEGORIES)
             lost = self.complete and name in stored and found < min(stated, MOST_CATEGORIES)
             message = f"{brief(name)} has another number of categories than the fingerprint"
-            yield Check(found > stated or lost, message, stated, found)
+            yield Check(found > stated or lost, message, stated, found, unit=units.CATEGORIES)
         if absent := len({*ranges, *counts} - stored):
             why = "A column of the fingerprint that no decoded tile has; it may be folded or grouped."
             yield Skip(why, absent)
@@ -76,11 +77,21 @@ class Fingerprint(Listing):
         entries, stated = self.entries, fingerprint_of(self.manifest)["distinct_feature_count"]
         raw = self.is_base & (entries.variant_id == RAW_VARIANT)
         fullest = int(np.bincount(entries.zoom[raw], entries.feature_count[raw]).max(initial=0))
-        yield Check(fullest < stated, "no zoom has as many features as the source had", stated, fullest)
+        yield Check(
+            fullest < stated,
+            "no zoom has as many features as the source had",
+            stated,
+            fullest,
+            unit=units.FEATURES,
+        )
         if fullest >= stated and counts_ids(self.manifest):
             found = len(self.summary.distinct_ids())
             yield Check(
-                found < stated, "there are fewer distinct ids than the source had features", stated, found
+                found < stated,
+                "there are fewer distinct ids than the source had features",
+                stated,
+                found,
+                unit=units.FEATURES,
             )
         elif fullest >= stated and ids_are_keys(self.manifest):
             limit = limits.DISTINCT_IDS.name

@@ -14,6 +14,7 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.layers import ROWS, Layers, reduced
 from conformance.validate.stt.summary import Context, Extent, Summary, widen
+from reference import units
 from reference.stt.constants import GeometryKind
 from reference.stt.fast.columns import Columns, offsets_of
 from reference.stt.fast.screen import Ints, Mask
@@ -60,7 +61,13 @@ class Geometry(Layers):
         positions, levels = self.columns.geometry
         if self.columns.shape.kind == GeometryKind.LINESTRING:
             counts = np.diff(levels[0])
-            yield Check(counts < 2, "the line has fewer than two vertices", actual=counts, at=ROWS)
+            yield Check(
+                counts < 2,
+                "the line has fewer than two vertices",
+                actual=counts,
+                at=ROWS,
+                unit=units.VERTICES,
+            )
         elif self.columns.shape.kind == GeometryKind.POLYGON:
             features, rings = levels
             unfit = np.diff(rings) < 4
@@ -72,7 +79,10 @@ class Geometry(Layers):
     def coordinates(self) -> Verdicts:
         message = "a position is not a finite longitude and latitude"
         yield Check(
-            self.unfit, message, actual=lambda i: f"from {self.low[i].tolist()} to {self.high[i].tolist()}"
+            self.unfit,
+            message,
+            actual=lambda i: f"from {self.low[i].tolist()} to {self.high[i].tolist()}",
+            unit=units.DEGREES,
         )
 
     @rule(manifest.BOUNDS)
@@ -93,15 +103,21 @@ class Geometry(Layers):
             outside = ((positions < low) | (positions > high)).any(axis=1) & ~excused
             binding = escapes & reduced(np.logical_or, outside, offsets, False)
         message = "a vertex is outside metadata.bounds"
-        yield Check(binding, message, bounds, boxes)
-        yield Check(escapes & ~binding, message, bounds, boxes, severity=Severity.WARNING)
+        yield Check(binding, message, bounds, boxes, unit=units.DEGREES)
+        yield Check(escapes & ~binding, message, bounds, boxes, severity=Severity.WARNING, unit=units.DEGREES)
 
     @rule(manifest.Z_RANGE)
     def z_range(self) -> Verdicts:
         if (stated := self.context.z_range) and self.columns.shape.width == 3:
             low, high, slack = self.low[:, 2], self.high[:, 2], self.slack[2]
             beyond = self.chosen & ((low < stated[0] - slack) | (high > stated[1] + slack))
-            yield Check(beyond, "an altitude is outside z_range", stated, np.stack((low, high), axis=1))
+            yield Check(
+                beyond,
+                "an altitude is outside z_range",
+                stated,
+                np.stack((low, high), axis=1),
+                unit=units.METRES,
+            )
 
 
 def _boxes(columns: Columns) -> tuple[Floats, Floats, Floats, Floats, Mask]:

@@ -18,6 +18,7 @@ from conformance.validate.engine.rules import (
     rule,
 )
 from conformance.validate.stt.places import Placed
+from reference import units
 from reference.jsontext import NotJson, parse_json
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected
@@ -71,7 +72,7 @@ def _layout_faults(store: Store, key: str, bundle: BundleStore) -> Iterator[Reje
     for name, (offset, length) in objects.items():
         if offset != end + padding(end):
             message = f"{brief(name)} does not start at the next multiple of 8"
-            yield Rejected(rules.BUNDLE_LAYOUT, message, end + padding(end), offset)
+            yield Rejected(rules.BUNDLE_LAYOUT, message, end + padding(end), offset, unit=units.OFFSET)
         if offset > end and any(store.read_range(key, end, offset - end)):
             yield Rejected(rules.BUNDLE_LAYOUT, "the pad before an object is not zero", offset=end)
         end = offset + length

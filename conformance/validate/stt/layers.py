@@ -76,7 +76,9 @@ class Layers(Subject):
         offsets = self.columns.layer_offsets if check.at == ROWS else np.arange(len(self.live) + 1)
         bounds = np.searchsorted(marked, offsets)
         counts = np.diff(bounds)
-        for layer in np.flatnonzero(counts * self.live).tolist():
+        layers = np.flatnonzero(counts * self.live)
+        self.tiles.affect_blobs(self.findings, requirement, check.severity, self.columns.tiles[layers])
+        for layer in layers.tolist():
             index, blob = int(marked[bounds[layer]]), int(self.columns.tiles[layer])
             row = f", row {index - offsets[layer]}" if check.at == ROWS else ""
             sample = Sample(
@@ -84,6 +86,8 @@ class Layers(Subject):
                 check.message + (f" (the first of {counts[layer]:,} such rows)" if counts[layer] > 1 else ""),
                 expected=item(check.expected, index),
                 actual=item(check.actual, index),
+                unit=check.unit,
+                tiles=self.tiles.sharing(blob),
                 picture=self.tiles.picture(blob),
             )
             self.findings.add(requirement, sample, check.severity)

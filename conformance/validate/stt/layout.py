@@ -16,6 +16,7 @@ from conformance.validate.engine.rules import (
 from conformance.validate.stt.entries import Listing, falls
 from conformance.validate.stt.places import address
 from conformance.validate.stt.tiles import Head
+from reference import units
 from reference.limits import MIB
 from reference.stt.constants import MAGIC_BYTES, BlobOrder
 from reference.stt.fast.encoding import changes
@@ -56,6 +57,8 @@ class Blobs(Listing):
         )
         if lost := int((~self.readable & ~self.outside).sum()):
             yield Skip("A tile in a pack that is missing, cut short or not a pack.", lost)
+            cut_off = ~self.readable & ~self.outside & (actual > 0)
+            self.findings.affect(rules.PACK_LENGTH, int(cut_off.sum()))
 
     @rule(rules.BLOBS_DISJOINT)
     def disjoint(self) -> Verdicts:
@@ -90,6 +93,8 @@ class Blobs(Listing):
             earlier[blobs[1:]] = blobs[farthest[:-1]]
             tangled[order] = np.repeat(clash | later[blobs], np.diff(firsts, append=len(order)))
         yield Check(later, "the blob shares bytes with a different one", expected, described)
+        self.findings.affect(rules.BLOB_RANGE, int(self.outside.sum()))
+        self.findings.affect(rules.BLOBS_DISJOINT, int(tangled.sum()))
         if unfit := int((self.outside | tangled).sum()):
             yield Skip("A tile whose blob is out of place.", unfit)
         self.order: Ints = order[~tangled[order]]
@@ -112,7 +117,16 @@ class Blobs(Listing):
                 count > 1 and length > _CDN_OBJECT_BYTES,
                 "the pack is larger than common CDNs cache",
             )
-            yield Check(large, message, _CDN_OBJECT_BYTES, length, of=rules.PACK_TARGET, things=1, at=key)
+            yield Check(
+                large,
+                message,
+                _CDN_OBJECT_BYTES,
+                length,
+                of=rules.PACK_TARGET,
+                things=1,
+                at=key,
+                unit=units.BYTES,
+            )
 
     @rule(rules.BLOB_ORDER)
     def blob_order(self) -> Verdicts:

@@ -17,6 +17,7 @@ from conformance.validate.engine.rules import (
     reported,
     rule,
 )
+from reference import units
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected
 from reference.storage import Missing
@@ -76,7 +77,13 @@ class ManifestFile(Subject):
     @rule(rules.CURRENT_VERSION)
     def current_version(self) -> Verdicts:
         version = self.manifest.format_version
-        yield Check(version != FORMAT_VERSION, "the format version is old", FORMAT_VERSION, version)
+        yield Check(
+            version != FORMAT_VERSION,
+            "the format version is old",
+            FORMAT_VERSION,
+            version,
+            unit=units.VERSION,
+        )
 
     @rule(directory.PAGED_WHEN_LARGE)
     def paged_when_large(self) -> Verdicts:
@@ -109,7 +116,9 @@ class ManifestFile(Subject):
         times = self.document["adaptiveBoundaries"]
         fit = isinstance(times, list) and times and all(type(t) is int and abs(t) <= I64_MAX for t in times)
         broken = not fit or any(before > after for before, after in pairwise(times))
-        yield Check(broken, "adaptiveBoundaries is not a list of ascending times", actual=times)
+        yield Check(
+            broken, "adaptiveBoundaries is not a list of ascending times", actual=times, unit=units.TIME
+        )
 
     @rule(rules.FINGERPRINT_PRESENT)
     def fingerprint_present(self) -> Verdicts:
@@ -132,13 +141,13 @@ class ManifestFile(Subject):
         if stated := self.metadata.get("time_range"):
             span = stated["start"], stated["end"]
             self.span = span if all(0 <= t <= I64_MAX for t in span) else None
-            yield Check(not self.span, "time_range is out of range", actual=span)
+            yield Check(not self.span, "time_range is out of range", actual=span, unit=units.TIME)
 
     @rule(time.RANGE_CONTAINS)
     def range_forward(self) -> Verdicts:
         if span := self.span:
             self.span = span if span[0] <= span[1] else None
-            yield Check(not self.span, "time_range runs backward", actual=span)
+            yield Check(not self.span, "time_range runs backward", actual=span, unit=units.TIME)
 
     @rule(time.LOD_CONTRACT)
     def lod_contract(self) -> Verdicts:
@@ -151,7 +160,7 @@ class ManifestFile(Subject):
     def bucket_width(self) -> Verdicts:
         if (base := self.metadata.get("temporal_bucket_ms")) is not None:
             self.base_width = base if base >= 1 else None
-            yield Check(base < 1, "temporal_bucket_ms is not positive", actual=base)
+            yield Check(base < 1, "temporal_bucket_ms is not positive", actual=base, unit=units.MILLISECONDS)
 
     @rule(time.LOD_LEVELS)
     def lod_levels(self) -> Verdicts:
@@ -160,7 +169,12 @@ class ManifestFile(Subject):
         levels = self.metadata.get("temporal_lod", [])
         widths = [level["bucket_ms"] for level in levels]
         broken = any(after <= before or after % base for before, after in pairwise([base, *widths]))
-        yield Check(broken, f"the LOD widths are not ascending multiples of {base}", actual=widths)
+        yield Check(
+            broken,
+            f"the LOD widths are not ascending multiples of {base}",
+            actual=widths,
+            unit=units.MILLISECONDS,
+        )
         if not broken and (levels or not self.stated.get("temporal_lod")):
             self.levels = {level["bucket_ms"]: level["max_zoom_level"] for level in levels}
 

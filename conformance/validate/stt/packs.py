@@ -21,6 +21,7 @@ from conformance.validate.stt.chunk import UNDECODED, Chunk
 from conformance.validate.stt.places import Bytes, Placed
 from conformance.validate.stt.summary import Context, Summary
 from conformance.validate.stt.tiles import Head, Tiles
+from reference import units
 from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.storage import Missing, Store, Unreachable
@@ -42,6 +43,7 @@ class PackHead:
     key: str
     length: int
     legacy: bool
+    tiles: int = 0
     size = MAGIC_BYTES
 
     def __str__(self) -> str:
@@ -65,6 +67,10 @@ class _Pack(Bytes):
     stated: PackHead
     store: Store
 
+    def refuse(self, refusal: Rejected) -> None:
+        super().refuse(refusal)
+        self.findings.affect(refusal.requirement, self.stated.tiles)
+
     @rule(rules.EXISTS, blocks="")
     def exists(self) -> Verdicts:
         try:
@@ -80,15 +86,20 @@ class _Pack(Bytes):
             self.migrated = read_magic(self.data, PACK_TAG) != MAGIC_VERSION
             yield PASSED
             if self.migrated and not self.stated.legacy:
-                yield Rejected(rules.MAGIC_CURRENT, "the pack has magic version 2", 3, 2)
+                yield Rejected(rules.MAGIC_CURRENT, "the pack has magic version 2", 3, 2, unit=units.VERSION)
 
     @rule(rules.PACK_LENGTH)
     def pack_length(self) -> Verdicts:
         stated = self.stated.length
         yield Check(
-            self.length != stated, "the pack is not as long as the manifest says", stated, self.length
+            self.length != stated,
+            "the pack is not as long as the manifest says",
+            stated,
+            self.length,
+            unit=units.BYTES,
         )
         if self.length < MAGIC_BYTES:
+            self.findings.affect(rules.PACK_LENGTH, self.stated.tiles * (self.length != stated))
             raise Blocked
 
 
@@ -182,7 +193,8 @@ class _FatalTile(Placed):
     def ends_the_process(self) -> Verdicts:
         message = "decoding this tile ends the process that tries, as it may end a reader"
         yield Check(True, message, picture=self.tiles.picture(0))
-        yield Skip(UNDECODED)
+        self.findings.affect(ARROW_STREAM, self.tiles.sharing(0))
+        yield Skip(UNDECODED, self.tiles.sharing(0))
 
 
 def pieces(weights: Ints, most: int) -> Iterator[tuple[int, int]]:

@@ -90,6 +90,7 @@ class EntrySubject(Subject):
                 check.message,
                 expected=item(check.expected, index),
                 actual=item(check.actual, index),
+                unit=check.unit,
                 picture=tile_picture(self.entries, index),
             )
             unshown = (len(indices) - len(shown)) * (index == shown[-1])

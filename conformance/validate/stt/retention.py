@@ -16,6 +16,7 @@ from conformance.validate.engine.rules import (
     rule,
 )
 from conformance.validate.stt.named import named_objects
+from reference import units
 from reference.address import Access, public
 from reference.storage import Missing, Store
 from reference.stt.constants import MANIFEST_KEY
@@ -73,4 +74,11 @@ class _Deploy(Subject):
                 yield Check(True, message, "kept", "missing", at=key)
             else:
                 message = "This object is no longer as long as the previous manifest says."
-                yield Check(length != self.previous[key], message, self.previous[key], length, at=key)
+                yield Check(
+                    length != self.previous[key],
+                    message,
+                    self.previous[key],
+                    length,
+                    at=key,
+                    unit=units.BYTES,
+                )

@@ -43,9 +43,10 @@ class Spot(NamedTuple):
     key: str
     offset: int
     address: str
+    length: int
 
     def __str__(self) -> str:
-        return f"{self.key}, byte {self.offset}, {self.address}"
+        return f"{self.key}, bytes {self.offset} to {self.offset + max(self.length, 1) - 1}, {self.address}"
 
 
 class Recurring(NamedTuple):

@@ -1,12 +1,15 @@
 """Some blobs of one pack, each with all the entries that share it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from conformance.report.findings import SEVERITY_OF, Findings, Severity
 from conformance.validate.stt.places import address, tile_picture
 from conformance.validate.stt.summary import Spot
+from reference.requirement import Requirement
 from reference.stt.exact.directory import BlobRef
 from reference.stt.fast.entries import BLOB_COLUMNS, Entries
 from reference.stt.fast.screen import Ints, Mask
@@ -33,6 +36,8 @@ class Tiles:
     """The entries whose blobs are to be hashed, to tell whether one is stored twice."""
     bounds: Ints
     """Blob i belongs to the entries from bound i to bound i + 1."""
+    _affected: dict[tuple[str, Severity], Mask] = field(default_factory=dict, init=False, compare=False)
+    """The entries that each finding has counted."""
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -72,7 +77,27 @@ class Tiles:
         return self.entry_spot(int(self.bounds[blob]))
 
     def entry_spot(self, entry: int) -> Spot:
-        return Spot(self.key, int(self.entries.offset[entry]), address(self.entries, entry))
+        offset, length = int(self.entries.offset[entry]), int(self.entries.length[entry])
+        return Spot(self.key, offset, address(self.entries, entry), length)
+
+    def sharing(self, blob: int) -> int:
+        return int(self.bounds[blob + 1] - self.bounds[blob])
+
+    def affect(
+        self, findings: Findings, requirement: Requirement, severity: Severity | None, entries: Mask | slice
+    ) -> None:
+        """Count each entry once for a finding, however many of its layers or checks are at fault."""
+        key = requirement.id, severity or SEVERITY_OF[requirement.level]
+        if key not in self._affected:
+            self._affected[key] = np.zeros(len(self.entries), np.bool_)
+        findings.affect(requirement, int((~self._affected[key][entries]).sum()), severity)
+        self._affected[key][entries] = True
+
+    def affect_blobs(
+        self, findings: Findings, requirement: Requirement, severity: Severity | None, blobs: Iterable[int]
+    ) -> None:
+        for blob in blobs:
+            self.affect(findings, requirement, severity, slice(self.bounds[blob], self.bounds[blob + 1]))
 
     def picture(self, blob: int) -> dict[str, Any]:
         return tile_picture(self.entries, int(self.bounds[blob]))

@@ -19,6 +19,7 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.entries import Keys, Listing
 from conformance.validate.stt.summary import MOST_LAYOUTS, Context, Marks, Summary
+from reference import units
 from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
 from reference.stt.fast.encoding import changes
@@ -53,7 +54,9 @@ class Totals(Listing):
             raise Blocked("tile_count and feature_count: not every entry could be read.")
         if (stated := self.metadata.get("tile_count")) is not None:
             tiles = len(self.entries)
-            yield Check(stated != tiles, "tile_count is not the number of entries", tiles, stated)
+            yield Check(
+                stated != tiles, "tile_count is not the number of entries", tiles, stated, unit=units.TILES
+            )
 
     @rule(rules.FEATURE_COUNT)
     def feature_count(self) -> Verdicts:
@@ -63,7 +66,12 @@ class Totals(Listing):
             total = int(self.entries.feature_count.sum(dtype=np.uint64))
             message = "feature_count is not the sum over the entries"
             yield Check(
-                stated != total, message, total, stated, severity=None if stated else Severity.WARNING
+                stated != total,
+                message,
+                total,
+                stated,
+                severity=None if stated else Severity.WARNING,
+                unit=units.FEATURES,
             )
 
 
@@ -139,7 +147,13 @@ class Unseen(Listing):
             spans = (box.east - box.west, lon.most - lon.least), (box.north - box.south, lat.most - lat.least)
             loose = box.west > box.east or all(stated > _LOOSE * real + 1 for stated, real in spans)
             data = [lon.least, lat.least, lon.most, lat.most]
-            yield Check(loose, "metadata.bounds is wrapped, or far larger than the data", data, box)
+            yield Check(
+                loose,
+                "metadata.bounds is wrapped, or far larger than the data",
+                data,
+                box,
+                unit=units.DEGREES,
+            )
 
 
 def union_levels(manifest: Manifest) -> dict[int, int]:
@@ -190,7 +204,7 @@ def _union(entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int
     lost[chosen[opens]] = True
     lost &= (entries.variant_id == RAW_VARIANT) & (rows > 0) & (totals(coarse) == 0)
     message = f"no tile of the {width} ms level spans this one"
-    yield Check(lost, message, lambda i: f"a tile from {buckets[i] * width}", "none")
+    yield Check(lost, message, lambda i: f"a tile from {buckets[i] * width}", "none", unit=units.TIME)
 
 
 def _joined(marks: Marks) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:

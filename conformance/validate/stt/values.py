@@ -10,6 +10,7 @@ from conformance.validate.engine.rules import (
     rule,
 )
 from conformance.validate.stt.layers import ROWS, Layers, reduced
+from reference import units
 from reference.stt.constants import I64_MAX, NO_VALUE, GeometryKind
 from reference.stt.fast.columns import Columns, Lists
 from reference.stt.fast.screen import Ints, Mask
@@ -49,7 +50,12 @@ class Times(Layers):
         if (vertices := self.columns.vertex_time) and vertices.values.min(initial=0) < 0:
             least = np.minimum(least, reduced(np.minimum, vertices.values, vertices.offsets, 0))
         yield Check(
-            self._unsound(least < 0), "the feature has a time before 1970", "at least 0", least, at=ROWS
+            self._unsound(least < 0),
+            "the feature has a time before 1970",
+            "at least 0",
+            least,
+            at=ROWS,
+            unit=units.TIME,
         )
 
     @rule(time.INTERVAL)
@@ -59,7 +65,14 @@ class Times(Layers):
             self.columns.end_time,
             "the feature ends before it starts",
         )
-        yield Check(self._unsound(end < start), message, lambda row: f"at least {start[row]}", end, at=ROWS)
+        yield Check(
+            self._unsound(end < start),
+            message,
+            lambda row: f"at least {start[row]}",
+            end,
+            at=ROWS,
+            unit=units.TIME,
+        )
 
     @rule(frame.T0, frame.META_KEYS_USED)
     def anchor(self) -> Verdicts:
@@ -71,6 +84,7 @@ class Times(Layers):
             self.first,
             lambda i: int(columns.t0[i]) if stated[i] else "no t0",
             of=frame.T0,
+            unit=units.TIME,
         )
         needless = empty & stated & (not columns.shape.form.compact_start)
         yield Check(needless, "an empty layer has a t0", of=frame.META_KEYS_USED)
@@ -84,7 +98,13 @@ class Times(Layers):
         broken = fell[:-1] if declared.all() else fell[:-1] & np.repeat(declared, self.columns.counts)
         message = "the row starts before the one above it"
         yield Check(
-            broken, message, lambda row: f"at least {start[row - 1]}", start, of=frame.ROWS_SORTED, at=ROWS
+            broken,
+            message,
+            lambda row: f"at least {start[row - 1]}",
+            start,
+            of=frame.ROWS_SORTED,
+            at=ROWS,
+            unit=units.TIME,
         )
         yield Check(~declared, "TILE_META does not declare the rows sorted", of=frame.SORTED_DECLARED)
 
@@ -121,7 +141,12 @@ class ListColumns(Layers):
             if found:
                 lengths, message = np.diff(found.offsets), f"{name} does not have one item for each vertex"
                 yield Check(
-                    found.valid & (lengths != self.vertices), message, self.vertices, lengths, at=ROWS
+                    found.valid & (lengths != self.vertices),
+                    message,
+                    self.vertices,
+                    lengths,
+                    at=ROWS,
+                    unit=units.VALUES,
                 )
 
     @rule(payload.MATRIX)
@@ -132,7 +157,9 @@ class ListColumns(Layers):
         if columns.shape.form.has_buckets:
             expected = self.vertices * np.repeat([meta.vb for meta in columns.metas], columns.counts)
             message = "the matrix does not have vb values for each vertex"
-            yield Check(matrix.valid & (lengths != expected), message, expected, lengths, at=ROWS)
+            yield Check(
+                matrix.valid & (lengths != expected), message, expected, lengths, at=ROWS, unit=units.VALUES
+            )
         else:
             yield Check(lengths > 0, "the feature has a value matrix, and TILE_META has no vb", at=ROWS)
 

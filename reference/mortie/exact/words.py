@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from reference import units
 from reference.mortie.layout import (
     BASE_CELLS,
     BODY_TUPLES,
@@ -59,7 +60,11 @@ def unpack(word: int) -> Element:
     """Read a word. One that is null, invalid or not zero-filled is refused; `canonical` mends the last."""
     if canonical(word) != word:
         raise Rejected(
-            ZERO_FILL, f"the word {word:#018x} has bits set below its order", canonical(word), word
+            ZERO_FILL,
+            f"the word {word:#018x} has bits set below its order",
+            canonical(word),
+            word,
+            unit=units.WORD,
         )
     suffix = word & SUFFIX_MASK
     tuples = [word >> _shift_of(order) & 3 for order in range(1, min(suffix, BODY_TUPLES) + 1)]

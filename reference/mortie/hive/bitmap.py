@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from reference import units
 from reference.mortie.hive.ids import descendant, is_id, rank_in
 from reference.mortie.hive.zstd import BadStream, inflate, stored_frame
 from reference.mortie.limits import BITMAP_BYTES
@@ -93,9 +94,21 @@ def decode_bitmap(payload: bytes, depth: int) -> Bitmap:
     except BadStream as error:
         raise Rejected(BITMAP_STREAM, f"the bitmap is not a zstd stream: {error}") from None
     if len(raw) > size:
-        raise Rejected(BITMAP_SIZE, f"the bitmap inflates past the size for depth {depth}", size, "more")
+        raise Rejected(
+            BITMAP_SIZE,
+            f"the bitmap inflates past the size for depth {depth}",
+            size,
+            "more",
+            unit=units.BYTES,
+        )
     if len(raw) > BITMAP_BYTES.value:
         BITMAP_BYTES.check(size)
     if len(raw) < size:
-        raise Rejected(BITMAP_SIZE, f"the bitmap falls short of the size for depth {depth}", size, len(raw))
+        raise Rejected(
+            BITMAP_SIZE,
+            f"the bitmap falls short of the size for depth {depth}",
+            size,
+            len(raw),
+            unit=units.BYTES,
+        )
     return Bitmap(raw, depth)

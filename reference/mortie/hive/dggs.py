@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from reference import units
 from reference.mortie.hive.documents import Document, is_integer
 from reference.mortie.requirements import dggs as rules
 from reference.requirement import Level, Rejected
@@ -63,7 +64,13 @@ def dggs_faults(attributes: Document, order: int | None = None) -> Iterator[Reje
         yield Rejected(rules.NO_KIND_FIELD, f"the dggs block has a {key} field", actual=block[key])
     level = block.get("refinement_level")
     if order is not None and level is not None and not (is_integer(level) and level == order):
-        yield Rejected(rules.REFINEMENT_LEVEL, "dggs.refinement_level is not the group's order", order, level)
+        yield Rejected(
+            rules.REFINEMENT_LEVEL,
+            "dggs.refinement_level is not the group's order",
+            order,
+            level,
+            unit=units.ORDER,
+        )
     if block.get("latitude") is None:
         yield Rejected(rules.LATITUDE_MARKER, "the dggs block does not record its latitude convention")
     elif block["latitude"] not in LATITUDES:

@@ -2,6 +2,7 @@
 
 import re
 
+from reference import units
 from reference.mortie.hive.documents import is_integer
 from reference.mortie.hive.ids import is_id, require_id, split_id
 from reference.mortie.layout import BASE_COMPONENTS
@@ -13,7 +14,9 @@ _DIGITS = re.compile(r"[1-4]+")
 
 def check_grouping(grouping: object) -> int:
     if not is_integer(grouping) or grouping < 1:
-        raise Rejected(GROUPING_VALUE, "path_grouping is not a whole number from 1 up", actual=grouping)
+        raise Rejected(
+            GROUPING_VALUE, "path_grouping is not a whole number from 1 up", actual=grouping, unit=units.FIELD
+        )
     return grouping
 
 

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from reference import units
 from reference.mortie.hive.documents import Document, is_integer
 from reference.mortie.hive.ids import id_of_nested, is_id, nested_of, order_of_id, split_id
 from reference.mortie.layout import MAX_ORDER
@@ -58,7 +59,9 @@ def parse_ranges(document: Document) -> Ranges:
             raise Rejected(rules.ROOT_KEYS, f"{key} is not {expected}", expected, document.get(key))
     order, pairs = document.get("order"), document.get("ranges")
     if not is_integer(order) or not 0 <= order <= MAX_ORDER:
-        raise Rejected(rules.ROOT_KEYS, f"order is not an integer from 0 to {MAX_ORDER}", actual=order)
+        raise Rejected(
+            rules.ROOT_KEYS, f"order is not an integer from 0 to {MAX_ORDER}", actual=order, unit=units.ORDER
+        )
     if not isinstance(pairs, list):
         raise Rejected(rules.ROOT_KEYS, "ranges is not a list", actual=pairs)
     runs = tuple(_run(pair, order) for pair in pairs)
@@ -85,6 +88,10 @@ def _endpoint(value: object, order: int) -> int:
         raise Rejected(rules.ENDPOINT_STRING, f"the endpoint {value!a:.80} is not a string naming an area")
     if order_of_id(value) != order:
         raise Rejected(
-            rules.ENDPOINT_ORDER, f"the endpoint {value} has another order", order, order_of_id(value)
+            rules.ENDPOINT_ORDER,
+            f"the endpoint {value} has another order",
+            order,
+            order_of_id(value),
+            unit=units.ORDER,
         )
     return nested_of(value)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from reference import units
 from reference.mortie.hive.box import parse_box
 from reference.mortie.hive.documents import Document, is_integer, object_at
 from reference.mortie.hive.ids import order_of_id
@@ -76,10 +77,14 @@ def parse_envelope(stamp: Document, manifest: Manifest, shard: str) -> Envelope:
 def _cell_order(order: object, manifest: Manifest, shard_order: int) -> int:
     if not is_integer(order) or not shard_order <= order <= MAX_ORDER:
         message = f"coverage.cell_order is not an integer from {shard_order} to {MAX_ORDER}"
-        raise Rejected(ENVELOPE_ORDER, message, manifest.cell_order, order)
+        raise Rejected(ENVELOPE_ORDER, message, manifest.cell_order, order, unit=units.ORDER)
     # The manifest speaks only for leaves at its own shard order.
     if shard_order == manifest.shard_order and order != manifest.cell_order:
         raise Rejected(
-            ENVELOPE_ORDER, "coverage.cell_order is not the manifest's", manifest.cell_order, order
+            ENVELOPE_ORDER,
+            "coverage.cell_order is not the manifest's",
+            manifest.cell_order,
+            order,
+            unit=units.ORDER,
         )
     return order

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
+from reference import units
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.bitmap import COVERAGE_NAME, Bitmap, bitmap_of_ranks, encode_bitmap
 from reference.mortie.hive.box import box_of_bitmap
@@ -127,7 +128,13 @@ def _cell_group(draft: Draft, bitmap: Bitmap) -> tuple[Objects, dict[str, str]]:
     digests = {}
     for name, array in fields.items():
         if len(array.values) != bitmap.size:
-            raise Rejected(leaf_data.CELL_AXIS, f"{name} has another length", bitmap.size, len(array.values))
+            raise Rejected(
+                leaf_data.CELL_AXIS,
+                f"{name} has another length",
+                bitmap.size,
+                len(array.values),
+                unit=units.CELLS,
+            )
         chunk = struct.pack(f"<{bitmap.size}{_STRUCT_CODES[array.data_type]}", *array.values)
         objects |= under(f"{order}/{name}", {METADATA_NAME: _array(array), "c/0": chunk})
         digests[f"{order}/{name}"] = hashlib.sha256(chunk).hexdigest()
@@ -162,7 +169,9 @@ def stamp_document(manifest: Manifest, draft: Draft, cells: int) -> Document:
 
 def envelope_document(manifest: Manifest, draft: Draft, bitmap: Bitmap) -> Document:
     if draft.encoding == FULL and bitmap.count() != bitmap.size:
-        raise Rejected(coverage.FULL, f"{draft.shard} has empty cells", bitmap.size, bitmap.count())
+        raise Rejected(
+            coverage.FULL, f"{draft.shard} has empty cells", bitmap.size, bitmap.count(), unit=units.CELLS
+        )
     envelope = {
         "spec": MOC_SPEC,
         "box": box_of_bitmap(draft.shard, bitmap),

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import zstandard
 
+from reference import units
 from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.stt import limits
@@ -43,9 +44,17 @@ def inflate(frame: bytes, most: int) -> bytes:
 def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Report = ignore) -> bytes:
     """Check a blob against its directory entry and return the tile's payload."""
     if len(stored) != blob.length:
-        raise Rejected(rules.BLOB_RANGE, "the pack ends inside the blob", blob.length, len(stored))
+        raise Rejected(
+            rules.BLOB_RANGE, "the pack ends inside the blob", blob.length, len(stored), unit=units.BYTES
+        )
     if (actual := crc32c(stored)) != blob.crc32c:
-        raise Rejected(rules.CRC, "the blob fails its checksum", f"{blob.crc32c:#010x}", f"{actual:#010x}")
+        raise Rejected(
+            rules.CRC,
+            "the blob fails its checksum",
+            f"{blob.crc32c:#010x}",
+            f"{actual:#010x}",
+            unit=units.CRC32C,
+        )
     size = blob.uncompressed_size
     if compressed and size > limits.TILE_BYTES.value:
         with _zstd_faults():
@@ -53,12 +62,20 @@ def open_blob(stored: bytes, blob: BlobRef, compressed: bool = True, report: Rep
                 limits.TILE_BYTES.check(size)
     payload = inflate(stored, min(size, limits.TILE_BYTES.value) + 1) if compressed else stored
     if len(payload) > size:
-        raise Rejected(rules.BLOB_BOUNDED, "the blob inflates past its declared size", size, "more")
+        raise Rejected(
+            rules.BLOB_BOUNDED, "the blob inflates past its declared size", size, "more", unit=units.BYTES
+        )
     if len(payload) > limits.TILE_BYTES.value:
         limits.TILE_BYTES.check(size)
     if len(payload) < size:
         report(
-            Rejected(rules.BLOB_SIZE, "the blob inflates to less than its declared size", size, len(payload))
+            Rejected(
+                rules.BLOB_SIZE,
+                "the blob inflates to less than its declared size",
+                size,
+                len(payload),
+                unit=units.BYTES,
+            )
         )
     return payload
 

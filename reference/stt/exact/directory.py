@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt import limits
 from reference.stt.constants import (
@@ -139,7 +140,14 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
     cursor = Cursor(data, rules.TRUNCATED, report)
     found = cursor.fixed(1, "the version byte")
     if found != version:
-        raise Rejected(rules.CODEC_VERSION, f"the directory's codec version is {found}", version, found, 0)
+        raise Rejected(
+            rules.CODEC_VERSION,
+            f"the directory's codec version is {found}",
+            version,
+            found,
+            0,
+            unit=units.VERSION,
+        )
     entry_count, run_count = cursor.unsigned("the entry count"), cursor.unsigned("the run count")
     if (entry_count + run_count) * _SHORTEST_ROW > cursor.remaining:
         message = f"{entry_count} entries and {run_count} runs cannot fit in {cursor.remaining} bytes"
@@ -150,7 +158,9 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
     runs = _decode_runs(cursor, run_count, report)
     total = sum(run.entries for run in runs)
     if total != entry_count:
-        raise Rejected(rules.RUN_LENGTHS_SUM, "the run lengths do not add up", entry_count, total)
+        raise Rejected(
+            rules.RUN_LENGTHS_SUM, "the run lengths do not add up", entry_count, total, unit=units.ENTRIES
+        )
     blobs = (run.blob for run in runs for _ in range(run.entries))
     covers = _decode_covering(cursor, [key["time_start"] for key, _ in keys], report)
     return [
@@ -234,7 +244,9 @@ def _decode_optional(cursor: Cursor, what: str, report: Report) -> int | None:
     start = cursor.position
     flag = cursor.unsigned(f"the flag of {what}")
     if flag > 1:
-        report(Rejected(rules.FLAGS, f"the flag of {what} is {flag}", "0 or 1", flag, start))
+        report(
+            Rejected(rules.FLAGS, f"the flag of {what} is {flag}", "0 or 1", flag, start, unit=units.FIELD)
+        )
     return cursor.unsigned(what) if flag else None
 
 
@@ -242,6 +254,11 @@ def _in_range(name: str, value: int, offset: int | None = None) -> int:
     least, most = FIELD_RANGES[name]
     if not least <= value <= most:
         raise Rejected(
-            rules.FIELD_RANGE, f"an entry's {name} is {value}", f"{least} to {most}", value, offset
+            rules.FIELD_RANGE,
+            f"an entry's {name} is {value}",
+            f"{least} to {most}",
+            value,
+            offset,
+            unit=units.FIELD,
         )
     return value

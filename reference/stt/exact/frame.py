@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt.constants import ALIGNMENT, FRAME_ESCAPE, FRAME_VERSION, HASH_BYTES, SchemaRef, Tag
 from reference.stt.exact.varint import Cursor
@@ -72,10 +73,12 @@ def decode_frame(payload: bytes, report: Report = ignore) -> Frame:
     cursor.take(2, "the escape")
     version = cursor.fixed(1, "the frame version")
     if version != FRAME_VERSION:
-        raise Rejected(rules.VERSION, f"the frame has version {version}", FRAME_VERSION, version, 2)
+        raise Rejected(
+            rules.VERSION, f"the frame has version {version}", FRAME_VERSION, version, 2, unit=units.VERSION
+        )
     flags = cursor.fixed(1, "the frame flags")
     if flags:
-        raise Rejected(rules.FLAGS, "the frame has reserved flags set", 0, flags, 3)
+        raise Rejected(rules.FLAGS, "the frame has reserved flags set", 0, flags, 3, unit=units.FIELD)
     layers = tuple(_decode_layer(cursor, report) for _ in range(cursor.fixed(2, "the layer count")))
     if cursor.remaining:
         report(
@@ -117,7 +120,9 @@ def _decode_reference(cursor: Cursor, stream: str, highest: int) -> tuple[int, s
     kind = cursor.fixed(1, "a schema reference")
     if kind > highest:
         message = f"the {stream} schema reference is of kind {kind}"
-        raise Rejected(rules.SECTIONS, message, f"0 to {highest:d}", kind, cursor.position - 1)
+        raise Rejected(
+            rules.SECTIONS, message, f"0 to {highest:d}", kind, cursor.position - 1, unit=units.KIND
+        )
     return kind, cursor.take(HASH_BYTES, "a template hash").hex() if kind == SchemaRef.TEMPLATE else None
 
 
@@ -125,16 +130,24 @@ def _skip_pad(cursor: Cursor, report: Report) -> None:
     start = cursor.position
     length = padding(start)
     if length > cursor.remaining:
-        raise Rejected(rules.PADS, "the frame ends without its pad", length, cursor.remaining, start)
+        raise Rejected(
+            rules.PADS, "the frame ends without its pad", length, cursor.remaining, start, unit=units.BYTES
+        )
     if any(pad := cursor.take(length, "a pad")):
         report(Rejected(rules.PADS, "a pad is not zero", bytes(length).hex(" "), pad.hex(" "), start))
 
 
 def _check_tags(tags: list[int], core_ref: int, props_ref: int, offset: int, report: Report) -> None:
     if len(set(tags)) < len(tags):
-        raise Rejected(rules.TAG_ORDER, "a section tag is repeated", sorted(set(tags)), tags, offset)
+        raise Rejected(
+            rules.TAG_ORDER, "a section tag is repeated", sorted(set(tags)), tags, offset, unit=units.TAGS
+        )
     if any(before > after for before, after in pairwise(tags)):
-        report(Rejected(rules.TAG_ORDER, "the sections are out of order", sorted(tags), tags, offset))
+        report(
+            Rejected(
+                rules.TAG_ORDER, "the sections are out of order", sorted(tags), tags, offset, unit=units.TAGS
+            )
+        )
     needed = {
         Tag.INLINE_SCHEMA_CORE: core_ref == SchemaRef.INLINE,
         Tag.CORE_BATCH: True,

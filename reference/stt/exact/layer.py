@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt import limits
 from reference.stt.constants import I64_MAX, NO_VALUE, VERTEX_VALUE_COLUMNS, Tag
@@ -47,7 +48,9 @@ def decode_layer(layer: FrameLayer, templates: Mapping[str, bytes], report: Repo
 def require_decodable(core: pa.Table, props: pa.Table | None) -> None:
     """Refuse unequal row counts, and nulls that stand for nothing. `core` has only reserved columns."""
     if props is not None and props.num_rows != core.num_rows:
-        raise Rejected(rules.ROW_COUNTS, "CORE and PROPS differ in rows", core.num_rows, props.num_rows)
+        raise Rejected(
+            rules.ROW_COUNTS, "CORE and PROPS differ in rows", core.num_rows, props.num_rows, unit=units.ROWS
+        )
     values = 0
     for table in (core,) if props is None else (core, props):
         for field, column in zip(table.schema, table.columns, strict=True):
@@ -103,7 +106,7 @@ def _feature(row: Mapping[str, Any], properties: dict[str, Value], shape: Shape,
 
 def _time(value: int) -> int:
     if value > I64_MAX:
-        raise Rejected(NON_NEGATIVE, "a time overflows 64 bits", actual=value)
+        raise Rejected(NON_NEGATIVE, "a time overflows 64 bits", actual=value, unit=units.MILLISECONDS)
     return value
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from reference import units
 from reference.jsontext import NotJson, parse_json
 from reference.requirement import Rejected, Unsupported
 from reference.stt.constants import (
@@ -127,10 +128,11 @@ def _require_format(document: Mapping[str, Any]) -> None:
             "formatVersion is not an integer",
             FORMAT_VERSION,
             _stated(document, "formatVersion"),
+            unit=units.VERSION,
         )
     if version not in (FORMAT_VERSION, LEGACY_FORMAT_VERSION):
         message = f"the dataset is formatVersion {brief(version)}, and only 2 and 3 are implemented"
-        raise Unsupported(rules.FORMAT_VERSION, message, FORMAT_VERSION, version)
+        raise Unsupported(rules.FORMAT_VERSION, message, FORMAT_VERSION, version, unit=units.VERSION)
 
 
 def _require_capabilities(document: Mapping[str, Any]) -> None:
@@ -179,7 +181,7 @@ def _templates(items: list[Mapping[str, str]], report: Report) -> dict[str, byte
             raise Rejected(rules.TEMPLATE_HASH, f"schemas[{index}].data is not padded base64") from None
         if content_hash(data) != item["hash"]:
             message = f"schemas[{index}].data does not have its stated hash"
-            raise Rejected(rules.TEMPLATE_HASH, message, item["hash"], content_hash(data))
+            raise Rejected(rules.TEMPLATE_HASH, message, item["hash"], content_hash(data), unit=units.BLAKE3)
         templates[item["hash"]] = data
     if (hashes := [item["hash"] for item in items]) != sorted(templates):
         report(
@@ -207,5 +209,7 @@ def _pointer(item: Mapping[str, Any]) -> Pointer:
         )
         if hashes is not None and len(hashes) != paging.page_count:
             message = "pageHashes does not have one item for each page"
-            raise Rejected(directory.PAGE_HASHES_PRESENT, message, paging.page_count, len(hashes))
+            raise Rejected(
+                directory.PAGE_HASHES_PRESENT, message, paging.page_count, len(hashes), unit=units.PAGES
+            )
     return Pointer(item["key"], item["length"], item["directoryVersion"], "encoding" in item, paging)

@@ -3,6 +3,7 @@
 import google_crc32c
 from blake3 import blake3
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt.constants import HASH_BYTES, LEGACY_MAGIC_VERSION, MAGIC_BYTES, MAGIC_VERSION
 from reference.stt.requirements import objects as rules
@@ -32,7 +33,7 @@ def hash_in(key: str) -> str:
 def require_address(key: str, actual_hash: str) -> None:
     if actual_hash != hash_in(key):
         message = "the object's bytes do not have the hash in its name"
-        raise Rejected(rules.CONTENT_ADDRESS, message, hash_in(key), actual_hash)
+        raise Rejected(rules.CONTENT_ADDRESS, message, hash_in(key), actual_hash, unit=units.BLAKE3)
 
 
 def magic(tag: bytes, version: int = MAGIC_VERSION) -> bytes:

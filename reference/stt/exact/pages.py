@@ -1,5 +1,6 @@
 """From the stored bytes of a directory object to its root and codec buffers (sections 4.1, 6 and 11)."""
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt import limits
 from reference.stt.constants import MAGIC_BYTES
@@ -22,7 +23,11 @@ _TRUSTED_ENTRIES = (
 def require_length(pointer: Pointer, actual: int) -> None:
     if actual != pointer.length:
         raise Rejected(
-            rules.LENGTH, "the directory is not as long as the manifest says", pointer.length, actual
+            rules.LENGTH,
+            "the directory is not as long as the manifest says",
+            pointer.length,
+            actual,
+            unit=units.BYTES,
         )
 
 
@@ -47,10 +52,20 @@ def open_root(stored: bytes, pointer: Pointer, paging: Paging, report: Report = 
     root = decode_root(stored, report)
     if len(root.pages) != paging.page_count:
         message = "the root's page count is not the manifest's pageCount"
-        raise Rejected(rules.ROOT_MATCHES_MANIFEST, message, paging.page_count, len(root.pages))
+        raise Rejected(
+            rules.ROOT_MATCHES_MANIFEST, message, paging.page_count, len(root.pages), unit=units.PAGES
+        )
     if root.page_entries != paging.page_entries:
         message = "the root's page size is not the manifest's pageEntries"
-        report(Rejected(rules.ROOT_MATCHES_MANIFEST, message, paging.page_entries, root.page_entries))
+        report(
+            Rejected(
+                rules.ROOT_MATCHES_MANIFEST,
+                message,
+                paging.page_entries,
+                root.page_entries,
+                unit=units.ENTRIES,
+            )
+        )
     return root
 
 
@@ -73,13 +88,15 @@ def open_codec(stored: bytes, pointer: Pointer, declared_entries: int) -> bytes:
 def require_leaf_count(page: Page, actual: int) -> None:
     if actual != page.entry_count:
         message = "a leaf does not hold as many entries as its descriptor says"
-        raise Rejected(rules.LEAF_COUNT, message, page.entry_count, actual)
+        raise Rejected(rules.LEAF_COUNT, message, page.entry_count, actual, unit=units.ENTRIES)
 
 
 def _inside(pointer: Pointer, what: str, start: int, length: int) -> tuple[int, int]:
     if start + length > pointer.length:
         message = f"{what} reaches past the end of the directory"
-        raise Rejected(rules.LEAF_RANGE, message, f"at most {pointer.length}", start + length)
+        raise Rejected(
+            rules.LEAF_RANGE, message, f"at most {pointer.length}", start + length, unit=units.BYTES
+        )
     limits.DIRECTORY_BYTES.check(length)
     return start, length
 
@@ -87,13 +104,19 @@ def _inside(pointer: Pointer, what: str, start: int, length: int) -> tuple[int, 
 def _require_hash(stored: bytes, expected: str | None, what: str) -> None:
     if expected is not None and content_hash(stored) != expected:
         raise Rejected(
-            rules.PAGE_HASH, f"{what} does not have its stated hash", expected, content_hash(stored)
+            rules.PAGE_HASH,
+            f"{what} does not have its stated hash",
+            expected,
+            content_hash(stored),
+            unit=units.BLAKE3,
         )
 
 
 def _inflate(stored: bytes, most: int) -> bytes:
     data = inflate(stored, min(most, limits.DIRECTORY_BYTES.value) + 1)
     if len(data) > most:
-        raise Rejected(rules.BOUNDED, "the page inflates past what its counts could need", most, "more")
+        raise Rejected(
+            rules.BOUNDED, "the page inflates past what its counts could need", most, "more", unit=units.BYTES
+        )
     limits.DIRECTORY_BYTES.check(len(data))
     return data

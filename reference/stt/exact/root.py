@@ -5,6 +5,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
+from reference import units
 from reference.requirement import Rejected, Unsupported
 from reference.stt.constants import GEO_BBOX_KIND, ROOT_VERSION
 from reference.stt.exact.directory import Entry
@@ -76,23 +77,47 @@ def encode_root(root: Root) -> bytes:
 def require_known_kind(data: bytes) -> None:
     """Refuse a root of another version or descriptor kind, given at least its header."""
     if len(data) < HEADER.size:
-        raise Rejected(rules.ROOT, "the root page ends inside its header", HEADER.size, len(data), 0)
+        raise Rejected(
+            rules.ROOT, "the root page ends inside its header", HEADER.size, len(data), 0, unit=units.BYTES
+        )
     version, kind = data[:2]
     if version != ROOT_VERSION:
-        raise Rejected(rules.ROOT_VERSION, f"the root page has version {version}", ROOT_VERSION, version, 0)
+        raise Rejected(
+            rules.ROOT_VERSION,
+            f"the root page has version {version}",
+            ROOT_VERSION,
+            version,
+            0,
+            unit=units.VERSION,
+        )
     if kind != GEO_BBOX_KIND:
         message = f"the root page uses descriptor kind {kind}, and only kind 0 is implemented"
-        raise Unsupported(rules.DESCRIPTOR_KIND, message, GEO_BBOX_KIND, kind, 1)
+        raise Unsupported(rules.DESCRIPTOR_KIND, message, GEO_BBOX_KIND, kind, 1, unit=units.KIND)
 
 
 def decode_root(data: bytes, report: Report = ignore) -> Root:
     require_known_kind(data)
     _, _, reserved, page_count, page_entries = HEADER.unpack_from(data)
     if reserved:
-        report(Rejected(rules.ROOT_RESERVED, "the root header's reserved field is set", 0, reserved, 2))
+        report(
+            Rejected(
+                rules.ROOT_RESERVED,
+                "the root header's reserved field is set",
+                0,
+                reserved,
+                2,
+                unit=units.FIELD,
+            )
+        )
     size = HEADER.size + page_count * DESCRIPTOR.size
     if len(data) != size:
-        raise Rejected(rules.ROOT, f"the root's length does not fit its {page_count} pages", size, len(data))
+        raise Rejected(
+            rules.ROOT,
+            f"the root's length does not fit its {page_count} pages",
+            size,
+            len(data),
+            unit=units.BYTES,
+        )
     pages: list[Page] = []
     for start in range(HEADER.size, size, DESCRIPTOR.size):
         descriptor = data[start : start + DESCRIPTOR.size]

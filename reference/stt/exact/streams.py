@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from reference import units
 from reference.requirement import Rejected
 from reference.stt.constants import ALIGNMENT, CONTINUATION, END_OF_STREAM, MessageKind, SchemaRef, Tag
 from reference.stt.exact.flatbuffers import Malformed, TableView
@@ -98,10 +99,18 @@ def check_tail(template: Template, tail: bytes, report: Report = ignore) -> Tail
     coded = [message for message in template.messages + found if message.kind == MessageKind.DICTIONARY]
     if (given := len({message.dictionary_id for message in coded})) != template.dictionaries:
         text = "the Arrow stream does not have one dictionary for each dictionary column"
-        raise Rejected(payload.ARROW_STREAM, text, template.dictionaries, given)
+        raise Rejected(payload.ARROW_STREAM, text, template.dictionaries, given, unit=units.DICTIONARIES)
     faults = []
     if (batches := kinds.count(MessageKind.BATCH)) > 1:
-        faults.append(Rejected(payload.ONE_BATCH, "the Arrow stream has several record batches", 1, batches))
+        faults.append(
+            Rejected(
+                payload.ONE_BATCH,
+                "the Arrow stream has several record batches",
+                1,
+                batches,
+                unit=units.BATCHES,
+            )
+        )
     elif len(coded) > given or any(message.is_delta for message in coded):
         faults.append(Rejected(payload.ONE_BATCH, "the Arrow stream has a delta or replacement dictionary"))
     elif kinds[-1] != MessageKind.BATCH:

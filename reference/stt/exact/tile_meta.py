@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from reference import units
 from reference.jsontext import NotJson, parse_json
 from reference.requirement import Rejected
 from reference.stt import limits
@@ -132,9 +133,11 @@ def _require_steps(meta: TileMeta) -> None:
     if meta.vt is not None and meta.vtf is not None:
         raise Rejected(rules.VT_VTF_EXCLUSIVE, "TILE_META has both vt and vtf")
     if (meta.vt[1] if meta.vt else meta.vtf) == 0:
-        raise Rejected(rules.VERTEX_TIME_FORMS, "the vertex time step is 0", "at least 1", 0)
+        raise Rejected(
+            rules.VERTEX_TIME_FORMS, "the vertex time step is 0", "at least 1", 0, unit=units.MILLISECONDS
+        )
     if meta.vb == 0:
-        raise Rejected(payload.MATRIX, "TILE_META's vb is 0", "at least 1", 0)
+        raise Rejected(payload.MATRIX, "TILE_META's vb is 0", "at least 1", 0, unit=units.VALUES)
 
 
 def _check_spelling(data: bytes, document: Mapping[str, Any], report: Report) -> None:

@@ -1,5 +1,6 @@
 """LEB128 and zig-zag integers, and a cursor that reads them and fixed-width fields."""
 
+from reference import units
 from reference.requirement import Rejected, Requirement
 from reference.stt.constants import U64_MAX
 from reference.stt.faults import Report, ignore
@@ -44,7 +45,9 @@ class Cursor:
     def take(self, length: int, what: str) -> bytes:
         if length > self.remaining:
             message = f"the data ends inside {what}"
-            raise Rejected(self._truncated, message, f"{length} bytes", self.remaining, self.position)
+            raise Rejected(
+                self._truncated, message, f"{length} bytes", self.remaining, self.position, unit=units.BYTES
+            )
         self.position += length
         return self.data[self.position - length : self.position]
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from reference import units
 from reference.requirement import Rejected, Requirement
 from reference.stt import limits
 from reference.stt.constants import COVER_SECTION_TAG, DIRECTORY_VERSION, LEGACY_DIRECTORY_VERSION, U32_MAX
@@ -36,7 +37,12 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
         raise Rejected(rules.TRUNCATED, "the directory is empty", offset=0)
     if data[0] != version:
         raise Rejected(
-            rules.CODEC_VERSION, f"the directory's codec version is {data[0]}", version, data[0], 0
+            rules.CODEC_VERSION,
+            f"the directory's codec version is {data[0]}",
+            version,
+            data[0],
+            0,
+            unit=units.VERSION,
         )
     decoder = _Decoder(data, report)
     entry_count, run_count = np.concatenate(list(decoder.varints(2))).tolist()
@@ -113,7 +119,13 @@ class _Decoder:
                     getattr(entries, name)[first:total] = column[1:][owners]
             count, previous = count - len(rows), [column[-1:] for column in blobs]
         if total != len(entries):
-            raise Rejected(rules.RUN_LENGTHS_SUM, "the run lengths do not add up", len(entries), total)
+            raise Rejected(
+                rules.RUN_LENGTHS_SUM,
+                "the run lengths do not add up",
+                len(entries),
+                total,
+                unit=units.ENTRIES,
+            )
 
     def covering(self, entries: Entries) -> None:
         if self.position == len(self.data):
@@ -221,5 +233,7 @@ def _fitted(name: str, values: NDArray[Any], tokens: Tokens, starts: Indices) ->
     if most <= U32_MAX and (beyond := values.view(np.uint64) > most).any():
         value = int(values[np.argmax(beyond)])
         message = f"an entry's {name} is {value}"
-        raise Rejected(rules.FIELD_RANGE, message, f"0 to {most}", value, tokens.place(starts, beyond))
+        raise Rejected(
+            rules.FIELD_RANGE, message, f"0 to {most}", value, tokens.place(starts, beyond), unit=units.FIELD
+        )
     return values

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from reference import units
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.stt.constants import END_OF_STREAM, HASH_BYTES, SchemaRef, Tag
@@ -132,7 +133,9 @@ def _read_exactly(
         core, props = streams.splices(layer, templates)
         tails = [_checked_tail(splice, report) for splice in (core, props) if splice]
         if tails[0].rows != tails[-1].rows:
-            raise Rejected(ROW_COUNTS, "CORE and PROPS differ in rows", tails[0].rows, tails[-1].rows)
+            raise Rejected(
+                ROW_COUNTS, "CORE and PROPS differ in rows", tails[0].rows, tails[-1].rows, unit=units.ROWS
+            )
         plain = all(tail.is_plain for tail in tails)
         hashes = tuple(name for name in (layer.core_hash, layer.props_hash) if name)
         props_template, solitary = props.template if props else None, None if plain else (tile, place)

@@ -63,7 +63,8 @@ def test_it_goes_on_past_a_bad_tile_and_places_it():
     entry, key = dataset.entries()[5], dataset.manifest.packs[0].key
     job = checked(flipped(objects, key, entry.offset + 20))
     (sample,) = job.findings.tallies["stt/4/blob-crc", Severity.ERROR].samples
-    assert sample["place"] == f"{key}, byte {entry.offset}, tile 3/{entry.x}/{entry.y}@{entry.time_start}"
+    span = f"bytes {entry.offset} to {entry.offset + entry.length - 1}"
+    assert sample["place"] == f"{key}, {span}, tile 3/{entry.x}/{entry.y}@{entry.time_start}"
     assert (sample["expected"], len(sample["picture"]["bbox"])) == (f"{entry.crc32c:#010x}", 4)
     assert job.facts["tiles_decoded"] == job.facts["tiles"] - 1
 

@@ -70,7 +70,7 @@ VARIANTS = [
         "stt-cut-object-left-out",
         rules.BUNDLE_TRUNCATED,
         "An object that is cut short is passed over.",
-        _bundle("_windows", "raise Rejected(..., end, size)", "continue\nOLD"),
+        _bundle("_windows", "raise Rejected(..., end, size, unit=units.BYTES)", "continue\nOLD"),
     ),
     Mutant(
         "stt-missing-objects-are-none",

@@ -57,6 +57,8 @@ def _why_unchecked(report: Report, requirement: Mapping[str, Any]) -> str:
         return "The job ended without checking it."
     if report["kind"] == "fuzz":
         return "No generated input was judged by it."
+    if report["kind"] == "interop":
+        return "No case is filed under it. It is judged within other cases, or by `conformance run`."
     if report["kind"] == "validate":
         left_out = ", or the check was left out" if report["partial"] or report["not_run"] else ""
         return f"It binds programs and not data, or nothing here is subject to it{left_out}."

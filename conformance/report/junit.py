@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from conformance.report import summary
+from conformance.report import grid, summary
 from conformance.report.coverage import Outcome, outcomes
 from conformance.report.document import Report
 from conformance.text import printable
@@ -37,6 +37,8 @@ def _suite(root: Element, report: Report) -> None:
         _add(job, "error", message=report["error"] or summary.standing(report).sentence)
     elif report["partial"]:
         _add(job, "skipped", message=summary.PARTIAL)
+    for cell in grid.cells(report):
+        _pair(suite, cell)
     for outcome in outcomes(report):
         _requirement(suite, report, outcome)
     for problem in summary.baseline_problems(report):
@@ -45,6 +47,16 @@ def _suite(root: Element, report: Report) -> None:
         _add(case, "failure", message=problem["message"], type=problem["kind"])
     for text in report["not_run"]:
         _add(_add(suite, "testcase", classname="not run", name=text), "skipped", message=text)
+
+
+def _pair(suite: Element, cell: grid.Cell) -> None:
+    case = _add(suite, "testcase", classname="pairs", name=cell.title)
+    if cell.state == "fail" and not cell.known:
+        _add(case, "failure", cell.details, message=cell.brief, type="error")
+    elif cell.state in ("fail", "not run"):
+        _add(case, "skipped", cell.details, message="Known failure: " * (cell.state == "fail") + cell.brief)
+    else:
+        _add(case, "system-out", [cell.brief, *cell.details])
 
 
 def _requirement(suite: Element, report: Report, outcome: Outcome) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from conformance.report import summary
+from conformance.report import grid, summary
 from conformance.report.document import Report
 from conformance.report.matrix import CLAIMS, LEGEND, matrix
 from conformance.report.shared import condensed
@@ -14,6 +14,7 @@ _MARKS = {"pass": "✅", "fail": "❌", "partial": "🟡", "incomplete": "⛔", 
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )", re.IGNORECASE)
 _FINDING_CHARS = 40_000
 _LIST_CHARS = 6_000
+_GRID_CHARS = 12_000
 
 
 def render(report: Report) -> str:
@@ -51,6 +52,7 @@ def _blocks(report: Report) -> Iterator[str]:
     yield from (f"> **{_text(text)}**" for text in summary.caveats(report))
     if facts := summary.facts(report):
         yield _text("; ".join(f"{name}: {value}" for name, value in facts))
+    yield from _grids(report)
     if profiles := summary.claimed_profiles(report):
         rows = [
             [
@@ -72,6 +74,17 @@ def _blocks(report: Report) -> Iterator[str]:
     if report["not_run"]:
         yield from ("### Not checked", _list(report["not_run"]))
     yield _provenance(report)
+
+
+def _grids(report: Report) -> Iterator[str]:
+    for each in (grids := grid.grids(report)):
+        head, *rows = ([_marked(state, _text(text)) for text, state in row] for row in grid.table(each))
+        yield _table(head, rows)
+    if grids:
+        yield _list(grid.legend(report))
+    told = [cell for cell in grid.cells(report) if cell.details]
+    blocks = [f"**{_marked(cell.state, _text(cell.title))}**\n\n{_list(cell.details)}" for cell in told]
+    yield from _within(_GRID_CHARS, blocks)
 
 
 def _findings(report: Report) -> Iterator[str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from conformance.report import summary
+from conformance.report import grid, summary
 from conformance.report.document import Report
 from conformance.text import printable
 
@@ -47,6 +47,7 @@ def _run(report: Report) -> Object:
         for each in report["findings"]
         if "known" in each
     ]
+    notices += [("note", f"{cell.title}: {cell.state}: {cell.brief}") for cell in grid.cells(report)]
     invocation = {
         "executionSuccessful": standing.state != "incomplete",
         "commandLine": printable(report["command"]),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from conformance.report import grid
 from conformance.report.document import Report
 from conformance.report.failures import failing_severities
 from conformance.report.findings import Severity
@@ -30,6 +31,8 @@ def standing(report: Report) -> Standing:
     """A baseline has no part in it."""
     if report["verdict"] == "error" or not report["complete"]:
         return Standing("incomplete", "incomplete", "The job did not finish, so there is no verdict.")
+    if report["kind"] == "interop" and (of_pairs := grid.verdict(report)):
+        return Standing(*of_pairs)
     if report["verdict"] == "fail":
         return _failure(report)
     if report["partial"]:
@@ -205,9 +208,14 @@ def provenance(report: Report) -> list[tuple[str, str]]:
     rows = [
         ("subject", title(report)),
         ("location", report["subject"]["location"]),
+        *(("target", f"{each['name']} {each['version']}") for each in report.get("targets", ())),
         ("tool", f"{tool['name']} {tool['version']}"),
         ("suite", tool["suite"]),
-        *((name, _plain(value)) for name, value in report["settings"].items() if name != "target"),
+        *(
+            (name, _plain(value))
+            for name, value in report["settings"].items()
+            if name not in ("target", "targets")
+        ),
         ("command", report["command"]),
     ]
     return [(name, text) for name, text in rows if text]

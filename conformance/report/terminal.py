@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from conformance.report import grid
 from conformance.report.document import Report
 from conformance.report.shared import condensed
 from conformance.report.summary import facts, sample_rows, sharing_sentence, source, standing, title
@@ -19,6 +21,7 @@ _STYLES = {
     "pass": "bold green",
     "note": "cyan",
     "not claimed": "dim",
+    "not run": "dim",
 }
 _WIDTH = 240
 _NAMES = 2
@@ -63,6 +66,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         if verbose or not text.startswith(("The profile ", "Part of the profile ")):
             yield _line(("not run", "dim"), f"  {_cut(text)}")
     yield from _profiles(report["profiles"])
+    yield from _grids(report)
     if report["verdict"] != "error":
         if known := facts(report):
             yield _line(("  " + ", ".join(f"{name}: {text}" for name, text in known), "dim"))
@@ -105,6 +109,27 @@ def _profiles(profiles: list[dict[str, Any]]) -> Iterator[Text]:
         yield _line((f"  to implement next: conformance explain {upcoming[0]}", "dim"))
     if unclaimed := [profile["name"] for profile in profiles if profile["verdict"] == "not claimed"]:
         yield _line((f"  not claimed: {', '.join(unclaimed)}", "dim"))
+
+
+def _grids(report: Report) -> Iterator[Text]:
+    for each in (grids := grid.grids(report)):
+        rows = [
+            [(printable(text), _STYLES.get(state, "bold")) for text, state in row] for row in grid.table(each)
+        ]
+        widths = [max(cell_len(text) for text, _ in column) + 3 for column in zip(*rows, strict=False)]
+        yield Text()
+        for row in rows:
+            padded = [
+                (text + " " * (n - cell_len(text)), style)
+                for (text, style), n in zip(row, widths, strict=False)
+            ]
+            yield _line("  ", *padded[:-1], row[-1])
+    if grids:
+        yield Text()
+        for cell in (cell for cell in grid.cells(report) if cell.details):
+            yield _line("  ", (cell.title, _STYLES[cell.state]))
+            yield from (_line(f"    {_cut(text)}") for text in cell.details)
+        yield from (_line((f"  {text}", "dim")) for text in grid.legend(report))
 
 
 def _verdict(report: Report) -> Text:

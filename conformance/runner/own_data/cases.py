@@ -1,7 +1,7 @@
 """What both formats need to turn a copy of the user's data into cases."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -16,6 +16,7 @@ from conformance.suite.engine.expectation import permitted_by
 from conformance.suite.engine.operation import Arguments, Capability, Operation
 from conformance.text import counted
 from conformance.validate.engine.plan import Job, Options
+from reference.requirement import Requirement
 from reference.storage import Store
 
 Item = TypeVar("Item")
@@ -31,6 +32,9 @@ class Question(NamedTuple):
     arguments: Arguments
     """Without the dataset."""
     needs: Sequence[Capability] = ()
+
+    def needed(self) -> frozenset[str]:
+        return frozenset(each.name for each in (*self.needs, *self.operation.needs(self.arguments)))
 
 
 @dataclass
@@ -54,24 +58,37 @@ class Derived:
         with scratch:
             with needing_room():
                 path = str(dataset.copy_into(Path(scratch.name)))
-            for operation, name, arguments, needs in questions:
-                needed = frozenset(each.name for each in (*needs, *operation.needs(arguments)))
-                if operation.name not in self.claims.entries:
-                    self.lacked[operation.name] = None
-                    continue
-                if lacking := sorted(needed - self.claims.capabilities):
-                    self.lacked |= dict.fromkeys(f"the capability {each}" for each in lacking)
-                    continue
+            for question in self.wanted(questions):
+                operation, name, arguments, _ = question
                 parameter = next(iter(operation.parameters))
                 outputs = {"output": f"{scratch.name}/output"} if "output" in operation.parameters else {}
                 requirement, expectation = operation.expect({parameter: path, **arguments, **outputs})
-                if permitted_by(expectation):
-                    case = make_case(operation, name, {parameter: dataset, **arguments}, expectation, needed)
-                    self.cases.setdefault(operation, []).append(replace(case, size=size))
-                else:
-                    self.left_out.append(
-                        f"{operation.name}, which is not defined for such data: see {requirement.id}"
-                    )
+                given = {parameter: dataset, **arguments}
+                case = make_case(operation, name, given, expectation, question.needed())
+                self.keep(question, requirement, replace(case, size=size))
+
+    def require_valid(
+        self, store: Store, validate: Callable[[Job], None], sample: int | None = None, below: str = ""
+    ) -> None:
+        require_valid(store, validate, sample, below)
+
+    def wanted(self, questions: Iterable[Question]) -> Iterator[Question]:
+        for question in questions:
+            if question.operation.name not in self.claims.entries:
+                self.lacked[question.operation.name] = None
+            elif lacking := sorted(question.needed() - self.claims.capabilities):
+                self.lacked |= dict.fromkeys(f"the capability {each}" for each in lacking)
+            else:
+                yield question
+
+    def keep(self, question: Question, requirement: Requirement, case: Case) -> None:
+        operation = question.operation
+        if permitted_by(case.expect):
+            self.cases.setdefault(operation, []).append(case)
+        else:
+            self.left_out.append(
+                f"{operation.name}, which is not defined for such data: see {requirement.id}"
+            )
 
     def groups(self) -> list[Group]:
         lacks = f"the target lacks {', '.join(self.lacked)}"

@@ -5,7 +5,7 @@ from itertools import combinations, islice
 
 from conformance.limits import DATASET_ITEMS
 from conformance.runner.own_data import hive_sample
-from conformance.runner.own_data.cases import Derived, Question, require_valid, spread
+from conformance.runner.own_data.cases import Derived, Question, spread
 from conformance.suite.engine.case import Dataset
 from conformance.suite.engine.operation import Capability
 from conformance.suite.hive import capabilities
@@ -23,7 +23,7 @@ _PAIRS = 6
 
 def from_store(found: Found, derived: Derived) -> None:
     files = hive_sample.copy_of(found.store, derived.left_out)
-    require_valid(store := MemoryStore(files), validator.validate)
+    derived.require_valid(store := MemoryStore(files), validator.validate)
     names = product_names(store)
     products = [open_product(store, name) for name in names] or [open_product(store)]
     leaves = {product.root: list(product.leaves()) for product in products}

@@ -5,7 +5,7 @@ from functools import partial
 
 from conformance.limits import DATASET_BYTES, DATASET_ITEMS
 from conformance.runner.own_data import stt_sample
-from conformance.runner.own_data.cases import Derived, Question, require_valid, spread
+from conformance.runner.own_data.cases import Derived, Question, spread
 from conformance.suite.engine.case import Dataset
 from conformance.suite.engine.operation import Arguments, Capability
 from conformance.suite.stt import capabilities
@@ -34,7 +34,7 @@ def from_bundle(found: Found, derived: Derived) -> None:
     if size <= DATASET_BYTES.value:
         data = store.read(found.entry, DATASET_BYTES)
         store = MemoryStore({found.entry: data})
-    require_valid(store, partial(validator.validate_bundle, key=found.entry), sample=1)
+    derived.require_valid(store, partial(validator.validate_bundle, key=found.entry), sample=1)
     _derive(BundleStore(store, found.entry), MANIFEST_KEY, derived)
     if size <= DATASET_BYTES.value:
         derived.ask(Dataset(f"own/{derived.name}/bundle.sttb", data), [Question(UNPACK, "whole", {})])
@@ -43,7 +43,7 @@ def from_bundle(found: Found, derived: Derived) -> None:
 
 
 def from_folder(found: Found, derived: Derived) -> None:
-    require_valid(found.store, partial(validator.validate, manifest_key=found.entry), sample=1)
+    derived.require_valid(found.store, partial(validator.validate, manifest_key=found.entry), sample=1)
     _derive(found.store, found.entry, derived)
 
 
@@ -57,7 +57,7 @@ def _derive(store: Store, manifest_key: str, derived: Derived) -> None:
     if is_small:
         files = {each.key: store.read(each.key, DATASET_BYTES) for each in objects}
         files[MANIFEST_KEY] = store.read(manifest_key, JSON_BYTES)
-        require_valid(store := MemoryStore(files), validator.validate)
+        derived.require_valid(store := MemoryStore(files), validator.validate)
         dataset = Dataset(f"own/{derived.name}/whole", files)
         derived.ask(dataset, _lookups(original, needs))
     if not (is_small and stt_sample.can_decode(entries)):
@@ -66,7 +66,7 @@ def _derive(store: Store, manifest_key: str, derived: Derived) -> None:
         dataset = Dataset(f"own/{derived.name}/sample", files)
         if not is_small:
             # The rest of a sample is ours, and it may lack the base tiles that a coarser one sums up.
-            require_valid(MemoryStore(files), validator.validate, below="packs/")
+            derived.require_valid(MemoryStore(files), validator.validate, below="packs/")
             derived.ask(dataset, _lookups(reader.Dataset(MemoryStore(files)), needs))
         if not is_small or stt_sample.can_decode(entries):
             derived.left_out.append(

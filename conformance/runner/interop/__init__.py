@@ -1,0 +1,1 @@
+"""`conformance interop`: every writer against every reader, with the oracle in between."""

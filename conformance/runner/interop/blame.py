@@ -50,10 +50,11 @@ def read_by(
     written: Written,
     excused: bool,
     refusals: Mapping[str, Requirement],
-) -> Result:
-    """`excused` says that the writer is blamed for invalid data.
+) -> Result | None:
+    """None if the reader gave an answer that nothing can be compared with.
 
-    `refusals` has the requirement, if there is one, that makes a reader refuse a capability that it lacks.
+    `excused` says that the writer is blamed for invalid data. `refusals` has the requirement, if there is
+    one, that makes a reader refuse a capability that it lacks.
     """
     group, case = asked.group, asked.case
     if why := beyond(reader.claims.limits, group.operation, case):
@@ -66,7 +67,7 @@ def read_by(
     answer, judgement = tried
     status = answer.reply.status
     if status == "ok" and (judgement is None or judgement.severity is Severity.NOTE):
-        return Result(Outcome.READ)
+        return Result(Outcome.READ) if permitted else None
     if lacked and status in ("rejected", "unsupported"):
         return Result(Outcome.UNCLAIMED, f"It does not claim {', '.join(lacked)}")
     if excused:

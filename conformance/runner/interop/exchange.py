@@ -88,7 +88,7 @@ class Exchange:
             outcome, reason, *_ = min(
                 results.values(),
                 key=lambda each: list(Outcome).index(each.outcome),
-                default=Result(Outcome.UNTRIED, "Datasets on which it could be asked nothing"),
+                default=Result(Outcome.UNTRIED, "Datasets on which none of its operations can be judged"),
             )
             pair.count(outcome, reason, writer_at_fault=faulty)
             if outcome is Outcome.UNTRIED and not faulty:
@@ -104,8 +104,9 @@ class Exchange:
         results, failed = {}, set()
         for asked in (each for each in questions if each.optional <= reader.claims.capabilities):
             for entry in reader.claims.entries.get(asked.group.operation.name, ()):
-                if entry not in failed:
-                    result = read_by(reader, entry, asked, written, excused, self.refusals)
+                if entry in failed:
+                    continue
+                if result := read_by(reader, entry, asked, written, excused, self.refusals):
                     results[entry, asked.case.name] = result
                     failed.update([entry] if result.outcome is Outcome.READER else [])
                     if result.outcome in (Outcome.READ, Outcome.READER) and not excused:

@@ -9,7 +9,7 @@ from conformance.runner.own_data import hive, stt
 from conformance.runner.own_data.cases import Derived, Question
 from conformance.suite.engine import profiles
 from conformance.suite.engine.case import Dataset
-from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.operation import Operation, Profile
 from conformance.suite.engine.registry import operations
 from conformance.suite.hive import reading
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
@@ -34,8 +34,8 @@ class Medium:
         return Found(self.kind, MemoryStore(files), self.kind.marker or BUNDLE_NAME)
 
 
-def _writing(profile: str) -> tuple[Operation, ...]:
-    ours = (each for each in operations().values() if each.profile.name == profile)
+def _writing(profile: Profile) -> tuple[Operation, ...]:
+    ours = (each for each in operations().values() if each.profile is profile)
     return tuple(each for each in ours if wire.OUTPUT in each.parameters.values())
 
 
@@ -46,13 +46,11 @@ def _unpacking(found: Found, derived: Derived) -> None:
 
 
 MEDIA = (
-    Medium(
-        DATASET, _writing(profiles.STT_WRITER.name), (OPEN, LIST, READ, QUERY, HTTP_READ), stt.from_folder
-    ),
+    Medium(DATASET, _writing(profiles.STT_WRITER), (OPEN, LIST, READ, QUERY, HTTP_READ), stt.from_folder),
     Medium(BUNDLE, (PACK,), (UNPACK,), _unpacking),
     Medium(
         STORE,
-        _writing("hive-writer"),
+        _writing(profiles.HIVE_WRITER),
         (reading.PRODUCTS, reading.LEAVES, reading.CELLS, reading.COORDINATE, reading.SHARED_CELLS),
         hive.from_store,
     ),

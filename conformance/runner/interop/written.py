@@ -15,11 +15,11 @@ from conformance.suite.stt.wire import HTTP_READ
 from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Rejected, Requirement, Unsupported
-from reference.storage import Missing, Store
+from reference.storage import Missing, Store, Unreachable
 
 _MOST = {QUERY: 3, HTTP_READ: 1}
 """Questions on one dataset. The work grows with writers times readers, and `run` tries queries in depth."""
-_UNREADABLE = (Unusable, Rejected, Missing, Unsupported, OverLimit)
+_UNREADABLE = (Unusable, Rejected, Missing, Unreachable, Unsupported, OverLimit)
 
 
 @dataclass(frozen=True)

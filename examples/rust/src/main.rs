@@ -1,6 +1,8 @@
 //! Serves stt-core over the conformance protocol: one JSON line in, one JSON line out.
 
 mod directory;
+mod http;
+mod query;
 mod reader;
 mod shapes;
 mod wire;
@@ -17,7 +19,6 @@ use wire::{argument, Failure, Outcome};
 
 type Operation = fn(&Value) -> Outcome;
 
-// stt-core has no query, so stt_query is not offered: it would test this adapter and not the library.
 const OPERATIONS: &[(&str, Operation)] = &[
     ("stt_hilbert", directory::hilbert),
     ("stt_decode_directory", directory::decode),
@@ -27,8 +28,12 @@ const OPERATIONS: &[(&str, Operation)] = &[
     ("stt_open", reader::open),
     ("stt_list", reader::list),
     ("stt_read", reader::read),
+    ("stt_query", query::query),
+    ("stt_http_read", http::read),
     ("stt_refusal_message", reader::refusal_message),
     ("stt_write", writer::write),
+    ("stt_write_summary", writer::write),
+    ("stt_write_adaptive", writer::write),
     ("stt_pack_bundle", pack_bundle),
     ("stt_unpack_bundle", unpack_bundle),
 ];
@@ -44,7 +49,8 @@ fn main() -> std::io::Result<()> {
 
 fn hello() -> Value {
     let operations: Vec<_> = OPERATIONS.iter().map(|(name, _)| name).collect();
-    let capabilities = [pack::KNOWN_CAPABILITIES, &["stt-format-2"]].concat();
+    let capabilities =
+        [pack::KNOWN_CAPABILITIES, &["stt-format-2", "stt-chooses-tier", "stt-triangulates"]].concat();
     json!({
         "protocol": 1,
         "name": "stt-core",

@@ -9,7 +9,7 @@ use arrow::compute::cast;
 use arrow::datatypes::{ArrowPrimitiveType, DataType, Field, Float64Type, Int64Type, UInt32Type, UInt64Type};
 use serde_json::{json, Value};
 use stt_core::arrow_tile::{
-    AttrQuant, DecodedLayer, QuantAffine, STT_QUANT_ATTR_META_KEY, STT_QUANT_META_KEY,
+    tessellate_polygon, AttrQuant, DecodedLayer, QuantAffine, STT_QUANT_ATTR_META_KEY, STT_QUANT_META_KEY,
 };
 use stt_core::PackedReader;
 
@@ -52,8 +52,12 @@ pub fn list(item: &Value) -> Outcome {
 pub fn read(item: &Value) -> Outcome {
     let reader = PackedReader::open(manifest_path(item)?)?;
     let tiles = reader.entries().iter().map(|entry| {
+        let mut layers = reader.read_layers(entry)?.iter().map(layer).collect::<Outcome<Vec<_>>>()?;
+        if item["triangulate"] == true {
+            layers.iter_mut().flat_map(|layer| &mut layer.features).for_each(triangulate);
+        }
         let mut tile = entry_form(entry);
-        tile["layers"] = json!(reader.read_layers(entry)?.iter().map(layer).collect::<Outcome<Vec<_>>>()?);
+        tile["layers"] = json!(layers);
         Ok(tile)
     });
     tiles.collect()
@@ -106,6 +110,22 @@ fn layer(decoded: &DecodedLayer) -> Outcome<Layer> {
         value_buckets: schema_number(batch, "stt:vertex_value_buckets").map(|count| count as u32),
         features: features.collect::<Outcome<_>>()?,
     })
+}
+
+/// The library's tessellator takes one part of a polygon at a time.
+fn triangulate(feature: &mut Feature) {
+    let Some(triangles) = feature.triangles.as_mut().filter(|triangles| triangles.is_empty()) else {
+        return;
+    };
+    let flat = |ring: &Vec<Numbers>| ring.iter().map(|at| [at[0].0, at[1].0]).collect::<Vec<_>>();
+    let rings: Vec<_> = feature.geometry.iter().map(flat).collect();
+    let mut bounds = feature.part_offsets.clone().unwrap_or(vec![0]);
+    bounds.push(rings.len() as u32);
+    let mut first_vertex = 0;
+    for part in bounds.windows(2).map(|pair| &rings[pair[0] as usize..pair[1] as usize]) {
+        triangles.extend(tessellate_polygon(part).iter().map(|index| first_vertex + index));
+        first_vertex += part.iter().map(Vec::len).sum::<usize>() as u32;
+    }
 }
 
 /// Flattens a point, a line or a polygon to a list of rings.
@@ -175,7 +195,7 @@ fn cell(field: &Field, kind: &str, value: &ArrayRef) -> Outcome<Option<Cell>> {
     Ok(Some(cell))
 }
 
-fn column<'a>(batch: &'a RecordBatch, name: &str) -> Outcome<&'a ArrayRef> {
+pub fn column<'a>(batch: &'a RecordBatch, name: &str) -> Outcome<&'a ArrayRef> {
     batch.column_by_name(name).ok_or_else(|| untranslatable(format!("a layer without {name}")))
 }
 
@@ -190,7 +210,7 @@ fn list_at<T: ArrowPrimitiveType>(
     values::<T>(&array.as_list_opt::<i32>().ok_or(untranslatable(array.data_type()))?.value(row)).map(Some)
 }
 
-fn values<T: ArrowPrimitiveType>(array: &ArrayRef) -> Outcome<Vec<T::Native>> {
+pub fn values<T: ArrowPrimitiveType>(array: &ArrayRef) -> Outcome<Vec<T::Native>> {
     Ok(cast(array, &T::DATA_TYPE).map_err(untranslatable)?.as_primitive::<T>().values().to_vec())
 }
 

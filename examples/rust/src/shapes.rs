@@ -12,6 +12,7 @@ pub struct Tile {
     pub x: u32,
     pub y: u32,
     pub time_start: Quoted<i64>,
+    pub variant_id: u32,
     pub bucket_ms: Option<Quoted<u64>>,
     pub layers: Vec<Layer>,
 }

@@ -22,6 +22,13 @@ impl From<stt_core::Error> for Failure {
     }
 }
 
+/// The adapter's own reading and writing. The library's comes as its `Error`.
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        untranslatable(error)
+    }
+}
+
 pub fn untranslatable(cause: impl Display) -> Failure {
     Failure::Untranslatable(format!("the adapter cannot translate this: {cause}"))
 }

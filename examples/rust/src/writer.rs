@@ -36,15 +36,22 @@ struct Level {
     max_zoom_level: u8,
 }
 
+/// Serves the three writing operations: the arguments that one of them lacks are null.
 pub fn write(item: &Value) -> Outcome {
     let tiles: Vec<Tile> = argument(item, "tiles")?;
     let options: Options = argument(item, "options")?;
-    let metadata =
-        metadata(&tiles, argument::<Quoted<_>>(item, "bucket_ms")?.0, argument(item, "temporal_lod")?)?;
+    let levels: Option<_> = argument(item, "temporal_lod")?;
+    let mut metadata =
+        metadata(&tiles, argument::<Quoted<_>>(item, "bucket_ms")?.0, levels.unwrap_or_default())?;
+    if let Some(tier) = argument(item, "summary_tier")? {
+        metadata = metadata.with_summary_tier(tier);
+    }
+    let boundaries: Option<Vec<Quoted<i64>>> = argument(item, "boundaries")?;
     let order = options.blob_order.as_deref().unwrap_or("auto").parse().map_err(untranslatable)?;
     let pack_bytes = options.pack_target_bytes.unwrap_or(pack::DEFAULT_PACK_TARGET_BYTES);
     let mut writer = PackWriter::create(argument::<PathBuf>(item, "output")?, order, pack_bytes)?
         .with_paging(options.page_entries)
+        .with_adaptive_boundaries(boundaries.iter().flatten().map(|time| time.0).collect())
         .with_encoder_config(EncoderConfig {
             compact_times: options.compact_times,
             quantize_coords_m: options.coordinate_metres.map(|metres| metres.0),
@@ -72,7 +79,7 @@ pub fn write(item: &Value) -> Outcome {
         }
         let start = tile.time_start.0;
         writer.add_tile_full(
-            &TileId::new(tile.zoom, tile.x, tile.y, start as u64),
+            &TileId::new(tile.zoom, tile.x, tile.y, start as u64).with_variant(tile.variant_id),
             start,
             time_end(tile),
             Some(features(tile).map(|feature| feature.start_time.0).min().unwrap_or(start)),

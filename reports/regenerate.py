@@ -8,6 +8,7 @@ from pathlib import Path
 
 TARGETS = {
     **{name: name for name in ("exact", "fast", "mortie", "moczarr")},
+    "mortie-core": "examples/mortie-core",
     "stt-core": "examples/rust",
     **{name: name for name in ("healpy", "hpgeom", "cdshealpix", "healpix-geo")},
 }

@@ -1,4 +1,4 @@
-"""mortie 1.0.0, and each 0.9 release as far as it goes. Its array class needs pandas."""
+"""mortie 1.0.0, and releases from 0.8.5 as far as they go. Without pandas, no array class."""
 
 import mortie
 

@@ -7,8 +7,9 @@ from typing import Any
 import mortie
 import numpy as np
 
-from .._entries import Function
+from .._entries import Function, given
 from .._sphere import AUTHALIC, SPHERICAL, per_setting, positions, words_of
+from ._classes import Array
 
 _CONVERTS = hasattr(mortie, "geodetic_to_authalic")
 _positions = per_setting(2, np.float64)
@@ -46,9 +47,10 @@ def cell_at__scalar(lat: float, lon: float, order: int, convention: str | None) 
     return mortie.geo2mort(lat, lon, order, **_named(convention)).item()
 
 
+@given(Array, "from_latlon")
 @_positions
 def cell_at__pandas(lat: Any, lon: Any, order: int, convention: str | None) -> Any:
-    return np.asarray(mortie.MortonIndexArray.from_latlon(lat, lon, order, **_named(convention)))
+    return np.asarray(Array.from_latlon(lat, lon, order, **_named(convention)))
 
 
 @_positions
@@ -67,9 +69,10 @@ def point_at__scalar(lat: float, lon: float, convention: str | None) -> Any:
     return mortie.geo2mort(lat, lon, **_named(convention)).item()
 
 
+@given(Array, "from_latlon")
 @_positions
 def point_at__pandas(lat: Any, lon: Any, convention: str | None) -> Any:
-    return np.asarray(mortie.MortonIndexArray.from_latlon(lat, lon, points=True, **_named(convention)))
+    return np.asarray(Array.from_latlon(lat, lon, points=True, **_named(convention)))
 
 
 @_words

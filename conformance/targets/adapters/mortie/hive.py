@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-import mortie
-
 from .._entries import given
+from ._classes import Array
 
-_Array = mortie.MortonIndexArray
 
-
-@given(_Array, "from_decimal")
+@given(Array, "from_decimal")
 def hive_leaf_path(version: int, grouping: int, shard: str, window: str | None) -> Any:
-    return _Array.from_decimal([shard]).hive_path()[0]
+    return Array.from_decimal([shard]).hive_path()[0]
 
 
-@given(_Array, "from_hive_path")
+@given(Array, "from_hive_path")
 def hive_parse_leaf_path(version: int, grouping: int, path: str) -> Any:
-    return _Array.from_hive_path(path).decimal_repr()[0], None
+    return Array.from_hive_path(path).decimal_repr()[0], None

@@ -6,18 +6,16 @@ from typing import Any
 
 import mortie
 import numpy as np
-import pandas as pd
 
 from .._entries import batched, given, paired, unsigned
 from .._sphere import per_setting
+from ._classes import Array, Word
 
-_Array = mortie.MortonIndexArray
-_Word = getattr(mortie, "MortonWord", None) or mortie.morton_index.MortonIndexScalar
 _per_order = per_setting(1, np.uint64)
 
 
 def _array(words: Any) -> Any:
-    return _Array(unsigned(words))
+    return Array(unsigned(words))
 
 
 def _words_of(array: Any) -> list[int]:
@@ -35,9 +33,10 @@ def word_from_nested__array(nested: Any, order: int) -> Any:
     return np.atleast_1d(mortie.norm2mort(ranks, base_cells, order))
 
 
+@given(Array, "from_nested")
 @_per_order
 def word_from_nested__pandas(nested: Any, order: int) -> Any:
-    return _words_of(_Array.from_nested(nested, order))
+    return _words_of(Array.from_nested(nested, order))
 
 
 def word_to_nested(word: int) -> Any:
@@ -55,6 +54,7 @@ def word_to_nested__norm(word: int) -> Any:
     return int(base_cell) * 4**order + int(rank), order
 
 
+@given(Array, "to_nested")
 @batched
 def word_to_nested__pandas(words: list[int]) -> Any:
     return paired(_array(words).to_nested())
@@ -70,24 +70,26 @@ def word_order__infer(word: int) -> Any:
     return mortie.infer_order_from_morton(np.uint64(word))
 
 
-@given(_Word, "order")
+@given(Word, "order")
 def word_order__scalar(word: int) -> Any:
-    return _Word(word).order
+    return Word(word).order
 
 
+@given(Array, "orders")
 @batched
 def word_order__pandas(words: list[int]) -> Any:
     return _array(words).orders()
 
 
+@given(Array, "base_cells")
 @batched
 def word_base_cell(words: list[int]) -> Any:
     return _array(words).base_cells()
 
 
-@given(_Word, "base_cell")
+@given(Word, "base_cell")
 def word_base_cell__scalar(word: int) -> Any:
-    return _Word(word).base_cell
+    return Word(word).base_cell
 
 
 @given(mortie, "is_point")
@@ -109,11 +111,13 @@ def word_coarsen(words: Any, order: int) -> Any:
     return mortie.clip2order(order, words)
 
 
+@given(Array, "coarsen")
 @_per_order
 def word_coarsen__pandas(words: Any, order: int) -> Any:
     return _words_of(_array(words).coarsen(order))
 
 
+@given(Array, "base_cells")
 def word_contains(outer: int, inner: int) -> Any:
     # The library finds no common ancestor across base cells, and raises.
     pair = _array([outer, inner])
@@ -136,31 +140,38 @@ def word_children__array(word: int, order: int) -> Any:
     return row
 
 
+@given(Array, "argsort")
 def word_sort(words: list[int]) -> Any:
+    import pandas as pd
+
     return _words_of(pd.Series(_array(words)).sort_values().array)
 
 
+@given(Word, "__int__")
 def word_sort__scalar(words: list[int]) -> Any:
-    return sorted(map(_Word, words))
+    return sorted(map(Word, words))
 
 
+@given(Array, "to_decimal")
 @batched
 def word_to_decimal(words: list[int]) -> Any:
     return _array(words).to_decimal()
 
 
+@given(Array, "decimal_repr")
 @batched
 def word_to_decimal__repr(words: list[int]) -> Any:
     return _array(words).decimal_repr()
 
 
-@given(_Word, "decimal")
+@given(Word, "decimal")
 def word_to_decimal__scalar(word: int) -> Any:
-    return _Word(word).decimal
+    return Word(word).decimal
 
 
+@given(Word, "__int__")
 def word_to_decimal__str(word: int) -> Any:
-    return str(_Word(word))
+    return str(Word(word))
 
 
 @given(mortie, "decimal_to_word")
@@ -174,25 +185,27 @@ def word_from_decimal__array(texts: list[str]) -> Any:
     return getattr(mortie, "decimals_to_words", mortie.decimal_to_word)(texts)
 
 
-@given(_Array, "from_decimal")
+@given(Array, "from_decimal")
 @batched
 def word_from_decimal__pandas(texts: list[str]) -> Any:
-    return _words_of(_Array.from_decimal(texts))
+    return _words_of(Array.from_decimal(texts))
 
 
 @given(mortie, "MortonWord")
 def word_from_decimal__scalar(text: str) -> Any:
-    return int(_Word(text))
+    return int(Word(text))
 
 
+@given(Array, "to_legacy_i64")
 @batched
 def word_to_legacy(words: list[int]) -> Any:
     return _array(words).to_legacy_i64()
 
 
+@given(Array, "from_legacy")
 @batched
 def word_from_legacy(legacy: list[int]) -> Any:
-    return _words_of(_Array.from_legacy(np.array(legacy, dtype=np.int64)))
+    return _words_of(Array.from_legacy(np.array(legacy, dtype=np.int64)))
 
 
 def cell_scale(order: int) -> Any:

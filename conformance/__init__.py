@@ -1,3 +1,3 @@
 """The harness: runs implementations against the suite and validates datasets."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

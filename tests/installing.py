@@ -17,6 +17,13 @@ def offline_pip():
     return os.environ | {"PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0", "PYTHONPATH": LIBRARIES}
 
 
+def head():
+    """The commit that is checked out, or what `init` writes when there is none."""
+    if not (ROOT / ".git").exists():
+        return "COMMIT"
+    return subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+
+
 def install_kit(folder, source):
     """Make an environment that has the kit as a user's has, and return its site-packages."""
     venv.create(folder)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from reference.files import read_folder
-from tests.installing import ROOT, install_kit
+from tests.installing import ROOT, head, install_kit
 
 
 def wheel(folder):
@@ -34,6 +34,7 @@ def test_it_works_outside_the_checkout(tmp_path, source):
     assert conformance("run", "--target", "exact", *only, "--report", "r.html", "--report", "r.sarif") == 0
     assert conformance("run", "--target", "fast", "--only", "word_order") == 0
     assert conformance("init") == 0
+    assert f"conformance@{head()} " in (tmp_path / "adapter/github-workflow.yml").read_text()
     assert conformance("vectors", "export", "out") == 0
     assert conformance("validate", "out/datasets/stt/atlas") == 0
     if source is wheel:

@@ -20,12 +20,14 @@ class Language(StrEnum):
     PYTHON = "python"
     JAVASCRIPT = "javascript"
     RUST = "rust"
+    GO = "go"
 
 
 _START = {
     Language.PYTHON: 'script = "adapter.py"',
     Language.JAVASCRIPT: 'command = ["node", "adapter.mjs"]',
     Language.RUST: 'command = ["cargo", "run", "--quiet"]\nstartup_timeout = 600  # it compiles first',
+    Language.GO: 'command = ["go", "run", "."]\nstartup_timeout = 600  # it compiles first',
 }
 
 
@@ -34,6 +36,7 @@ def command(
     language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.PYTHON,
 ) -> None:
     """Write an adapter skeleton, with its conformance.toml, an empty baseline and a CI workflow."""
+    from conformance.commit import source_commit
     from conformance.report.baseline_update import EMPTY_BASELINE
     from conformance.targets.target import builtin_names
 
@@ -45,9 +48,11 @@ def command(
     target = ("./" if str(folder) in builtin_names() else "") + folder.as_posix()
     baseline = (folder / _BASELINE).as_posix()
     gate = printable(shlex.join(["conformance", "run", "--target", target, "--baseline", baseline]))
+    commit = source_commit()
     values = {
         "start": _START[language],
         "version": __version__,
+        "commit": commit or "COMMIT",
         "command": gate,
         "target": json.dumps(target),
         "baseline": json.dumps(baseline),
@@ -61,4 +66,6 @@ def command(
     for key, data in sorted(files.items()):
         write_file(folder / key, data)
         print(printable(f"Wrote {folder / key}"))
+    if not commit:
+        print("This copy of the kit does not know its commit. Write it in place of COMMIT in the workflow.")
     print(f"Next, run this. It says what to implement first:\n  {gate}")

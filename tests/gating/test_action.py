@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from conformance import __version__
 from tests.adapters import INVALID_PREFIX, SOUND, VALID, write
 from tests.installing import ROOT, offline_pip
 
@@ -95,8 +94,7 @@ def test_actionlint_accepts_the_action_and_the_workflow_from_init(cli, tmp_path)
     workflows.mkdir(parents=True)
     shutil.copy(ROOT / "action.yml", tmp_path)
     text = (tmp_path / "adapter/github-workflow.yml").read_text()
-    assert f"conformance@v{__version__}\n" in text
-    (workflows / "init.yml").write_text(text.replace(f"OWNER/mortie-stt-conformance@v{__version__}", "./"))
+    (workflows / "init.yml").write_text(re.sub(r"OWNER/mortie-stt-conformance@\w+", "./", text))
     # actionlint reads only the metadata of an action, so its steps are linted as a workflow's too.
     inputs = {key: {"type": "string"} for key in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}

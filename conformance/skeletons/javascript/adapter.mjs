@@ -11,6 +11,21 @@ const version = "0.1.0";
 // Only translate: a check or a repair made here hides your library's own behaviour.
 const operations = {
   // word_order: ({ word }) => myLibrary.orderOf(word),
+
+  // A dataset comes as the path of its folder.
+  // stt_open: async ({ dataset }) => {
+  //   const { minZoom, maxZoom, start, end, bucketMs } = await myLibrary.open(dataset);
+  //   return { min_zoom: minZoom, max_zoom: maxZoom, start, end, bucket_ms: bucketMs };
+  // },
+};
+
+const declared = {
+  // An STT reader lists the manifest capabilities that it implements, and must refuse the others.
+  // With no list, it is taken to have every capability that is not optional.
+  // capabilities: ["coord-quant", "time-delta"],
+
+  // Where your library stops. Cases beyond a limit are not sent, and are reported as not run.
+  // limits: { max_order: 18, max_zoom: 22 },
 };
 
 // The errors by which your library refuses bad input. Any other counts as a failure.
@@ -50,7 +65,7 @@ for await (const line of createInterface({ input: process.stdin, crlfDelay: Infi
   const request = JSON.parse(line);
   if (request.type === "hello") {
     signatures = request.operations;
-    console.log(JSON.stringify({ protocol: 1, name, version, operations: Object.keys(operations) }));
+    console.log(JSON.stringify({ protocol: 1, name, version, operations: Object.keys(operations), ...declared }));
     continue;
   }
   const signature = signatures[request.operation.split("__")[0]];

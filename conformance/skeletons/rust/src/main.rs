@@ -12,7 +12,32 @@ type Operation = fn(&Value) -> Result<Value, String>;
 /// Only translate: a check or a repair made here hides your library's own behaviour.
 const OPERATIONS: &[(&str, Operation)] = &[
     // ("word_order", |item| Ok(json!(my_library::order_of(number::<u64>(&item["word"]))?))),
+
+    // A dataset comes as the path of its folder.
+    // ("stt_open", |item| {
+    //     let opened = my_library::open(item["dataset"].as_str().unwrap()).map_err(|error| error.to_string())?;
+    //     Ok(json!({
+    //         "min_zoom": opened.min_zoom, "max_zoom": opened.max_zoom, "start": opened.start.to_string(),
+    //         "end": opened.end.to_string(), "bucket_ms": opened.bucket_ms.to_string(),
+    //     }))
+    // }),
 ];
+
+fn hello() -> Value {
+    json!({
+        "protocol": 1,
+        "name": "my-implementation",
+        "version": env!("CARGO_PKG_VERSION"),
+        "operations": OPERATIONS.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+
+        // An STT reader lists the manifest capabilities that it implements, and must refuse the others.
+        // With no list, it is taken to have every capability that is not optional.
+        // "capabilities": ["coord-quant", "time-delta"],
+
+        // Where your library stops. Cases beyond a limit are not sent, and are reported as not run.
+        // "limits": { "max_order": 18, "max_zoom": 22 },
+    })
+}
 
 /// 64-bit integers and floats travel as strings. Send them back with `.to_string()`.
 #[allow(dead_code)]
@@ -33,9 +58,7 @@ fn answer(operation: Operation, item: &Value) -> Value {
 
 fn reply(request: &Value) -> Option<Value> {
     if request["type"] == "hello" {
-        let names: Vec<&str> = OPERATIONS.iter().map(|(name, _)| *name).collect();
-        let version = env!("CARGO_PKG_VERSION");
-        return Some(json!({ "protocol": 1, "name": "my-implementation", "version": version, "operations": names }));
+        return Some(hello());
     }
     let (_, operation) = OPERATIONS.iter().find(|(name, _)| request["operation"] == *name)?;
     let results: Vec<Value> = request["items"].as_array()?.iter().map(|item| answer(*operation, item)).collect();

@@ -10,7 +10,7 @@ Target = Annotated[
     typer.Option(
         metavar="T",
         help="A folder with a conformance.toml, an executable, a .py file of functions, or a built-in name: "
-        "exact, fast, mortie, moczarr, healpy, hpgeom, cdshealpix, healpix-geo.",
+        "exact, fast, mortie, moczarr, healpy, hpgeom, cdshealpix, healpix-geo, zagg.",
     ),
 ]
 Python = Annotated[str | None, typer.Option(metavar="EXE", help="The interpreter for a Python target.")]

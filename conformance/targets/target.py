@@ -40,7 +40,7 @@ def resolve(label: str, python: str | None = None) -> Target:
     """A built-in name wins over a file of that name, which `./name` reaches."""
     if label in builtin_names():
         advice = (
-            "Install its library (the extra `peers` has them all), or pass --python with one that has it."
+            "Install its library (the extra `peers` has all but zagg), or pass --python with one that has it."
         )
         return Target(label, _hosted(python, "--builtin", label.replace("-", "_")), advice=advice)
     path = Path(label).absolute()

@@ -1,1 +1,1 @@
-"""The profiles hive-names, coverage and hive-reader (§5 to §7)."""
+"""The profiles hive-names, coverage, hive-reader and hive-writer (§5 to §7)."""

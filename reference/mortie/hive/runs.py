@@ -58,7 +58,8 @@ def _by_leaf(
     for observation in observations:
         base, digits = split_id(observation.cell)
         for window in _windows_at(manifest, observation.time_ms // MS):
-            leaves[base + digits[: manifest.shard_order], window].append(observation)
+            place = base + digits[: manifest.shard_order], window
+            leaves[place].append(observation)
     return leaves
 
 

@@ -7,3 +7,4 @@ OUTPUT_BYTES = Limit("output-bytes", 256 * MIB, "bytes that a target wrote for o
 CHILDREN = Limit("children", 4**8, "children of a cell in one case")
 DATASET_BYTES = Limit("dataset-bytes", 64 * MIB, "bytes of a --dataset that is sent whole")
 DATASET_ITEMS = Limit("dataset-items", 50_000, "tiles or features of a --dataset in one reply")
+SEARCHED_FOLDERS = Limit("searched-folders", 20_000, "folders to search for datasets")

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
+from conformance.api.arguments import all_limits
 from conformance.catalogue import requirements
-from conformance.cli._limits import all_limits
 from tests.installing import ROOT
 
 PAGES = [

@@ -6,8 +6,11 @@ from typing import NoReturn
 
 import typer
 
+from conformance import api
+from conformance.api.known import Known
 from conformance.cli._paths import check_reports, require_writable
 from conformance.errors import CannotRun
+from conformance.progress import Progress, progress_bar
 from conformance.report import formats
 from conformance.report.document import Report, exit_status
 from conformance.report.terminal import print_summary
@@ -26,18 +29,21 @@ class Outcome:
     ) -> None:
         check_reports(reports, [baseline, *inputs])
         self.reports = reports
-        self.update_baseline = update_baseline
         self.verbose = verbose
-        self.baseline = None
-        if baseline:
-            from conformance.report.baseline import Baseline
+        if update_baseline:
+            if not baseline:
+                raise CannotRun("--update-baseline needs the file to write: add --baseline FILE.")
+            require_writable("--baseline", baseline, baseline.parent)
+        self.known = Known(baseline, update_baseline)
 
-            if update_baseline:
-                require_writable("--baseline", baseline, baseline.parent)
-            absent = update_baseline and not baseline.exists()
-            self.baseline = Baseline.parse(baseline, "") if absent else Baseline.read(baseline)
-        elif update_baseline:
-            raise CannotRun("--update-baseline needs the file to write: add --baseline FILE.")
+    def conclude(self, job: Callable[[Progress], api.Report]) -> NoReturn:
+        """Run the job under a progress bar. Ctrl-C costs neither the summary nor the reports."""
+        try:
+            with progress_bar() as progress:
+                report = job(progress)
+        except api.Interrupted as interruption:
+            report = interruption.report
+        self.finish(report.document, report.visited, report.unjudged)
 
     def finish(
         self,
@@ -47,14 +53,7 @@ class Outcome:
     ) -> NoReturn:
         """`checked` tells which places a partial run visited, and `unjudged` why some data has no verdict."""
         try:
-            if self.baseline and report["complete"] and unjudged:
-                raise CannotRun(f"A baseline cannot vouch for data that was not all judged: {unjudged[0]}")
-            if self.baseline and report["complete"]:
-                if self.update_baseline:
-                    from conformance.report.baseline_update import updated
-
-                    self.baseline = updated(self.baseline, report)
-                self.baseline.apply(report, checked)
+            self.known.apply(api.Report(report, checked, unjudged))
         finally:
             self._publish(report)
         if report["error"]:

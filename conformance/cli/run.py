@@ -45,36 +45,33 @@ def command(
     verbose: _options.Verbose = False,
 ) -> None:
     """Test an implementation against the suite."""
+    from conformance.api import run_target
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
     from conformance.cli._paths import check_output
-    from conformance.mutants.engine.causes import name_causes
-    from conformance.progress import progress_bar
-    from conformance.runner.run import Run, Settings
-    from reference.limits import overriding
 
     datasets = dataset or []
     outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors, *datasets])
     script = target if Path(target).is_file() else None
     check_output("--transcript", transcript, [baseline, vectors, script, *datasets, *(reports or ())])
     check_output("--keep", keep, [vectors, *datasets], is_folder=True)
-    folder = str(vectors) if vectors else None
-    settings = Settings(
-        target,
-        python,
-        only or [],
-        case or [],
-        seed,
-        random,
-        strict,
-        timeout,
-        folder,
-        limits or [],
-        large=large,
-        datasets=datasets,
+    outcome.conclude(
+        lambda progress: run_target(
+            target,
+            python=python,
+            only=only or (),
+            cases=case or (),
+            datasets=datasets,
+            seed=seed,
+            random=random,
+            large=large,
+            strict=strict,
+            timeout=timeout,
+            vectors=vectors,
+            transcript=transcript,
+            keep=keep,
+            save=save,
+            limits=parse_limits(limits),
+            progress=progress,
+        )
     )
-    with overriding(parse_limits(limits)), progress_bar() as progress:
-        run = Run(settings, progress, transcript=transcript, keep=keep, save=save)
-        report = run.perform()
-        name_causes(report, run)
-    outcome.finish(report, run.case_filter())

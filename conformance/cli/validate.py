@@ -1,3 +1,5 @@
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -6,15 +8,25 @@ from conformance.cli import _options
 
 
 def command(
-    location: Annotated[
-        str,
+    locations: Annotated[
+        list[str],
         typer.Argument(
-            metavar="PATH_OR_URL",
-            help="An STT dataset, manifest or bundle, or the root of a hive store: "
+            metavar="PATH_OR_URL...",
+            help="An STT dataset, manifest or bundle, the root of a hive store, or a folder of them: "
             "a path, or an https, http, s3, gs or az URL.",
         ),
     ],
     strict: _options.Strict = False,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GLOB", help="Report these requirement ids, but do not fail on them. Repeatable."
+        ),
+    ] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read [validate] ignore from here (default: ./conformance.toml)."),
+    ] = None,
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Decode only about N tiles or leaves.")
     ] = None,
@@ -54,28 +66,39 @@ def command(
     limits: _options.Limits = None,
     verbose: _options.Verbose = False,
 ) -> None:
-    """Check an STT dataset or bundle, or a hive store. It is only read."""
+    """Check STT datasets and bundles, or hive stores. They are only read."""
+    from conformance.api import validate_dataset
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
-    from conformance.errors import CannotRun
-    from conformance.progress import progress_bar
-    from conformance.validate.engine.plan import Options
-    from conformance.validate.engine.reporting import report_of
-    from conformance.validate.engine.request import Request
-    from conformance.validate.engine.supervisor import supervise
-    from reference.address import Access, is_url
 
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[location, previous])
-    if endpoint and not any(
-        is_url(each) and not each.startswith("http") for each in (location, previous or "")
-    ):
-        raise CannotRun("--endpoint goes with an s3://, gs:// or az:// URL.")
-    if is_url(location) and requests == 1 and not scheduler:
-        jobs = 1
-    access = Access(anonymous, endpoint, requests, timeout, follow_links)
-    request = Request(
-        location, Options(sample, shallow), access, previous, jobs, scheduler, parse_limits(limits)
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[*locations, previous])
+    outcome.conclude(
+        lambda progress: validate_dataset(
+            locations,
+            strict=strict,
+            ignore=ignore or (),
+            config=config or _config_here(),
+            sample=sample,
+            shallow=shallow,
+            previous=previous,
+            jobs=jobs,
+            scheduler=scheduler,
+            anonymous=anonymous,
+            endpoint=endpoint,
+            requests=requests,
+            timeout=timeout,
+            follow_links=follow_links,
+            limits=parse_limits(limits),
+            progress=progress,
+        )
     )
-    with progress_bar() as progress:
-        result = supervise(request, progress)
-    outcome.finish(report_of(request, result, strict), unjudged=result.unjudged)
+
+
+def _config_here() -> Path | None:
+    """One that only describes a target is none of this command's business, even if it is faulty."""
+    path = Path("conformance.toml")
+    with suppress(OSError):
+        # Without its zero bytes, UTF-16 gets as far as the message about it.
+        if path.is_file() and b"ignore" in path.read_bytes().replace(b"\0", b""):
+            return path
+    return None

@@ -70,7 +70,8 @@ class Baseline:
     def _changes(self, report: Report, checked: Callable[[str], bool] | None) -> Iterator[tuple[Key, Change]]:
         now = failures_in(report)
         ran = {each["id"] for each in report["requirements"] if each["checked"]}
-        for key in {**now, **self.entries}:
+        ignored = {key_of(each) for each in report["findings"] if "ignored" in each}
+        for key in (key for key in {**now, **self.entries} if key not in ignored):
             (name, severity), entry = key, self.entries.get(key, {})
             known = Failures(entry.get("cases", {}), entry.get("count", 0), entry.get("digest"))
             if name not in requirements():

@@ -29,7 +29,7 @@ def updated(baseline: Baseline, report: Report) -> Baseline:
     wanted = {
         key_of(finding): finding
         for finding in report["findings"]
-        if finding["severity"] in gating or key_of(finding) in baseline.entries
+        if (finding["severity"] in gating and "ignored" not in finding) or key_of(finding) in baseline.entries
     }
     head, blocks = _split(baseline.text)
     if len(blocks) != len(baseline.entries):

@@ -7,6 +7,7 @@ from typing import Any
 from conformance import __version__
 from conformance.catalogue import clause, requirements
 from conformance.report.findings import Findings, Severity, shown
+from conformance.report.ignoring import pattern_for
 from conformance.report.wording import headline, remedy
 from reference.requirement import Requirement
 
@@ -26,15 +27,17 @@ def build_report(
     strict: bool = False,
     partial: bool = False,
     error: str | None = None,
+    ignore: Sequence[str] = (),
 ) -> Report:
     """Assemble a report, which holds no clock time, so that equal runs give equal files.
 
     `subject` has at least `name`, `version` and `location`. `partial` says that the user asked for less than
-    everything. `error` says why the job could not be finished.
+    everything. `error` says why the job could not be finished. Findings that `ignore` matches fail nothing.
     """
     order = {name: index for index, name in enumerate(requirements())}
     keys = sorted(findings.tallies, key=lambda key: (list(Severity).index(key[1]), order[key[0]]))
-    failed = findings.broken() or (strict and findings.broken(Severity.WARNING))
+    marks = {name: {"ignored": pattern} for name, _ in keys if (pattern := pattern_for(name, ignore))}
+    failed = (findings.broken() | (findings.broken(Severity.WARNING) if strict else set())) - marks.keys()
     repeat = shlex.join(command)
     specs = {name.split("/")[0] for name in [*findings.checked, *(name for name, _ in keys)]}
     return {
@@ -49,7 +52,7 @@ def build_report(
         "settings": {**settings, "strict": strict},
         "command": repeat,
         "profiles": list(profiles),
-        "findings": [_finding(*key, findings, repeat, kind) for key in keys],
+        "findings": [_finding(*key, findings, repeat, kind) | marks.get(key[0], {}) for key in keys],
         "not_run": [
             shown(text) + (f" ({count:,})" if count > 1 else "")
             for text, count in sorted(findings.skipped.items())

@@ -20,7 +20,7 @@ def annotations(report: Report) -> Iterator[str]:
         yield _annotation("error", title, printable(problem["message"]))
     gating = failing_severities(report["settings"]["strict"])
     for finding in condensed(report):
-        if finding["severity"] != "note" and "known" not in finding:
+        if finding["severity"] != "note" and "known" not in finding and "ignored" not in finding:
             level = "error" if finding["severity"] in gating else "warning"
             yield _annotation(level, finding["requirement"], finding_text(finding))
 

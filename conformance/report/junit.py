@@ -39,6 +39,13 @@ def _suite(root: Element, report: Report) -> None:
         _add(job, "skipped", message=summary.PARTIAL)
     for cell in grid.cells(report):
         _pair(suite, cell)
+    for state, name, text in summary.dataset_rows(report):
+        case = _add(suite, "testcase", classname="dataset", name=name)
+        # A dataset's failures are counted once, under their requirements.
+        if state == "incomplete":
+            _add(case, "error", message=text)
+        else:
+            _add(case, "system-out", [state, text])
     for outcome in outcomes(report):
         _requirement(suite, report, outcome)
     for problem in summary.baseline_problems(report):

@@ -64,6 +64,10 @@ def _blocks(report: Report) -> Iterator[str]:
             for each in profiles
         ]
         yield _table(["Profile", "Verdict", "Cases", "Covers"], rows)
+    if datasets := summary.dataset_rows(report):
+        worst_first = sorted(datasets, key=lambda row: row[0] == "pass")
+        lines = [f"- {_marked(state)}, {_text(name)}: {_text(text)}" for state, name, text in worst_first]
+        yield "\n".join(_within(2 * _LIST_CHARS, lines))
     if unclaimed := summary.unclaimed_names(report):
         yield f"Not claimed: {_text(', '.join(unclaimed))}."
     if sentence := summary.baseline_sentence(report):
@@ -89,7 +93,10 @@ def _grids(report: Report) -> Iterator[str]:
 
 def _findings(report: Report) -> Iterator[str]:
     # What turned the job red comes before what a baseline knows, lest it be cut off.
-    weighty = sorted((e for e in condensed(report) if e["severity"] != "note"), key=lambda e: "known" in e)
+    weighty = sorted(
+        (e for e in condensed(report) if e["severity"] != "note"),
+        key=lambda e: "known" in e or "ignored" in e,
+    )
     if weighty:
         yield "### Findings"
         yield from _within(_FINDING_CHARS, [_finding(each) for each in weighty])
@@ -106,7 +113,7 @@ def _finding(finding: summary.Finding) -> str:
     ]
     if "findings" in finding:
         parts.append(_text(summary.sharing_sentence(finding)))
-    for label, key in (("Known", "known"), ("Likely cause", "likely_cause")):
+    for label, key in (("Known", "known"), ("Ignored by", "ignored"), ("Likely cause", "likely_cause")):
         if key in finding:
             parts.append(f"**{label}:** {_text(finding[key])}")
     return "\n\n".join([*parts, *(_code(summary.sample_lines(each)) for each in finding["samples"][:1])])

@@ -53,5 +53,6 @@ def _require_consistent(report: Report) -> None:
     """Keep an edited or damaged file from being published as a pass."""
     if report["verdict"] != "error" and (report["error"] or not report["complete"]):
         raise ValueError(f"its verdict is {report['verdict']}, but the job was not finished")
-    if report["verdict"] == "pass" and any(each["severity"] == "error" for each in report["findings"]):
+    heeded = (each for each in report["findings"] if "ignored" not in each)
+    if report["verdict"] == "pass" and any(each["severity"] == "error" for each in heeded):
         raise ValueError("its verdict is pass, but it lists errors")

@@ -35,7 +35,7 @@ def render(reports: Sequence[Report]) -> str:
 
 def _run(report: Report) -> Object:
     # Code scanning ignores `suppressions`, and would open an alert for each known failure.
-    unknown = [each for each in report["findings"] if "known" not in each]
+    unknown = [each for each in report["findings"] if "known" not in each and "ignored" not in each]
     results = [*_job_results(report), *(_finding_result(report, each) for each in unknown)]
     rules = {name: _job_rule(name, *texts) for name, texts in _JOB_RULES.items()}
     rules |= {printable(each["requirement"]): _rule(each) for each in report["findings"]}
@@ -48,6 +48,11 @@ def _run(report: Report) -> Object:
         if "known" in each
     ]
     notices += [("note", f"{cell.title}: {cell.state}: {cell.brief}") for cell in grid.cells(report)]
+    notices += [
+        ("note", f"{each['requirement']}, {summary.heading(each)}")
+        for each in report["findings"]
+        if "ignored" in each
+    ]
     invocation = {
         "executionSuccessful": standing.state != "incomplete",
         "commandLine": printable(report["command"]),

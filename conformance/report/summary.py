@@ -35,6 +35,8 @@ def standing(report: Report) -> Standing:
         return Standing(*of_pairs)
     if report["verdict"] == "fail":
         return _failure(report)
+    if any(each["severity"] == "error" and "ignored" in each for each in report["findings"]):
+        return Standing("partial", "errors ignored", "No errors but those that --ignore names.")
     if report["partial"]:
         return Standing("partial", "partial run, no errors", "No errors in the part that was checked.")
     if report["kind"] == "fuzz":
@@ -69,7 +71,8 @@ def caveats(report: Report) -> list[str]:
 
 def fails(report: Report, finding: Finding) -> bool:
     """Whether the finding counts against the verdict."""
-    return finding["severity"] in failing_severities(bool(report["settings"].get("strict")))
+    strict = bool(report["settings"].get("strict"))
+    return "ignored" not in finding and finding["severity"] in failing_severities(strict)
 
 
 def profile_state(report: Report, profile: Mapping[str, Any]) -> str:
@@ -127,7 +130,27 @@ def totals(report: Report) -> str:
     return ", ".join(
         counted(sum(each["count"] for each in report["findings"] if each["severity"] == severity), severity)
         for severity in Severity
+    ) + ignored_share(report)
+
+
+def ignored_share(report: Report) -> str:
+    """To follow the totals, which include them."""
+    count = sum(
+        each["count"] for each in report["findings"] if "ignored" in each and each["severity"] != "note"
     )
+    return f" ({count:,} ignored)" if count else ""
+
+
+def dataset_rows(report: Report) -> list[tuple[str, str, str]]:
+    """The state, name and outcome of each dataset, if there are several."""
+    return [
+        (
+            "incomplete" if each["verdict"] == "error" else each["verdict"],
+            each["name"],
+            each["error"] or each["summary"],
+        )
+        for each in report.get("datasets", ())
+    ]
 
 
 def source(finding: Finding) -> str:
@@ -176,7 +199,8 @@ def finding_lines(report: Report, finding: Finding, samples: int) -> list[str]:
 
 
 def heading(finding: Finding) -> str:
-    return f"{headline(finding)} ({extent(finding)})"
+    mark = ", ignored" if "ignored" in finding else ""
+    return f"{headline(finding)} ({extent(finding)}{mark})"
 
 
 def baseline_problems(report: Report) -> list[dict[str, str]]:

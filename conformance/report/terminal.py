@@ -10,7 +10,16 @@ from rich.text import Text
 from conformance.report import grid
 from conformance.report.document import Report
 from conformance.report.shared import condensed
-from conformance.report.summary import facts, sample_rows, sharing_sentence, source, standing, title
+from conformance.report.summary import (
+    dataset_rows,
+    facts,
+    ignored_share,
+    sample_rows,
+    sharing_sentence,
+    source,
+    standing,
+    title,
+)
 from conformance.text import counted, printable
 
 _STYLES = {
@@ -51,6 +60,9 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         if "known" in finding and not verbose:
             head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
             yield _line(("known", _STYLES["partial"]), _cut(head))
+        elif "ignored" in finding and not verbose and finding not in brief:
+            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['message']}"
+            yield _line(("ignored", "dim"), _cut(head))
         elif finding not in brief:
             samples = len(finding["samples"]) if verbose else 1
             yield from _finding(finding, samples, says_why=report["kind"] == "validate")
@@ -67,6 +79,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
             yield _line(("not run", "dim"), f"  {_cut(text)}")
     yield from _profiles(report["profiles"])
     yield from _grids(report)
+    yield from _datasets(report)
     if report["verdict"] != "error":
         if known := facts(report):
             yield _line(("  " + ", ".join(f"{name}: {text}" for name, text in known), "dim"))
@@ -132,6 +145,14 @@ def _grids(report: Report) -> Iterator[Text]:
         yield from (_line((f"  {text}", "dim")) for text in grid.legend(report))
 
 
+def _datasets(report: Report) -> Iterator[Text]:
+    rows = dataset_rows(report)
+    width = min(max((len(name) for _, name, _ in rows), default=0), 60)
+    for state, name, outcome in rows:
+        verdict = (f"{state:<12}", _STYLES.get(state, _STYLES["error"]))
+        yield _line("  ", verdict, f"{name:<{width}}  {_cut(outcome)}")
+
+
 def _verdict(report: Report) -> Text:
     verdict = report["verdict"]
     totals = [
@@ -139,7 +160,10 @@ def _verdict(report: Report) -> Text:
         for severity in ("error", "warning")
     ]
     caveat = f". {standing(report).sentence}" if standing(report).state == "partial" else ""
-    return _line((verdict.upper(), _STYLES[verdict]), f"  {title(report)}: {', '.join(totals)}{caveat}")
+    return _line(
+        (verdict.upper(), _STYLES[verdict]),
+        f"  {title(report)}: {', '.join(totals)}{ignored_share(report)}{caveat}",
+    )
 
 
 def _baseline(baseline: Mapping[str, Any]) -> Iterator[Text]:

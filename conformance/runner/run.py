@@ -97,6 +97,7 @@ class Run:
         self.chosen: list[Group] = []
         self.examination: Examination | None = None
         self.finished: set[str] = set()
+        self.interrupted = False
         self._unused: list[str] = []
         """Why, for each `--dataset` on which no case ran."""
 
@@ -107,6 +108,7 @@ class Run:
         except CannotRun as error:
             return self.report(str(error))
         except KeyboardInterrupt:
+            self.interrupted = True
             return self.report("The run was interrupted, so this result is incomplete.")
         return self.report()
 

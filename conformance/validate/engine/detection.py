@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from conformance.errors import CannotRun
+from conformance.validate.engine.accidents import ARCHIVE_SUFFIXES, accident_of
 from conformance.validate.engine.kind import Dataset, Kind, kinds
 from conformance.validate.engine.place import Place, has
 from reference.address import Access, public
@@ -12,8 +13,16 @@ from reference.storage import Missing, Refused, Store, Unreachable
 _FOLDERS_TRIED = 200
 
 
+class NoDataset(CannotRun):
+    """The folder is no dataset, though it may hold some."""
+
+
+def place_of(location: str, access: Access) -> Place:
+    return Place.of(location, access, _markers())
+
+
 def detect(location: str, access: Access) -> Dataset:
-    place, shown = Place.of(location, access, _markers()), public(location)
+    place, shown = place_of(location, access), public(location)
     is_file = _is_file(place)
     if dataset := _file(place) if is_file else _marked(place.store):
         return dataset if is_file else _products_beside(dataset) or dataset
@@ -24,6 +33,8 @@ def detect(location: str, access: Access) -> Dataset:
                     f"{shown} is inside the {root.kind.name} at {root.store.location}. Validate that instead."
                 )
     if is_file:
+        if accident := accident_of(place.parent.store, place.name):
+            raise CannotRun(f"{shown} is {accident}.")
         raise CannotRun(f"{shown} is not a manifest or a bundle. Name one, or the folder of a dataset.")
     return _unmarked(place, shown)
 
@@ -36,7 +47,7 @@ def _is_file(place: Place) -> bool:
     if isinstance(place.at, Path):
         return not place.at.is_dir()
     # A web server may answer for a folder too, so only a file's usual names are tried.
-    if not any(place.name.lower().endswith(kind.suffixes) for kind in kinds()):
+    if not any(place.name.lower().endswith(kind.suffixes + ARCHIVE_SUFFIXES) for kind in kinds()):
         return False
     if not has(place.parent.store, place.name):
         raise CannotRun(f"{place.at} does not exist. Check the URL.")
@@ -101,5 +112,7 @@ def _unmarked(place: Place, shown: str) -> Dataset:
     for kind in (kind for kind in markers.values() if not kind.has_products):
         inner += [name for name in folders if has(store, f"{name}/{kind.marker}")]
     hint = f"Did you mean {shown.rstrip('/')}/{inner[0]}?" if inner else "Check the location."
+    if not inner and (packed := [name for name, _ in children if name.lower().endswith(ARCHIVE_SUFFIXES)]):
+        hint = f"If the data is in {packed[0]}, unpack that first."
     names = " or ".join(kind.name for kind in markers.values())
-    raise CannotRun(f"{shown} {lacks if children else 'is empty'}, so it is no {names}. {hint}")
+    raise NoDataset(f"{shown} {lacks if children else 'is empty'}, so it is no {names}. {hint}")

@@ -1,19 +1,20 @@
 """The program of the process that validates: it works out what the data is and calls its validator."""
 
-import os
 import threading
 import time
 import traceback
-from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Any
+from queue import SimpleQueue
 
 from conformance.errors import CannotRun
 from conformance.progress import Progress
+from conformance.validate.engine.accidents import name_accidents
 from conformance.validate.engine.child import Parent
-from conformance.validate.engine.detection import detect
+from conformance.validate.engine.detection import NoDataset, detect, place_of
+from conformance.validate.engine.kind import Dataset
 from conformance.validate.engine.request import INTERRUPTED, Request, Result
 from conformance.validate.engine.scheduling import ScheduledJob
+from conformance.validate.engine.search import Search
 from reference.address import is_url
 from reference.cores import usable_cores
 from reference.limits import OverLimit, overriding
@@ -25,7 +26,8 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 
 def drive(request: Request, result: Result, progress: Progress) -> None:
     """Fills `result` as it goes, so that an interruption finds it up to date."""
-    dataset = detect(request.location, request.access)
+    if not (dataset := _one_dataset(request, result, progress)):
+        return
     kind = dataset.kind
     job = ScheduledJob(
         dataset.store,
@@ -50,10 +52,37 @@ def drive(request: Request, result: Result, progress: Progress) -> None:
             request.validator(job, dataset)
         else:
             kind.validate(job, dataset.entry)
+        name_accidents(job.store, job.findings)
         if check_retention:
             check_retention(job)
         if is_url(request.location):
             kind.check_serving(job, dataset)
+
+
+def _one_dataset(request: Request, result: Result, progress: Progress) -> Dataset | None:
+    """For a folder of datasets, list them in `result` instead."""
+
+    def holds_some() -> bool:
+        place = place_of(request.location, request.access)
+        if request.searches and place.store.can_list:
+            progress.begin("Looking for datasets", None)
+            search = Search(place)
+            result.members = search.members()
+            result.findings.skipped.update(search.passed_over if result.members else ())
+        return bool(result.members)
+
+    try:
+        dataset = detect(request.location, request.access)
+    except NoDataset:
+        if holds_some():
+            return None
+        raise
+    # What looks like one may be several stores beside other data, or have a web app's manifest.json.
+    is_folder = dataset.store.location == place_of(request.location, request.access).store.location
+    with suppress(OverLimit):
+        if is_folder and holds_some():
+            return None
+    return dataset
 
 
 class _Relay:
@@ -78,9 +107,24 @@ class _Relay:
             self._sent = time.monotonic()
 
 
-def _answer_interruption(parent: Parent, messages: Iterator[Any], result: Result) -> None:
+def serve() -> None:
+    """Takes one request after another, which spares each dataset the loading of libraries."""
+    parent = Parent()
+    waiting: SimpleQueue[tuple[Request, Result]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(parent, waiting), daemon=True).start()
+    while True:
+        request, result = waiting.get()
+        _attempt(request, result, parent)
+        parent.send(result)
+
+
+def _listen(parent: Parent, waiting: SimpleQueue[tuple[Request, Result]]) -> None:
     """On its own thread, since the main one may be waiting in a library that ignores signals."""
-    for _ in messages:
+    result = Result()
+    for message in parent.messages():
+        if isinstance(message, Request):
+            waiting.put((message, result := Result()))
+            continue
         while True:
             # The findings may grow while they are being pickled.
             with suppress(RuntimeError):
@@ -88,11 +132,7 @@ def _answer_interruption(parent: Parent, messages: Iterator[Any], result: Result
                 break
 
 
-def serve() -> None:
-    parent, result = Parent(), Result()
-    messages = parent.messages()
-    request: Request = next(messages)
-    threading.Thread(target=_answer_interruption, args=(parent, messages, result), daemon=True).start()
+def _attempt(request: Request, result: Result, parent: Parent) -> None:
     try:
         with overriding(request.limits):
             drive(request, result, _Relay(parent))
@@ -107,6 +147,3 @@ def serve() -> None:
         result.error = (
             f"{type(error).__name__}: this is a fault in the tool, and no verdict. Please report it."
         )
-    parent.send(result)
-    # Threads may still be waiting for a server.
-    os._exit(0)

@@ -47,6 +47,11 @@ class Place:
             return LocalStore(self.at, self.access.follow_links)
         return store_at(self.at, self.access)
 
+    def joined(self, key: str) -> "Place":
+        if isinstance(self.at, Path):
+            return Place(self.at / os.fsdecode(key.encode(errors="surrogateescape")), self.access)
+        return Place(self.at.joined(key), self.access) if key else self
+
     def ancestors(self) -> Iterator["Place"]:
         place = self
         while place.name:

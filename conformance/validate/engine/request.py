@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from conformance.report.findings import Findings
 from conformance.validate.engine.kind import Dataset
@@ -25,6 +26,18 @@ class Request:
     """Run every unit in a worker, as an earlier attempt has died."""
     validator: Callable[[Job, Dataset], None] | None = None
     """A picklable function to call in place of the format's own."""
+    ignore: tuple[str, ...] = ()
+    cache: Path | None = None
+    searches: bool = True
+    """Whether the location may be a folder of datasets."""
+
+
+class Member(NamedTuple):
+    """A dataset in a folder of them."""
+
+    key: str
+    error: str | None = None
+    """Why this folder, which may hold some, could not be searched."""
 
 
 @dataclass
@@ -34,3 +47,5 @@ class Result:
     unjudged: list[str] = field(default_factory=list)
     error: str | None = None
     """Why the job was not finished."""
+    members: list[Member] = field(default_factory=list)
+    """If the location is a folder of datasets, none of which has been validated yet."""

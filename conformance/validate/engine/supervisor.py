@@ -16,25 +16,40 @@ from reference.limits import STALLED_SECONDS
 GRACE_SECONDS = 2
 
 
-def supervise(request: Request, progress: Progress) -> Result:
-    for attempt in (request, replace(request, isolated=True)):
-        driver = Child("conformance.validate.engine.driver")
-        try:
-            result = _follow(driver, attempt, progress)
-        except KeyboardInterrupt:
-            result = Result(error=INTERRUPTED)
-        finally:
-            _end(driver)
-        if result:
-            return result
-    status = driver.process.returncode
-    advice = "Please report it." if is_crash(status) else "It most likely ran out of memory. Give it more."
-    cause = f"The validator died twice ({cause_of(status)}) while reading the data's manifest or index."
-    return Result(error=f"{cause} {advice}")
+class Supervisor:
+    """Keeps one child for as long as all goes well."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._running: tuple[Child, SimpleQueue[Any]] | None = None
+
+    def validate(self, request: Request) -> Result:
+        for attempt in (request, replace(request, isolated=True)):
+            driver, inbox = self._running = self._running or _start()
+            try:
+                result = _follow(driver, inbox, attempt, self._progress)
+            except KeyboardInterrupt:
+                result = Result(error=INTERRUPTED)
+            # After an error its threads may still be waiting for a server.
+            if not result or result.error:
+                self.close()
+            if result:
+                return result
+        status = driver.process.returncode
+        advice = (
+            "Please report it." if is_crash(status) else "It most likely ran out of memory. Give it more."
+        )
+        cause = f"The validator died twice ({cause_of(status)}) while reading the data's manifest or index."
+        return Result(error=f"{cause} {advice}")
+
+    def close(self) -> None:
+        if self._running:
+            _end(self._running[0])
+            self._running = None
 
 
-def _follow(driver: Child, request: Request, progress: Progress) -> Result | None:
-    """Return the driver's result, or None if it died."""
+def _start() -> tuple[Child, SimpleQueue[Any]]:
+    driver = Child("conformance.validate.engine.driver")
     # Ctrl-C in the middle of reading a message would lose the rest of the stream.
     inbox: SimpleQueue[Any] = SimpleQueue()
 
@@ -46,6 +61,11 @@ def _follow(driver: Child, request: Request, progress: Progress) -> Result | Non
             inbox.put(None)
 
     threading.Thread(target=listen, daemon=True).start()
+    return driver, inbox
+
+
+def _follow(driver: Child, inbox: SimpleQueue[Any], request: Request, progress: Progress) -> Result | None:
+    """Return the driver's result, or None if it died."""
     driver.send(request)
     patience, stage = request.limits.get(STALLED_SECONDS.name, STALLED_SECONDS.default), "opening the data"
     try:
@@ -53,7 +73,7 @@ def _follow(driver: Child, request: Request, progress: Progress) -> Result | Non
             stage = message[1].lower() if message[0] == "begin" else stage
             getattr(progress, message[0])(*message[1:])
     except KeyboardInterrupt:
-        return _so_far(driver, inbox)
+        return replace(_so_far(driver, inbox), error=INTERRUPTED)
     except Empty:
         error = (
             f"Timed out: nothing finished in {patience:,} s of {stage}. If the storage or this machine is "

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
-from conformance.validate.engine.rules import PASSED, Blocked, Verdicts, rule
+from conformance.validate.engine.rules import PASSED, Blocked, Check, Verdicts, rule
 from conformance.validate.hive.codecs import Block, decode
 from conformance.validate.hive.contents import Contents
 from conformance.validate.hive.layout import Index, Layout
 from conformance.validate.hive.site import Part, Site, after_fault
 from reference.mortie.limits import CHUNK_BYTES, LEAF_OBJECTS
 from reference.mortie.requirements.leaf_data import CHUNKS
-from reference.requirement import Rejected
+from reference.requirement import Rejected, Requirement
 from reference.storage import Missing, NotAnObject, Unreachable
 
 _BLOCKED = "The values of an array"
@@ -28,6 +28,8 @@ class Values(Part):
     layout: Layout
     halted_at: Site | None = field(default=None, init=False)
     """The chunk whose values could not be taken. The rules then run at once, to say why."""
+    absent: Index | None = field(default=None, init=False)
+    """The first chunk that is not stored. That is lawful, and also what a broken copy looks like."""
 
     def start(self) -> bool:
         """Check what the metadata alone shows. Return False if the values cannot be judged."""
@@ -37,6 +39,12 @@ class Values(Part):
         """Blocks come in order of stored object, clipped to the array."""
         raise NotImplementedError
 
+    def record(self, requirement: Requirement, check: Check) -> None:
+        if check.broken and self.absent is not None:
+            hint = f"the chunk {self.layout.key_of(self.absent)} is missing, so it may never have arrived"
+            check = replace(check, message=f"{check.message}; {hint}: copy the leaf again")
+        super().record(requirement, check)
+
 
 def read_array(
     site: Site, layout: Layout, contents: Contents, checks: Sequence[Values], shallow: bool
@@ -45,15 +53,27 @@ def read_array(
         keys = _ChunkKeys(site, layout, contents)
         if not all(check.start() for check in checks) or shallow or not keys.apply(things=0):
             return
-        sound = True
+        sound, stored = True, set()
         for index in keys.indices:
             chunk = _Chunk(site.at(layout.key_of(index)), layout, index, checks if sound else ())
             sound &= chunk.apply_within_limits(_BLOCKED)
+            if chunk.is_stored:
+                stored.add(index)
+        absent = _first_absent(layout.grid, stored)
         for check in checks if sound else ():
+            check.absent = absent
             check.apply()
             if check.is_faulty and check is not checks[-1]:
                 site.findings.skip("Further checks of an array whose values are at fault")
                 return
+
+
+def _first_absent(grid: Sequence[int], stored: set[Index]) -> Index | None:
+    if len(stored) == prod(grid):
+        return None
+    # A grid may be vast, and `product` makes each range a list.
+    near = product(*(range(min(length, len(stored) + 1)) for length in grid))
+    return next(index for index in near if index not in stored)
 
 
 @dataclass
@@ -90,6 +110,7 @@ class _Chunk(Part):
     layout: Layout
     index: Index
     checks: Sequence[Values]
+    is_stored: bool = field(default=False, init=False)
 
     @rule(CHUNKS, blocks=VALUES_AFTER_FAULT)
     def decodes(self) -> Verdicts:
@@ -101,7 +122,7 @@ class _Chunk(Part):
             if self.site.store.can_list:
                 raise Unreachable(f"{self.site.folder} was listed and is gone; validate it again") from None
             return
-        halted = self._feed(data)
+        self.is_stored, halted = True, self._feed(data)
         yield PASSED
         if halted:
             halted.apply()

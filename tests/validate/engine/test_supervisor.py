@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import psutil
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from conformance.progress import Silent
 from conformance.validate.engine.reporting import report_of
 from conformance.validate.engine.request import Request
-from conformance.validate.engine.supervisor import supervise
+from conformance.validate.engine.supervisor import Supervisor
 from reference.stt.requirements.objects import CRC, ZSTD_FRAME
 from tests.remote.servers import wait_until
 from tests.validate.engine.units import Buggy, CutOff, Numbers, Validator, dying_validator, fours
@@ -23,8 +24,8 @@ from conformance.validate.engine import supervisor
 from tests.remote.servers import wait_until
 from tests.validate.engine.units import Numbers, Validator, fours
 units = [Numbers(range(1)), Numbers(range(1, 2)), *fours(4, seconds=60, diary=sys.argv.pop(1))]
-real, slow = supervisor.supervise, Validator(units, scheduling.LARGE_BYTES)
-supervisor.supervise = lambda request, progress: real(dataclasses.replace(request, validator=slow), progress)
+real, slow = supervisor.Supervisor.validate, Validator(units, scheduling.LARGE_BYTES)
+supervisor.Supervisor.validate = lambda self, asked: real(self, dataclasses.replace(asked, validator=slow))
 main()
 """
 
@@ -36,9 +37,14 @@ def folder(tmp_path):
     return str(tmp_path / "data")
 
 
+def supervised(request):
+    with closing(Supervisor(Silent())) as supervisor:
+        return supervisor.validate(request)
+
+
 def report_from(folder, validator):
     request = Request(folder, validator=validator)
-    return report_of(request, supervise(request, Silent()), strict=False)
+    return report_of(request, supervised(request), strict=False)
 
 
 def is_running(process):
@@ -77,7 +83,7 @@ def test_an_unfinished_job_is_no_verdict(folder, validator, cause):
 def test_a_unit_that_hangs_is_timed_out(folder):
     hanging = Validator([Numbers(range(1), seconds=600)])
     request = Request(folder, validator=hanging, limits={"stalled-seconds": 2})
-    report = report_of(request, supervise(request, Silent()), strict=False)
+    report = report_of(request, supervised(request), strict=False)
     assert report["verdict"] == "error" and "--limit stalled-seconds=8" in report["error"]
 
 

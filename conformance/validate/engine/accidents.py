@@ -81,3 +81,4 @@ def name_accidents(store: Store, findings: Findings) -> None:
                 sample.update(
                     message=f"{inner[0] if inner else 'the file '}is {what}", expected="", actual=""
                 )
+                sample.pop("with_units", None)

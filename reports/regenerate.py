@@ -12,6 +12,9 @@ TARGETS = {
     "stt-core": "examples/rust",
     **{name: name for name in ("healpy", "hpgeom", "cdshealpix", "healpix-geo")},
 }
+INTEROP = ("exact", "fast", "stt-core", "zagg", "moczarr")
+ZAGG_PYTHON = ".tox/zagg/bin/python"
+"""zagg needs a later Python than the kit does. `tox -e zagg --notest` makes this one."""
 
 
 def conformance(*arguments: str) -> int:
@@ -20,21 +23,29 @@ def conformance(*arguments: str) -> int:
     return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
 
 
+def job(name: str) -> list[str]:
+    if name != "interop":
+        return ["run", "--target", TARGETS[name]]
+    targets = [f"--target={TARGETS.get(each, each)}" for each in INTEROP]
+    return ["interop", *targets, f"--python=zagg={ZAGG_PYTHON}", "--timeout=60"]
+
+
 def main() -> int:
+    names = [*TARGETS, "interop"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"only these of: {', '.join(TARGETS)}")
+    parser.add_argument("names", nargs="*", help=f"only these of: {', '.join(names)}")
     parser.add_argument("--update-baseline", action="store_true", help="accept what has changed")
     given = parser.parse_args()
-    if unknown := set(given.names) - TARGETS.keys():
+    if unknown := set(given.names) - set(names):
         parser.error(f"no such target: {min(unknown)}")
     # Reports record paths as they are given.
     os.chdir(Path(__file__).resolve().parents[1])
 
     statuses = {}
-    for name in given.names or TARGETS:
-        flags = ["--target", TARGETS[name], "--baseline", f"reports/{name}/baseline.toml"]
+    for name in given.names or names:
+        flags = [*job(name), "--baseline", f"reports/{name}/baseline.toml"]
         flags += [f"--report=reports/{name}/result.{suffix}" for suffix in ("json", "md", "svg")]
-        statuses[name] = conformance("run", *flags, *["--update-baseline"] * given.update_baseline)
+        statuses[name] = conformance(*flags, *["--update-baseline"] * given.update_baseline)
     results = [f"reports/{name}/result.json" for name in TARGETS]
     statuses["matrix"] = conformance(
         "report", *results, "--report=reports/matrix.md", "--report=reports/matrix.html"

@@ -78,9 +78,7 @@ def read_by(
         assert judgement
         return _text(judgement, answer, "The text lets a reader refuse this data, and it did.")
     if not permitted:
-        return _text(
-            judgement, answer, "The text does not say how to read this data, and the reader did not."
-        )
+        return _text(judgement, answer, "The text does not say how to read this data, and it was not read.")
     if not written.is_valid:
         return _text(
             judgement, answer, "The writer may write this data, though no reader can tell it is valid."
@@ -98,7 +96,7 @@ def read_by(
 
 
 def _text(judgement: Judgement, answer: Answer, why: str) -> Result:
-    told = judgement.miss.message if judgement.severity is not Severity.NOTE else ""
+    told = judgement.miss.message if answer.reply.status in ("ok", "incident") else ""
     miss = replace(judgement.miss, message=f"{why} {told}".strip())
     warning = Judgement(Severity.WARNING, miss, judgement.how)
     return Result(Outcome.TEXT, judgement=warning, log=answer.log or "")

@@ -69,7 +69,8 @@ class Exchange:
         if judgement:
             result = Result(Outcome.WRITER, judgement=judgement, log=answer.log or "")
             faulty |= self.strict and judgement.severity is Severity.WARNING
-            self._record(result, f"The writer {writer.name}", place, repeat, [*pairs.values()] * faulty)
+            who = f"The writer {writer.name} is at fault." if faulty else f"The writer is {writer.name}."
+            self._record(result, who, place, repeat, [*pairs.values()] * faulty)
         if answer.reply.status != "ok" and not faulty:
             self.findings.skip(f"{writer.name} as a writer: cases that it may refuse, and did not write")
             return
@@ -83,7 +84,8 @@ class Exchange:
             results = self._read(reader, questions, written, excused)
             for (name, asked), result in results.items():
                 if result.judgement:
-                    who = f"The reader {reader.name}" if result.outcome is Outcome.READER else "The text"
+                    side = f"The reader {reader.name}" if result.outcome is Outcome.READER else "Neither side"
+                    who = f"{side} is at fault."
                     self._record(result, who, f"{to} via {name} {asked}", repeat, [pair])
             outcome, reason, *_ = min(
                 results.values(),
@@ -119,7 +121,7 @@ class Exchange:
         assert miss.requirement
         sample = Sample(
             place,
-            miss.message if severity is Severity.NOTE else f"{who} is at fault. {miss.message}",
+            f"{who} {miss.message}",
             expected=miss.expected,
             actual=miss.actual,
             repeat=repeat,
@@ -130,8 +132,9 @@ class Exchange:
             stderr="" if "its last output was" in miss.message else result.log,
         )
         self.findings.add(miss.requirement, sample, severity)
+        said = f" It answered {miss.actual}" if how in ("rejected", "unsupported", "error") else ""
         for pair in pairs:
-            pair.explain(result.outcome, miss.requirement.id, severity, place, miss.message)
+            pair.explain(result.outcome, miss.requirement.id, severity, place, miss.message + said)
 
     def close(self, parties: Sequence[Party]) -> None:
         """Record the faults of the conversations themselves."""

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from conformance.errors import CannotRun
 from conformance.report.document import Report
 from conformance.report.failures import Failures, changes, failing_severities, failures_in
+from conformance.report.grid import cells
 
+_OF_TARGETS = ("run", "interop")
 _LABELS = {"new": "broke", "changed": "changed", "fixed": "fixed"}
 
 
@@ -28,9 +30,9 @@ def differences(old: Report, new: Report, strict: bool) -> Iterator[Difference]:
             raise CannotRun(f"The {name} report is incomplete, so it shows no change. Run that job again.")
     before, after = failures_in(old), failures_in(new)
     # A dataset may shrink, but a target that is given fewer cases has dropped something.
-    least = {each["id"]: each["checked"] for each in old["requirements"] if old["kind"] == "run"}
+    least = {each["id"]: each["checked"] for each in old["requirements"] if old["kind"] in _OF_TARGETS}
     checked = {each["id"] for each in new["requirements"] if each["checked"] >= (least.get(each["id"]) or 1)}
-    errors = [each for key, each in after.items() if key[1] == "error" and new["kind"] == "run"]
+    errors = [each for key, each in after.items() if key[1] == "error" and new["kind"] in _OF_TARGETS]
     failing = {place for each in errors for place in each.cases}
     for key in sorted(before.keys() | after.keys()):
         name, severity = key
@@ -51,6 +53,9 @@ def differences(old: Report, new: Report, strict: bool) -> Iterator[Difference]:
                     "unknown", subject, "it failed before, and was not checked in full now", False
                 )
     yield from _claims(old, new)
+    tried = {cell.title for cell in cells(new)}
+    for cell in (cell for cell in cells(old) if cell.title not in tried and not new["partial"]):
+        yield Difference("dropped", cell.title, "this pair is no longer tried", True)
 
 
 def _claims(old: Report, new: Report) -> Iterator[Difference]:

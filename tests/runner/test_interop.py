@@ -11,6 +11,7 @@ from conformance.errors import CannotRun
 from conformance.report import formats, grid
 from conformance.report.baseline import Baseline
 from conformance.report.baseline_update import updated
+from conformance.report.difference import differences
 from conformance.report.document import exit_status
 from conformance.report.reading import read_report
 from conformance.report.terminal import print_summary
@@ -133,6 +134,12 @@ def test_a_baseline_knows_a_failure_only_for_its_own_pair(planted, tmp_path):
     assert {each["kind"] for each in report["baseline"]["problems"]} == {"new", "fixed"}
 
 
+def test_giving_up_a_pair_is_a_regression(planted):
+    old = planted[1] | {"partial": False}
+    (found,) = differences(old, old | {"pairs": old["pairs"][1:]}, strict=False)
+    assert (found.subject, found.regression) == ("STT datasets from exact to exact", True)
+
+
 def test_the_command_of_a_sample_repeats_it(planted, cli):
     samples = [sample for finding in errors(planted[1]).values() for sample in finding["samples"]]
     sample = next(each for each in samples if " via hive_leaves" in each["place"])
@@ -189,15 +196,18 @@ def test_a_crash_is_the_fault_of_who_crashed_and_generated_cases_have_their_seed
 
 def test_without_a_pair_there_is_no_verdict(tmp_path):
     reader = write(tmp_path, "def stt_list(dataset): ...")
-    both = write(tmp_path, "def hive_write(*_): ...\nhive_leaves = hive_write", "both.py")
+    source = "def hive_write(*_): ...\nhive_leaves = hive_write\n"
+    both = write(tmp_path, source, "both.py")
+    shallow = write(tmp_path, source + "LIMITS = {'max_order': 0}", "shallow.py")
     for targets, only, told in [
         ([reader], [], "two targets"),
         ([reader, reader], [], "adapter#2 reads STT datasets"),
         ([reader, both], [], "no target reads what another writes"),
+        ([shallow, shallow], [HIVE], "No pair was tried"),
         ([reader, both], ["words"], "matches no case of a writer"),
     ]:
         report = perform(*targets, only=only)
-        assert exit_status(report) == 2 and told in report["error"] and not report["pairs"]
+        assert exit_status(report) == 2 and told in report["error"]
 
 
 def test_each_target_gets_its_own_interpreter(tmp_path):

@@ -41,7 +41,7 @@ class Exchange:
     visited: set[str] = field(default_factory=set)
     """The places that were tried, without the reader's operation."""
     tried: set[str] = field(default_factory=set)
-    """The ids of the groups of which a dataset was put down to someone, read or refused."""
+    """The ids of the groups of which a dataset went from one target to another."""
 
     def try_case(self, among: Field, writer: Party, group: Group, case: Case) -> None:
         if not permitted_by(case.expect):
@@ -95,7 +95,7 @@ class Exchange:
             pair.count(outcome, reason, writer_at_fault=faulty)
             if outcome is Outcome.UNTRIED and not faulty:
                 self.findings.skip(f"{reader.name} as a reader of {writer.name}: {reason}")
-            elif faulty or outcome is not Outcome.OVER_LIMIT:
+            elif reader is not writer and outcome is not Outcome.OVER_LIMIT:
                 self.tried.add(group.id)
             self.visited.update([to] if outcome is not Outcome.UNTRIED else [])
 

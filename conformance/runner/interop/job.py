@@ -197,7 +197,7 @@ class Interop:
         if self.exchange.findings.broken():
             return
         if not tried:
-            raise CannotRun("No pair was tried: the chosen cases were all left out, or give no dataset.")
+            raise CannotRun("No pair was tried: none of the chosen cases passed from one target to another.")
         for pattern in patterns:
             if tried.isdisjoint(group.id for group in select(self.suite, [pattern])):
                 raise CannotRun(f"--only {pattern} ran nothing: no pair of targets could take its cases.")

@@ -182,6 +182,7 @@ def test_a_lawful_refusal_of_a_lawful_store_is_put_down_to_the_text(tmp_path, st
     reader = write(tmp_path, "def hive_leaves(store, product, window):\n    raise ValueError('empty')")
     report = perform("exact", reader, only=["mortie/*/places/no-observations"], strict=strict)
     assert outcomes(report)["hive store", "exact", "adapter"] == {"text"}
+    assert report["findings"][0]["remedy"].startswith("Neither program")
     assert (exit_status(report), grid.cells(report)[1].state) == (status, state)
 
 

@@ -38,6 +38,8 @@ class Exchange:
     refusals: Mapping[str, Requirement]
     findings: Findings = field(default_factory=Findings)
     pairs: defaultdict[tuple[Medium, Party, Party], Pair] = field(default_factory=lambda: defaultdict(Pair))
+    blamed: defaultdict[tuple[str, str], set[Outcome]] = field(default_factory=lambda: defaultdict(set))
+    """By requirement and severity."""
     visited: set[str] = field(default_factory=set)
     """The places that were tried, without the reader's operation."""
     tried: set[str] = field(default_factory=set)
@@ -132,6 +134,7 @@ class Exchange:
             stderr="" if "its last output was" in miss.message else result.log,
         )
         self.findings.add(miss.requirement, sample, severity)
+        self.blamed[miss.requirement.id, severity].add(result.outcome)
         said = f" It answered {miss.actual}" if how in ("rejected", "unsupported", "error") else ""
         for pair in pairs:
             pair.explain(result.outcome, miss.requirement.id, severity, place, miss.message + said)

@@ -9,6 +9,7 @@ from conformance.errors import CannotRun
 from conformance.progress import Progress, Silent
 from conformance.report.document import Report, build_report
 from conformance.report.findings import shown
+from conformance.report.grid import Outcome
 from conformance.runner.claims import Claims, misspellings
 from conformance.runner.delivery import Courier
 from conformance.runner.generated import generated
@@ -28,6 +29,7 @@ from reference.requirement import Level
 
 _READING = [operation for medium in MEDIA for operation in medium.reading]
 _WRITING = [operation for medium in MEDIA for operation in medium.writing]
+_SETTLE = "Neither program has to change. Ask the specification's authors to settle the point."
 
 
 @dataclass(frozen=True)
@@ -228,4 +230,7 @@ class Interop:
             for writer in among.writers
             for reader in among.readers
         ]
+        for finding in report["findings"]:
+            if exchange.blamed[finding["requirement"], finding["severity"]] == {Outcome.TEXT}:
+                finding["remedy"] = _SETTLE
         return report

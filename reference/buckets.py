@@ -109,16 +109,19 @@ class BucketStore:
         return sorted(child for child in chain(files, folders) if child.name)
 
     def keys(self, folder: str) -> Iterator[str]:
+        return (key for key, _ in self.sizes(folder))
+
+    def sizes(self, folder: str) -> Iterator[tuple[str, int]]:
         with self._translated(folder, listing=True):
             prefix = self._folder(folder)
             pages = obstore.list(self._client, prefix, chunk_size=1000)
-            paths = (each["path"] for page in pages for each in page)
+            paths = ((each["path"], each["size"]) for page in pages for each in page)
             if (first := next(paths, None)) is None:
                 self._require_absent(folder)
                 return
-            for path, following in pairwise(chain([first], paths, [""])):
+            for (path, size), (following, _) in pairwise(chain([first], paths, [("", 0)])):
                 if path.startswith(prefix) and not following.startswith(f"{path}/"):
-                    yield path[len(self._prefix) :]
+                    yield path[len(self._prefix) :], size
 
     @property
     def _client(self) -> "ObjectStore":

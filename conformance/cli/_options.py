@@ -45,3 +45,13 @@ Limits = Annotated[
     list[str] | None,
     typer.Option("--limit", metavar="NAME=N", help="Raise a limit on input size. Repeatable."),
 ]
+Anonymous = Annotated[bool, typer.Option("--anonymous", help="Read a public bucket without credentials.")]
+Endpoint = Annotated[
+    str | None, typer.Option(metavar="URL", help="The server of a bucket, if not its provider's.")
+]
+ServerTimeout = Annotated[
+    float, typer.Option(min=0.1, max=86400, metavar="SECONDS", help="How long a server may stay silent.")
+]
+FollowLinks = Annotated[
+    bool, typer.Option("--follow-links", help="Follow links out of the dataset, as in a download cache.")
+]

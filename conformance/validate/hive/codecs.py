@@ -5,6 +5,7 @@ zarr itself inflates without a bound, fills every unwritten chunk, and takes a m
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import prod
 from typing import Any, NamedTuple
@@ -28,6 +29,9 @@ _ABSENT = np.uint64(2**64 - 1)
 _FIXED_SIZE_CODECS = ("transpose", "bytes", *BYTE_CODECS)
 _INDEX = np.dtype("<u8")
 
+InnerChunk = tuple[list[int], int, int]
+"""Its index in the shard, its offset and its length."""
+
 
 class Block(NamedTuple):
     """Values that were stored. What no block holds is the fill value."""
@@ -38,10 +42,24 @@ class Block(NamedTuple):
 
 def decode(layout: Layout, data: bytes, origin: Index) -> Iterator[Block]:
     """Yield one block for a chunk, or one for each inner chunk that a shard holds."""
-    try:
+    with _decoding():
         yield from _Decoder(layout).blocks(
             layout.document["codecs"], data, origin, layout.chunk_shape, layout.dtype
         )
+
+
+def shard_entries(layout: Layout, data: bytes) -> Iterator[InnerChunk]:
+    """Yield nothing unless the stored bytes are a shard as they stand."""
+    (name, options), *others = map(named, layout.document["codecs"])
+    if name == "sharding_indexed" and not others:
+        with _decoding():
+            yield from _Decoder(layout).inner_chunks(options, data, layout.chunk_shape)
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
     except (OverLimit, Rejected):
         raise
     except UnknownCodecError as error:
@@ -102,6 +120,12 @@ class _Decoder:
         self, options: Document, data: bytes, origin: Index, shape: Index, dtype: np.dtype[Any]
     ) -> Iterator[Block]:
         inner = options["chunk_shape"]
+        for corner, offset, length in self.inner_chunks(options, data, shape):
+            at = tuple(start + place * step for start, place, step in zip(origin, corner, inner, strict=True))
+            yield from self.blocks(options["codecs"], data[offset : offset + length], at, tuple(inner), dtype)
+
+    def inner_chunks(self, options: Document, data: bytes, shape: Index) -> Iterator[InnerChunk]:
+        inner = options["chunk_shape"]
         if not is_shape(inner) or any(length % step for length, step in zip(shape, inner, strict=True)):
             raise Rejected(CHUNKS, "the inner chunks do not divide the shard", shape, inner, unit=units.CELLS)
         grid = tuple(length // step for length, step in zip(shape, inner, strict=True))
@@ -123,8 +147,7 @@ class _Decoder:
                     offset + length,
                     unit=units.BYTES,
                 )
-            at = tuple(start + place * step for start, place, step in zip(origin, corner, inner, strict=True))
-            yield from self.blocks(options["codecs"], data[offset : offset + length], at, tuple(inner), dtype)
+            yield corner, offset, length
 
 
 def _permuted(values: Index, order: Sequence[int]) -> Index:

@@ -63,14 +63,19 @@ class _Windows(Part):
 
     @rule(LABEL_GRAMMAR, blocks=after_fault(_BLOCKED))
     def have_labels(self) -> Verdicts:
-        manifest = self.manifest
-        self.labels: list[str | None] = list(manifest.windows) if manifest.windowed else [None]
-        if manifest.schedule in CALENDAR_SCHEDULES and self.span:
-            time, last = self.span
-            while time <= last:
-                self.labels.append(label := label_at(manifest.schedule, time))
-                time = calendar_window(manifest.schedule, label).end
+        self.labels = window_labels(self.manifest, self.span)
+        if self.manifest.schedule in CALENDAR_SCHEDULES and self.span:
             yield PASSED
+
+
+def window_labels(manifest: Manifest, span: tuple[int, int] | None) -> list[str | None]:
+    labels: list[str | None] = list(manifest.windows) if manifest.windowed else [None]
+    if manifest.schedule in CALENDAR_SCHEDULES and span:
+        time, last = span
+        while time <= last:
+            labels.append(label := label_at(manifest.schedule, time))
+            time = calendar_window(manifest.schedule, label).end
+    return labels
 
 
 def _evenly(ranges: Ranges, sample: int) -> Ranges:

@@ -102,7 +102,7 @@ class AgainstStamps(Part):
     @rule(rules.ROOT_LISTS_ALL)
     def lists_every_shard(self) -> Verdicts:
         if self.site.store.can_list:
-            omitted = _without(_runs_of(self.stamped), self.listed.ranges.runs)
+            omitted = without(_runs_of(self.stamped), self.listed.ranges.runs)
             yield from self._none(omitted, "it omits {}, where there is a stamped leaf", len(self.stamped))
 
     @rule(rules.ROOT_STALE)
@@ -110,7 +110,7 @@ class AgainstStamps(Part):
         ranges, summary = self.listed.ranges, self.site.summary
         seen = _runs_of(np.union1d(self.stamped, np.frombuffer(summary.unread, np.uint64)))
         doubtful = sorted(_span_of(node, ranges.order) for node in summary.excused)
-        missing = list(_without(ranges.runs, heapq.merge(seen, doubtful)))
+        missing = list(without(ranges.runs, heapq.merge(seen, doubtful)))
         total = sum(last - first + 1 for first, last in missing)
         text = f"{total:,} of the {ranges.count:,} listed shards {'has' if total == 1 else 'have'} "
         text += "no stamped leaf, here {}: either leaves are lost or the MOC is stale"
@@ -147,7 +147,7 @@ def _span_of(node: str, order: int) -> Run:
     return nested_of(node) << shift, (nested_of(node) + 1 << shift) - 1
 
 
-def _without(runs: Iterable[Run], holes: Iterable[Run]) -> Iterator[Run]:
+def without(runs: Iterable[Run], holes: Iterable[Run]) -> Iterator[Run]:
     """Yield what is in `runs` and not in `holes`. Both ascend by their starts, and holes may overlap."""
     remaining = iter(holes)
     hole = next(remaining, None)

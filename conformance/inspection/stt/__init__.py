@@ -1,0 +1,1 @@
+"""STT datasets and bundles."""

@@ -10,6 +10,7 @@ ONLY_REPLIES = Requirement(
     "protocol/target/only-replies",
     "A target writes exactly one line to standard output for each request, and nothing else.",
     why="Other output can be taken for an answer. Logs belong on standard error.",
+    fix_code="Send logs, and whatever the library prints, to standard error.",
     basis=Basis.CONVENTION,
 )
 ANSWERS = Requirement(
@@ -17,12 +18,16 @@ ANSWERS = Requirement(
     "A target answers every request, whatever it was asked before and however the cases are batched.",
     why="A crash or hang that no single case explains comes from state that is kept between calls, "
     "or from the adapter itself.",
+    fix_code="Run again with --transcript FILE to see the last requests, and look for state that is kept "
+    "between calls or a reply that is not flushed.",
     basis=Basis.CONVENTION,
 )
 REQUIRED_PROFILE = Requirement(
     "protocol/config/required-profile",
     "A target declares every operation and capability of each profile that its conformance.toml requires.",
     why="Otherwise dropping a failing operation would turn a gate green.",
+    fix_code="Implement and declare what the target lacks, or take the profile out of those that "
+    "conformance.toml requires.",
     basis=Basis.CONVENTION,
 )
 

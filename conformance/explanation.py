@@ -96,6 +96,9 @@ def _requirement(requirement: Requirement, asked: str) -> Iterator[str]:
     yield f"{requirement.id}  [{clause(requirement)}]"
     yield _wrapped(requirement.statement)
     yield _wrapped(f"Why: {requirement.why}")
+    for subject, fix in (("the data", requirement.fix_data), ("an implementation", requirement.fix_code)):
+        if fix:
+            yield _wrapped(f"To fix {subject}: {fix}")
     yield _wrapped(f"Level: {requirement.level}; {LEVELS[requirement.level]}.")
     yield _wrapped(f"Basis: {BASES[requirement.basis]}.")
     if requirement.unobservable:

@@ -38,7 +38,7 @@ def _checks(report: Report) -> Iterator[dict[str, Any]]:
     gating = failing_severities(report["settings"]["strict"])
     for name in dict.fromkeys(names):
         failed = [each for each in findings if each["requirement"] == name and each["severity"] in gating]
-        faults = [finding_text(each) for each in failed if "known" not in each]
+        faults = [finding_text(report, each) for each in failed if "known" not in each]
         faults += [
             printable(f"Baseline, {each['kind']}: {each['message']}")
             for each in problems

@@ -9,6 +9,7 @@ from conformance.report.failures import failing_severities
 from conformance.report.reading import read_report
 from conformance.report.shared import condensed
 from conformance.report.terminal import finding_text
+from conformance.report.wording import worst_first
 from conformance.text import printable
 
 
@@ -19,10 +20,10 @@ def annotations(report: Report) -> Iterator[str]:
         title = f"{problem['requirement']} differs from the baseline"
         yield _annotation("error", title, printable(problem["message"]))
     gating = failing_severities(report["settings"]["strict"])
-    for finding in condensed(report):
+    for finding in worst_first(condensed(report)):
         if finding["severity"] != "note" and "known" not in finding and "ignored" not in finding:
             level = "error" if finding["severity"] in gating else "warning"
-            yield _annotation(level, finding["requirement"], finding_text(finding))
+            yield _annotation(level, finding["requirement"], finding_text(report, finding))
 
 
 def _annotation(level: str, title: str, message: str) -> str:

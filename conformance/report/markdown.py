@@ -7,7 +7,8 @@ from conformance.report import grid, summary
 from conformance.report.document import Report
 from conformance.report.matrix import CLAIMS, LEGEND, matrix
 from conformance.report.shared import condensed
-from conformance.text import counted, printable
+from conformance.report.wording import extent, headline, remedy, worst_first
+from conformance.text import printable
 
 _MARKS = {"pass": "✅", "fail": "❌", "partial": "🟡", "incomplete": "⛔", "error": "❌", "warning": "⚠️"}
 # Markup, what GitHub would turn into a link, an emoji or a formula, and the start of a list.
@@ -39,7 +40,7 @@ def render_matrix(reports: Sequence[Report]) -> str:
         CLAIMS + (f" Nobody claims {_text(', '.join(table.unclaimed))}." if table.unclaimed else ""),
     ]
     for row in table.rows:
-        broken = [f"{each['requirement']} ({each['count']:,}): {each['statement']}" for each in row.failing]
+        broken = [f"{each['requirement']}: {summary.heading(each)}" for each in worst_first(row.failing)]
         details = [_list(broken)] if broken else []
         blocks += [f"### {_text(row.name)}", row.standing.sentence, *details, _provenance(row.report)]
     return "\n\n".join(blocks) + "\n"
@@ -93,29 +94,28 @@ def _grids(report: Report) -> Iterator[str]:
 
 def _findings(report: Report) -> Iterator[str]:
     # What turned the job red comes before what a baseline knows, lest it be cut off.
-    weighty = sorted(
-        (e for e in condensed(report) if e["severity"] != "note"),
-        key=lambda e: "known" in e or "ignored" in e,
-    )
+    weighty = worst_first(each for each in condensed(report) if each["severity"] != "note")
     if weighty:
         yield "### Findings"
-        yield from _within(_FINDING_CHARS, [_finding(each) for each in weighty])
+        yield from _within(_FINDING_CHARS, [_finding(report, each) for each in weighty])
     if notes := [each for each in report["findings"] if each["severity"] == "note"]:
         lines = [f"{each['requirement']} ({each['count']:,}): {each['message']}" for each in notes]
         yield _folded("Notes, which never fail a job", _list(lines))
 
 
-def _finding(finding: summary.Finding) -> str:
-    count = counted(finding["count"], finding["severity"])
+def _finding(report: Report, finding: summary.Finding) -> str:
     parts = [
-        f"#### {_MARKS[finding['severity']]} {_text(finding['requirement'])}: {count}",
-        f"{_text(finding['statement'])} ({_text(summary.source(finding))})",
+        f"#### {_MARKS[finding['severity']]} {_text(headline(finding))}",
+        f"{_text(finding['requirement'])}: {extent(finding)}",
+        f"**Rule:** {_text(finding['statement'])} ({_text(summary.source(finding))})",
     ]
     if "findings" in finding:
         parts.append(_text(summary.sharing_sentence(finding)))
     for label, key in (("Known", "known"), ("Ignored by", "ignored"), ("Likely cause", "likely_cause")):
         if key in finding:
             parts.append(f"**{label}:** {_text(finding[key])}")
+    if fix := remedy(finding, report["kind"]):
+        parts.append(f"**Fix:** {_text(fix)}")
     return "\n\n".join([*parts, *(_code(summary.sample_lines(each)) for each in finding["samples"][:1])])
 
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from conformance.report import grid, summary
 from conformance.report.document import Report
+from conformance.report.wording import remedy
 from conformance.text import printable
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -38,7 +39,7 @@ def _run(report: Report) -> Object:
     unknown = [each for each in report["findings"] if "known" not in each and "ignored" not in each]
     results = [*_job_results(report), *(_finding_result(report, each) for each in unknown)]
     rules = {name: _job_rule(name, *texts) for name, texts in _JOB_RULES.items()}
-    rules |= {printable(each["requirement"]): _rule(each) for each in report["findings"]}
+    rules |= {printable(each["requirement"]): _rule(report, each) for each in report["findings"]}
     standing = summary.standing(report)
     notices = [("error", report["error"])] if report["error"] else []
     notices += [("note", f"Not checked: {text}") for text in report["not_run"]]
@@ -85,13 +86,13 @@ def _job_rule(name: str, statement: str, advice: str) -> Object:
     }
 
 
-def _rule(finding: summary.Finding) -> Object:
+def _rule(report: Report, finding: summary.Finding) -> Object:
     name = printable(finding["requirement"])
     return {
         "id": name,
         "shortDescription": _message(finding["statement"]),
         "fullDescription": _message(f"{finding['statement']} [{summary.source(finding)}]"),
-        "help": _message(finding["why"], f"See: conformance explain {name}"),
+        "help": _message(finding["why"], remedy(finding, report["kind"]), f"See: conformance explain {name}"),
     }
 
 

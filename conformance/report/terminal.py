@@ -1,4 +1,4 @@
-"""The summary that a person reads: what failed first, then the verdicts."""
+"""The summary that a person reads: it ends with the errors, the worst last, and the verdicts."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -14,12 +14,14 @@ from conformance.report.summary import (
     dataset_rows,
     facts,
     ignored_share,
+    profile_score,
     sample_rows,
     sharing_sentence,
     source,
     standing,
     title,
 )
+from conformance.report.wording import extent, headline, is_abridged, remedy, worst_first
 from conformance.text import counted, printable
 
 _STYLES = {
@@ -42,9 +44,9 @@ def print_summary(report: Report, verbose: bool = False) -> None:
         console.print(line)
 
 
-def finding_text(finding: Mapping[str, Any]) -> str:
+def finding_text(report: Report, finding: Mapping[str, Any]) -> str:
     """A finding with its first sample, as plain lines."""
-    return "\n".join(line.plain for line in _finding(finding, 1)).rstrip()
+    return "\n".join(line.plain for line in _finding(report, finding, 1)).rstrip()
 
 
 def _line(*parts: str | tuple[str, str]) -> Text:
@@ -56,16 +58,6 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
     # A run of a few cases is someone repeating one, who wants to see its note too.
     few = 0 < sum(profile["cases"] for profile in report["profiles"]) <= 10
     brief = [each for each in report["findings"] if each["severity"] == "note" and not (verbose or few)]
-    for finding in report["findings"] if verbose else condensed(report):
-        if "known" in finding and not verbose:
-            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
-            yield _line(("known", _STYLES["partial"]), _cut(head))
-        elif "ignored" in finding and not verbose and finding not in brief:
-            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['message']}"
-            yield _line(("ignored", "dim"), _cut(head))
-        elif finding not in brief:
-            samples = len(finding["samples"]) if verbose else 1
-            yield from _finding(finding, samples, says_why=report["kind"] == "validate")
     if brief and report["kind"] == "run":
         yield _line(("note", _STYLES["note"]), f"  {counted(len(brief), 'open point')}; --verbose shows them")
     else:
@@ -77,6 +69,8 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         # The table of profiles says these more briefly.
         if verbose or not text.startswith(("The profile ", "Part of the profile ")):
             yield _line(("not run", "dim"), f"  {_cut(text)}")
+    findings = report["findings"] if verbose else condensed(report)
+    yield from _findings(report, [each for each in findings if each not in brief], verbose)
     yield from _profiles(report["profiles"])
     yield from _grids(report)
     yield from _datasets(report)
@@ -88,31 +82,50 @@ def _lines(report: Report, verbose: bool) -> Iterator[Text]:
         yield from _baseline(report["baseline"])
 
 
-def _finding(finding: Mapping[str, Any], samples: int, says_why: bool = False) -> Iterator[Text]:
+def _findings(report: Report, findings: list[Mapping[str, Any]], verbose: bool) -> Iterator[Text]:
+    """The worst comes last, where it has not scrolled away."""
+    whole = []
+    for finding in findings:
+        if "known" in finding and not verbose:
+            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['known']}"
+            yield _line(("known", _STYLES["partial"]), _cut(head))
+        elif "ignored" in finding and not verbose:
+            head = f"  {finding['requirement']} ({finding['count']:,}): {finding['message']}"
+            yield _line(("ignored", "dim"), _cut(head))
+        else:
+            whole.append(finding)
+    for finding in reversed(worst_first(whole)):
+        yield Text()
+        yield from _finding(report, finding, len(finding["samples"]) if verbose else 1)
+    if whole:
+        yield Text()
+
+
+def _finding(report: Report, finding: Mapping[str, Any], samples: int) -> Iterator[Text]:
     severity = finding["severity"]
-    yield _line(
-        (severity, _STYLES[severity]), "  ", (finding["requirement"], "bold"), f"  ({finding['count']:,})"
-    )
-    yield _line(f"  {finding['statement']} ", (f"[{source(finding)}]", "dim"))
-    for sample in finding["samples"][:samples]:
-        yield _line(f"  {sample['message']}")
+    yield _line((severity, _STYLES[severity]), f"  {finding['requirement']}  ({extent(finding)})")
+    yield _line((f"  {headline(finding)}", "bold"))
+    for index, sample in enumerate(finding["samples"][:samples]):
+        if index or is_abridged(finding):
+            yield _line(f"  {sample['message']}")
         for label, text in sample_rows(sample):
             yield _line((f"    {label:<9}", "dim"), text if label in ("repeat", "kept") else _cut(text))
     if "findings" in finding:
         yield _line(f"  {sharing_sentence(finding)} ", ("--verbose shows each.", "dim"))
-    if says_why and finding["why"]:
+    yield _line(("  Rule: ", "bold"), f"{finding['statement']} ", (f"[{source(finding)}]", "dim"))
+    if report["kind"] == "validate" and finding["why"]:
         yield _line(("  Why it matters: ", "bold"), finding["why"])
     if cause := finding.get("likely_cause"):
         yield _line(("  Likely cause: ", "bold"), cause)
-    yield Text()
+    if fix := remedy(finding, report["kind"]):
+        yield _line(("  Fix: ", "bold"), fix)
 
 
 def _profiles(profiles: list[dict[str, Any]]) -> Iterator[Text]:
     for profile in profiles:
         if profile["verdict"] == "not claimed" or not (profile["cases"] or profile["failed"]):
             continue
-        detail = counted(profile["cases"], "case")
-        detail += f", {profile['failed']:,} failed" if profile["failed"] else ""
+        detail = profile_score(profile)
         detail += f"; lacks {_few(profile['missing'])}" if profile["missing"] else ""
         verdict = profile["verdict"]
         yield _line(f"  {profile['name']:<15}", (f"{verdict:<9}", _STYLES[verdict]), _cut(detail))

@@ -1,9 +1,10 @@
 """What went wrong in a finding, how widely, and what to do. Reports of the first release lack these keys."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from conformance.catalogue import requirements
+from conformance.report.findings import Severity
 from conformance.text import counted
 
 Finding = Mapping[str, Any]
@@ -27,6 +28,11 @@ def headline(finding: Finding) -> str:
     return text if len(text) <= _HEADLINE_CHARS else text[: _HEADLINE_CHARS - 3] + "..."
 
 
+def is_abridged(finding: Finding) -> bool:
+    """Whether the worst sample's message says more than the headline."""
+    return "\n" in finding["message"] or headline(finding).endswith("...")
+
+
 def remedy(finding: Finding, kind: str) -> str:
     """What to do about a finding in a report of this `kind`. Empty if this release knows nothing of it."""
     if "remedy" in finding:
@@ -46,6 +52,18 @@ def extent(finding: Finding) -> str:
 def weight(finding: Finding) -> int:
     """Of two findings of one severity, the one with more is the worse."""
     return int(finding.get("tiles") or finding.get("cases") or finding["count"])
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    """What a baseline knows, or the user ignores, comes after all that counts."""
+    return sorted(
+        findings,
+        key=lambda each: (
+            "known" in each or "ignored" in each,
+            list(Severity).index(each["severity"]),
+            -weight(each),
+        ),
+    )
 
 
 def values(sample: Mapping[str, Any]) -> list[tuple[str, str]]:

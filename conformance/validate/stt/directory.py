@@ -241,7 +241,9 @@ class _Descriptor(Placed):
             stated, is_lower = getattr(self.page, name), "min" in name
             expected = f"at {'most' if is_lower else 'least'} {bound}"
             broken = stated > bound if is_lower else stated < bound
-            yield Check(broken, f"the descriptor's {name} leaves entries out", expected, stated, things=0)
+            unit = units.ZOOM if "zoom" in name else units.DEGREES_E7 if "e7" in name else units.TIME
+            message = f"the descriptor's {name} leaves entries out"
+            yield Check(broken, message, expected, stated, unit=unit, things=0)
         yield PASSED
 
 

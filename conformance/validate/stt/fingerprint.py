@@ -47,9 +47,9 @@ class Fingerprint(Listing):
                 "The fingerprint's longitudes: shapes that cross the antimeridian gain vertices on it."
             )
         else:
-            yield from self._compare("longitudes", lon, box[::2], tolerance)
-        yield from self._compare("latitudes", axes.get(1), box[1::2], tolerance)
-        yield from self._compare("altitudes", axes.get(2), fingerprint.get("z_range"), 0)
+            yield from self._compare("longitudes", lon, box[::2], tolerance, units.DEGREES)
+        yield from self._compare("latitudes", axes.get(1), box[1::2], tolerance, units.DEGREES)
+        yield from self._compare("altitudes", axes.get(2), fingerprint.get("z_range"), 0, units.METRES)
 
     @rule(FINGERPRINT)
     def properties(self) -> Verdicts:
@@ -98,10 +98,17 @@ class Fingerprint(Listing):
             yield Skip(f"The number of distinct ids: to count it, pass --limit {limit}={stated}.")
 
     def _compare(
-        self, what: str, found: Extent | None, stated: list[float] | None, tolerance: float
+        self,
+        what: str,
+        found: Extent | None,
+        stated: list[float] | None,
+        tolerance: float,
+        unit: units.Unit | None = None,
     ) -> Verdicts:
         if found and stated:
             slack = tolerance + found.slack + _RELATIVE_ROUNDING * max(map(abs, stated))
             excess = stated[0] - found.least, found.most - stated[1]
             broken = max(excess) > slack or (self.complete and min(excess) < -slack)
-            yield Check(broken, f"the decoded {what} are not those of the fingerprint", stated, found[:2])
+            yield Check(
+                broken, f"the decoded {what} are not those of the fingerprint", stated, found[:2], unit=unit
+            )

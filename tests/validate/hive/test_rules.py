@@ -16,6 +16,7 @@ from reference.storage import LocalStore
 from tests.validate.guard import never_fired
 from tests.validate.hive.faults import CLEAN, FAULTS, KEY, ROUNDED, box_only, explicit, v1, yearly
 from tests.validate.hive.specimen import Unlisted, found, validated
+from tests.validate.samples import bare_numbers
 
 VALIDATOR = "conformance.validate.hive"
 CASES = [(f"mortie/{rule}", name) for rule, stores in FAULTS.items() for name in stores]
@@ -67,6 +68,7 @@ def test_a_clean_store_has_no_finding_and_skips_only_what_it_cannot_show(name):
 def test_one_fault_gives_one_finding(rule, name):
     job = validated(damaged(rule, name))
     assert (set(found(job)), job.unjudged) == ({rule}, [])
+    assert bare_numbers(job.findings) == []
 
 
 @pytest.mark.parametrize("rule", FAULTS)

@@ -7,10 +7,12 @@ import pytest
 from conformance.forge.edits import DROP, changing, each_file, overwriting
 from conformance.forge.stt.sealing import Contents, Edits, seal, unseal
 from conformance.report.findings import Severity
+from conformance.suite.engine.shipped import SHIPPED
 from conformance.validate.engine.plan import Job, Options
 from conformance.validate.stt import validate
 from reference.files import read_folder
 from reference.storage import MemoryStore
+from reference.stt.reader import Dataset
 from tests.reference.stt.samples import DAY
 from tests.upstream.builds import DATA
 from tests.validate.stt.judging import checked
@@ -82,3 +84,25 @@ def test_a_missing_template_is_found_in_every_blob(shallow):
 
 def test_an_unread_directory_is_not_said_to_be_empty():
     assert "tiles" not in checked(seal(real("points"), Edits(files=each_file(".sttd", bytes.upper)))).facts
+
+
+@pytest.mark.parametrize(
+    ("damage", "requirement"),
+    [
+        (lambda pack: pack[:-1] + bytes([pack[-1] ^ 1]), "stt/4/blob-crc"),
+        (lambda pack: pack[:-1], "stt/3/pack-length"),
+        (lambda pack: pack[:20] + b"x" + pack[20:], "stt/3/pack-length"),
+        (lambda pack: b"", "stt/3/pack-length"),
+        (lambda pack: b"x" + pack[1:], "stt/9.2/magic"),
+        (None, "stt/2/object-exists"),
+    ],
+)
+def test_every_tile_of_a_damaged_blob_or_a_lost_pack_is_counted(damage, requirement):
+    objects = read_folder(SHIPPED / "datasets/stt/shared-blobs")
+    dataset = Dataset(MemoryStore(objects))
+    key, entries = dataset.manifest.packs[0].key, [each for each in dataset.entries() if each.pack_id == 0]
+    assert len(entries) > len({each.offset for each in entries}) == 1
+    pack = objects.pop(key)
+    findings = checked(objects | ({key: damage(pack)} if damage else {})).findings
+    assert findings.tallies[requirement, Severity.ERROR].count == 1
+    assert findings.tiles[requirement, Severity.ERROR] == len(entries)

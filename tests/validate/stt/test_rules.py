@@ -9,6 +9,7 @@ from conformance.report.findings import Severity
 from conformance.validate.stt import layout
 from reference.stt.writer import write_dataset
 from tests.reference.stt.samples import ALL
+from tests.validate.samples import bare_numbers
 from tests.validate.stt import faults
 from tests.validate.stt.faults import CLEAN, FAULTS
 from tests.validate.stt.judging import checked, found, judged
@@ -34,6 +35,7 @@ def test_one_fault_gives_one_finding(fault):
     job, expected = judged(fault.dataset), {(fault.requirement, fault.severity)}
     assert expected <= found(job) <= expected | {UNFINGERPRINTED}
     assert not job.unjudged
+    assert bare_numbers(job.findings) == []
 
 
 def test_a_pack_too_large_for_a_cache_warns_unless_it_is_one_blob(monkeypatch):

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 TARGETS = {
-    **{name: name for name in ("exact", "fast", "mortie", "moczarr")},
+    **{name: name for name in ("exact", "fast", "mortie", "moczarr", "zagg")},
     "mortie-core": "examples/mortie-core",
     "stt-core": "examples/rust",
     **{name: name for name in ("healpy", "hpgeom", "cdshealpix", "healpix-geo")},
@@ -25,7 +25,7 @@ def conformance(*arguments: str) -> int:
 
 def job(name: str) -> list[str]:
     if name != "interop":
-        return ["run", "--target", TARGETS[name]]
+        return ["run", "--target", TARGETS[name], *["--python", ZAGG_PYTHON] * (name == "zagg")]
     targets = [f"--target={TARGETS.get(each, each)}" for each in INTEROP]
     return ["interop", *targets, f"--python=zagg={ZAGG_PYTHON}", "--timeout=60"]
 

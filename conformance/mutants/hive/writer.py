@@ -196,10 +196,10 @@ COVERAGE = [
         _in_zarr("bitmap.count()", "sum(draft.fields['count'].values) if draft.fields else OLD"),
     ),
     Mutant(
-        "hive-write-root-moc-of-100",
+        "hive-write-root-moc-of-32",
         coverage.ROOT_LISTS_ALL,
-        "The root MOC lists only the first 100 shards.",
-        _root_moc_of("committed[:100]"),
+        "The root MOC lists only the first 32 shards.",
+        _root_moc_of("committed[:32]"),
     ),
 ]
 

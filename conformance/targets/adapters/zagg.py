@@ -23,6 +23,8 @@ REJECTS = (ValueError,)
 _CLOCK = {"epoch": "1970-01-01T00:00:00Z", "scale": "utc", "units": "seconds"}
 _DUMMY_KEYS = {"accessKeyId": "dummy", "secretAccessKey": "dummy", "sessionToken": "dummy"}
 _POINT_ORDER = 29
+_DEEPEST_PYRAMID = 7
+"""Past this depth, zagg's default overviews do not fit coarse shards, and it asks for others or none."""
 _GRANULE = "observations.h5"
 
 # No granule is ever opened, so zagg makes no request.
@@ -42,6 +44,10 @@ def _config(layout: dict[str, Any]) -> Any:
             for each in layout["windows"]
         ]
     grid = {"type": "healpix", "parent_order": layout["shard_order"], "child_order": layout["cell_order"]}
+    # The Icechunk copy of the store needs a repository that only zagg's runner makes.
+    output = {"store_layout": "hive", "icechunk": False, "grid": grid, "windowing": windowing}
+    if layout["cell_order"] - layout["shard_order"] > _DEEPEST_PYRAMID:
+        output["pyramid"] = False
     config = configs.load_config_from_dict(
         {
             "data_source": {
@@ -57,8 +63,7 @@ def _config(layout: dict[str, Any]) -> Any:
                     "count": {"function": "len", "source": "time", "dtype": "int32", "fill_value": 0}
                 },
             },
-            # The Icechunk copy of the store needs a repository that only zagg's runner makes.
-            "output": {"store_layout": "hive", "icechunk": False, "grid": grid, "windowing": windowing},
+            "output": output,
         }
     )
     configs.validate_config(config)

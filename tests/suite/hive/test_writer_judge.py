@@ -65,7 +65,9 @@ def test_counts_are_read_however_zarr_stores_them(store, tmp_path, counts, optio
 )
 def test_a_list_of_words_only_warns_and_its_counts_go_by_word(store, tmp_path, counts, blamed):
     words = np.array([from_decimal("4143"), from_decimal("4112")], "u8")
-    assert blame(rewritten(store, tmp_path, morton={"data": words}, count={"data": np.array(counts)})) == blamed
+    assert (
+        blame(rewritten(store, tmp_path, morton={"data": words}, count={"data": np.array(counts)})) == blamed
+    )
 
 
 def test_debris_is_allowed_but_is_no_leaf(store):
@@ -90,7 +92,9 @@ def test_drawn_observations_give_back_the_model_that_they_were_drawn_from(seed):
     manifest = models.any_manifest(rng, models.Scope())
     product = draws.sources_of(models.any_product(rng, manifest, models.any_place(rng)))
     model = Request(manifest, [draws.any_observations(rng, product)]).model
-    found, drawn = ({(*each.ranks, each.shard, each.window) for each in one.leaves} for one in (model, product))
+    found, drawn = (
+        {(*each.ranks, each.shard, each.window) for each in one.leaves} for one in (model, product)
+    )
     assert found == drawn
 
 

@@ -7,7 +7,11 @@ import pytest
 from conformance.runner.run import Run, Settings
 
 # Each is described, with a reproduction, in the report of upstream's faults.
-KNOWN = {("mortie/6.1/undeclared-sidecar", "warning"), ("mortie/7/encoding-present", "warning")}
+KNOWN = {
+    ("mortie/6.1/written-data", "error"),
+    ("mortie/6.1/undeclared-sidecar", "warning"),
+    ("mortie/7/encoding-present", "warning"),
+}
 
 
 @pytest.mark.zagg

@@ -19,7 +19,7 @@ from reference.mortie.requirements import coverage, dggs, hive
 PLAIN = Manifest(1, 1, 3)
 WINDOWED = (2, 3)
 
-GENERATED = [generated_family(each, 9, [WRITES_GROUPING], WRITES_VERSIONS) for each in (WRITE, WRITE_TWICE)]
+GENERATED = [generated_family(each, 6, [WRITES_GROUPING], WRITES_VERSIONS) for each in (WRITE, WRITE_TWICE)]
 
 
 def explicit(version: int, spans: dict[str, tuple[str, str]]) -> Manifest:

@@ -12,6 +12,8 @@ from conformance.suite.hive.writer.request import Place, Request, layout_form
 from conformance.suite.validity import faults_in
 from reference.limits import OverLimit
 from reference.mortie.hive.box import canonical_box, padded
+from reference.mortie.hive.dggs import latitude_of
+from reference.mortie.hive.documents import object_at
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.reader import Leaf, Product, open_product
 from reference.mortie.hive.runs import MS
@@ -47,13 +49,7 @@ def _misses(request: Request, output: Mapping[str, bytes]) -> Iterator[Miss]:
         yield Miss(f"The output cannot be read: {refusal.message}.", requirement=refusal.requirement)
     except OverLimit as error:
         yield Miss(f"The output cannot be read: {error}.")
-    for miss in faults[Level.SHOULD]:
-        # The validator only warns of a missing marker, since the store might be an old one.
-        yield (
-            replace(miss, requirement=dggs.LATITUDE_WRITTEN)
-            if miss.requirement is dggs.LATITUDE_MARKER
-            else miss
-        )
+    yield from faults[Level.SHOULD]
 
 
 def _departures(request: Request, product: Product) -> Iterator[Miss]:
@@ -71,9 +67,14 @@ def _departures(request: Request, product: Product) -> Iterator[Miss]:
     for place, leaf in leaves.items():
         yield from _coverage_misses(product, leaf, sorted(request.counts(place)))
         yield from _time_misses(leaf, [each.time_ms for each in request.leaves.get(place, ())])
-    if (latitude := product.latitude()) not in (request.latitude, None):
-        message = "The store records another latitude convention than that of its cells."
-        yield Miss(message, requirement=dggs.LATITUDE_WRITTEN, expected=request.latitude, actual=latitude)
+        group = product.metadata(f"{product.data_path(leaf)}/{product.manifest.cell_order}")
+        if (latitude := latitude_of(object_at(group, "attributes"))) != request.latitude:
+            yield Miss(
+                f"The leaf of {_name(*place)} does not record the latitude convention of its cells.",
+                requirement=dggs.LATITUDE_WRITTEN,
+                expected=request.latitude,
+                actual=latitude or "none",
+            )
 
 
 def _layout_miss(asked: Manifest, written: Manifest) -> Miss | None:

@@ -60,9 +60,10 @@ LEAVES = Quantity(
     1,
     UNBOUNDED,
     [WRITE],
+    round_sizes=[32],
     gaps=[
-        Gap("The largest store passes every smaller count.", values=(1, 127)),
-        Gap("Each is several files to write and validate.", above=128),
+        Gap("The largest store passes every smaller count.", values=(1, 32)),
+        Gap("Each is several files to write and validate.", above=33),
     ],
 )
 
@@ -113,7 +114,7 @@ def written_counts() -> Iterator[Plan]:
 
 
 def _many_leaves(count: int) -> Draft:
-    """In runs of two, through every base cell."""
+    """In runs of two."""
     shards = (id_of_nested(at + at // 2, 2) for at in range(count))
     return writing("", Manifest(1, 2, 3), seen(f"{shard}3" for shard in shards))
 

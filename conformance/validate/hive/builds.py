@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from conformance.validate.engine.rules import Check, Verdicts, rule
 from conformance.validate.hive.site import Part
+from reference import units
 from reference.mortie.requirements import hive as rules
 
 ARRAYS, RECIPE = "arrays", "semantic_hash"
@@ -33,7 +34,9 @@ class Builds(Part):
                 usual, source = self.recipe, "the manifest"
             message = f"its {RECIPE} is not that of {source}, so the leaves are from different builds"
             here = replace(self.site, folder=place)
-            yield Check(recipe != usual, message, usual, recipe, times=count, things=count, at=here)
+            yield Check(
+                recipe != usual, message, usual, recipe, unit=units.RECIPE, times=count, things=count, at=here
+            )
 
     def _by_frequency(self, kind: str) -> list[tuple[tuple[str, ...], int, str]]:
         traits = self.site.summary.traits

@@ -143,9 +143,12 @@ class _Summary(_Stamped):
     def records_its_place(self) -> Verdicts:
         zarr, block = self.zarr, _PROVENANCE[self.role]
         provenance = object_at(object_at(zarr.metadata, "attributes"), block)
-        for key, real in (("node", zarr.shard), ("window", zarr.label)) if zarr.label else ():
+        place = ("node", zarr.shard, units.SHARD), ("window", zarr.label, units.WINDOW)
+        for key, real, unit in place if zarr.label else ():
             stated = provenance.get(key, real)
-            yield Check(stated != real, f"{block}.{key} is not that of its path", real, stated, things=0)
+            yield Check(
+                stated != real, f"{block}.{key} is not that of its path", real, stated, unit=unit, things=0
+            )
 
 
 class _Source(_Stamped):

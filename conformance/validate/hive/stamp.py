@@ -3,6 +3,7 @@
 from conformance.validate.engine.rules import Check, Skip, Verdicts, passed, rule
 from conformance.validate.hive.hierarchy import group_document, metadata_at
 from conformance.validate.hive.zarrs import REST_AFTER_FAULT, ZarrPart
+from reference import units
 from reference.mortie.hive.documents import is_integer
 from reference.mortie.hive.manifest import SPECS
 from reference.mortie.hive.stamps import METADATA_NAME, VERSION_PREFIX, stamp_of, version_of
@@ -43,7 +44,13 @@ class Stamp(ZarrPart):
         if label is None:
             yield Skip("The window and time_range of a misnamed overview or column")
         else:
-            yield Check(self.window is None, "the stamp's window is not the one in the name", label, window)
+            yield Check(
+                self.window is None,
+                "the stamp's window is not the one in the name",
+                label,
+                window,
+                unit=units.WINDOW,
+            )
 
     @rule(rules.TIME_RANGE)
     def has_times_in_its_window(self) -> Verdicts:

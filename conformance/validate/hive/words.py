@@ -91,7 +91,9 @@ class Coordinate(Values):
         count, position, word = self._misplaced.found
         if self.depth is not None:
             cells = (descendant(self.shard, position, self.depth), to_decimal(word)) if count else ()
-            yield Check(count, f"entry {position} is not the cell of that rank", *cells, times=count)
+            yield Check(
+                count, f"entry {position} is not the cell of that rank", *cells, unit=units.CELL, times=count
+            )
 
     @rule(rules.WORDS_IN_PLACE)
     def labels_each_occupied_cell(self) -> Verdicts:

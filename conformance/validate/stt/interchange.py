@@ -128,7 +128,13 @@ class StacItem(Placed):
             is_time = path[-1].endswith("_datetime")
             differs = _instant(expected) != _instant(actual) if is_time else expected != actual
             message = f"{'.'.join(path)} is not the manifest's"
-            yield Check(differs, message, expected, "nothing" if actual is ... else actual)
+            yield Check(
+                differs,
+                message,
+                expected,
+                "nothing" if actual is ... else actual,
+                unit=units.Ordinal(path[-1]),
+            )
 
 
 def _at(value: Any, *path: str) -> Any:

@@ -153,7 +153,7 @@ def _require_directory_version(document: Mapping[str, Any]) -> None:
         refusal = Unsupported if type(version) is int and version > DIRECTORY_VERSION else Rejected
         stated = _stated(document["directory"], "directoryVersion")
         message = f"directoryVersion is {stated}, not 6 (or 5 under formatVersion 2)"
-        raise refusal(rules.DIRECTORY_VERSION, message, DIRECTORY_VERSION, stated)
+        raise refusal(rules.DIRECTORY_VERSION, message, DIRECTORY_VERSION, stated, unit=units.VERSION)
 
 
 def _check_schema(document: Mapping[str, Any], report: Report) -> set[tuple[str | int, ...]]:

@@ -1,6 +1,5 @@
 """From nothing to a gate, in each language."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -10,6 +9,8 @@ import pytest
 
 from conformance import commit
 from conformance.cli import init
+from conformance.targets.client import Client
+from conformance.targets.target import resolve
 from tests.adapters import INVALID_PREFIX, PREFIX
 from tests.installing import head
 
@@ -75,7 +76,7 @@ func (opened library) Open(string) (library, error) { return opened, nil }
 }
 # An example starts at one of these names, and ends with its comment.
 EXAMPLE = re.compile(
-    r"""^\s*(#|//) (def |\(?"?)(word_order|stt_open|capabilities|limits)["(:\s].*\n(\s*\1 .*\n)*""",
+    r"""^[ \t]*(#|//) (def |\(?"?)(word_order|stt_open|capabilities|limits)["(:\s].*\n([ \t]*\1 .*\n)*""",
     re.I | re.M,
 )
 COMPILED = [pytest.param(language, marks=pytest.mark.upstream) for language in ("rust", "go")]
@@ -106,7 +107,7 @@ def test_a_gate_goes_green_and_a_bug_turns_it_red(cli, tmp_path, language):
     assert red.returncode == 1 and f"new       {PREFIX}:" in red.stdout
 
 
-def test_the_examples_in_the_comments_work(cli, tmp_path, language):
+def test_the_examples_in_the_comments_work(tmp_path, language):
     init.command(tmp_path, init.Language(language))
     name, *_, library = SKELETONS[language]
     adapter = tmp_path / name
@@ -114,16 +115,12 @@ def test_the_examples_in_the_comments_work(cli, tmp_path, language):
     assert count == 4
     # JavaScript never gets past its loop.
     adapter.write_text(library + source if language == "javascript" else source + library)
-    only = ["--only", "word_order", "--only", "stt_open", "--no-large"]
-    assert cli("run", "--target", ".", *only, "--report", "r.json", "--transcript", "lines").returncode == 1
-
-    lines = (tmp_path / "lines").read_text()
-    assert "coord-quant" in lines and "max_order" in lines
-    report = json.loads((tmp_path / "r.json").read_text())
-    assert any("max_order" in each for each in report["not_run"])
-    answers = {sample["actual"] for finding in report["findings"] for sample in finding["samples"]}
-    assert "0" in answers
-    assert any(re.search(r'"start": ?"-3", ?"end": ?"4", ?"bucket_ms": ?"5"', each) for each in answers)
+    with Client(resolve(str(tmp_path))) as client:
+        assert client.hello.capabilities == {"coord-quant", "time-delta"}
+        assert client.hello.limits == {"max_order": 18, "max_zoom": 22}
+        assert client.ask("word_order", [{"word": str(2**63)}]) == [("ok", 0)]
+        opened = {"min_zoom": 1, "max_zoom": 2, "start": "-3", "end": "4", "bucket_ms": "5"}
+        assert client.ask("stt_open", [{"dataset": "folder"}]) == [("ok", opened)]
 
 
 def test_the_workflow_names_the_commit_of_a_checkout(tmp_path):

@@ -92,8 +92,11 @@ class Mould:
         return payloads
 
 
-def write(folder: Path, tiles: int, rows: int) -> None:
-    """Write `tiles` tiles of `rows` points each. The manifest comes last, so it marks a finished folder."""
+def write(folder: Path, tiles: int, rows: int, pack_bytes: int = 64 * MIB, kept: int | None = None) -> None:
+    """Write `tiles` tiles of `rows` points each, or only the first `kept` of them.
+
+    The manifest comes last, so it marks a finished folder.
+    """
     entries, mould, random = addresses(tiles), Mould(rows), np.random.default_rng(1)
     packs: list[dict[str, Any]] = []
     pack, compressor = bytearray(magic(PACK_TAG)), zstandard.ZstdCompressor(write_content_size=False)
@@ -106,14 +109,17 @@ def write(folder: Path, tiles: int, rows: int) -> None:
     step = max(1, 200_000 // rows)
     for first in range(0, tiles, step):
         for index, payload in enumerate(mould.fill(entries[first : first + step], random), first):
+            if kept is not None and index >= kept:
+                break
             blob = compressor.compress(payload)
-            if len(pack) + len(blob) > 64 * MIB:
+            if len(pack) + len(blob) > pack_bytes:
                 packs.append(store(pack_key(bytes(pack)), bytes(pack)))
                 del pack[8:]
             entries.pack_id[index], entries.offset[index] = len(packs), len(pack)
             entries.length[index], entries.crc32c[index] = len(blob), crc32c(blob)
             pack += blob
     packs.append(store(pack_key(bytes(pack)), bytes(pack)))
+    entries = entries[:kept]
     directory = _directory(entries)
     store(directory.pointer["key"], directory.data)
     manifest = json.loads(write_dataset([mould.tile], OPTIONS)["manifest.json"])

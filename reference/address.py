@@ -71,6 +71,8 @@ class Access:
     """Whether to follow a link out of a local dataset."""
     cross_check: bool = True
     """Whether to spend a few requests on testing what a web server says, as a mere reader would not."""
+    identifies: bool = False
+    """Whether to remember ETags, without which a remote object has no identity."""
 
 
 def is_url(location: str) -> bool:

@@ -17,13 +17,14 @@ from obstore.store import AzureStore, GCSStore, S3Store
 
 from reference import transport
 from reference.address import Access, Address, is_loopback, public, scrubbed
+from reference.etags import ETags
 from reference.impostors import SNIFFED_BYTES, is_html, is_page
 from reference.limits import Limit
 from reference.storage import Child, Missing, Refused, Unreachable, require_object_key
 from reference.transport import CHECK_THE_SERVER, RETRIES, TIMED_OUT, fetch
 
 if TYPE_CHECKING:
-    from obstore import GetOptions, GetResult
+    from obstore import GetOptions, GetResult, ObjectMeta
     from obstore.store import ObjectStore
 
 _BUCKETS: dict[str, tuple[Any, str]] = {
@@ -52,6 +53,7 @@ class BucketStore:
         self.concurrency = access.requests
         self._prefix = "".join(f"{name}/" for name in address.path)
         self._sizes: dict[str, int] = {}
+        self._etags = ETags(access.identifies)
 
     def __reduce__(self) -> tuple[type["BucketStore"], tuple[Address, Access]]:
         return BucketStore, (self.address, self.access)
@@ -97,6 +99,12 @@ class BucketStore:
                 raise self._not_it(key, "a range of another length")
             return data
 
+    def identity(self, key: str, ask: bool = True) -> str | None:
+        if ask and key not in self._etags:
+            with self._translated(key):
+                self._get(key, {"range": (0, 1)})
+        return self._etags.get(key)
+
     def children(self, folder: str) -> list[Child]:
         with self._translated(folder, listing=True):
             prefix = self._folder(folder)
@@ -115,7 +123,7 @@ class BucketStore:
         with self._translated(folder, listing=True):
             prefix = self._folder(folder)
             pages = obstore.list(self._client, prefix, chunk_size=1000)
-            paths = ((each["path"], each["size"]) for page in pages for each in page)
+            paths = ((self._noted(each), each["size"]) for page in pages for each in page)
             if (first := next(paths, None)) is None:
                 self._require_absent(folder)
                 return
@@ -128,6 +136,10 @@ class BucketStore:
         with _connecting:
             return _connect(self.address, self.access)
 
+    def _noted(self, listed: "ObjectMeta") -> str:
+        self._etags.note(listed["path"][len(self._prefix) :], listed["e_tag"])
+        return listed["path"]
+
     def _get(self, key: str, options: "GetOptions") -> "GetResult":
         found = obstore.get(self._client, self._path(key), options=options)
         if is_html(media_type := found.attributes.get("Content-Type", "")):
@@ -138,6 +150,7 @@ class BucketStore:
         # obstore takes any status below 300 for the object, and follows redirects in silence.
         if not (found.meta["e_tag"] or found.meta["last_modified"].timestamp()):
             raise self._not_it(key, "something with neither an ETag nor a date")
+        self._etags.note(key, found.meta["e_tag"])
         if "range" in options:
             if len(self._sizes) > _REMEMBERED_SIZES:
                 self._sizes.clear()

@@ -10,6 +10,7 @@ import errno
 import os
 import re
 import stat
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from reference.limits import Limit
 ABSENT_NAME = "conformance-expects-404.json"
 """No dataset has it, so asking for it shows how a server answers for a missing object."""
 _REMEMBERED_FOLDERS = 1024
+_FINE_TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
+"""The longest steps of file times that have fractions of a second, and of those that have none."""
 _NOT_IN_KEYS = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
@@ -73,6 +76,14 @@ class Store(Protocol):
         """Yield the full key of every object at any depth below `folder`."""
 
 
+def identity_of(store: Store, key: str, ask: bool = True) -> str | None:
+    """Text that changes whenever the object does, or None if the store has none. It may raise `Missing`.
+
+    Without `ask` it makes no request, and goes by what the server has already sent.
+    """
+    return store.identity(key, ask) if hasattr(store, "identity") else None
+
+
 def require_inside(key: str) -> None:
     if "\\" in key or "\0" in key or not {"", ".", ".."}.isdisjoint(key.split("/")):
         raise NotAnObject(f"{key!r} is not a key inside the dataset")
@@ -122,6 +133,15 @@ class LocalStore:
                 return b""
             file.seek(start)
             return file.read(length)
+
+    def identity(self, key: str, ask: bool = True) -> str | None:
+        with _translated(key):
+            found = os.stat(self._resolve(key))  # noqa: PTH116
+        changed = found.st_ctime_ns
+        # A second write within one tick of the file system's clock would leave the times as they are.
+        if time.time_ns() - changed < (_FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS):
+            return None
+        return f"{found.st_size} {found.st_ino} {found.st_mtime_ns} {changed}"
 
     def children(self, folder: str) -> list[Child]:
         try:

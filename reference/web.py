@@ -12,6 +12,7 @@ from http import HTTPStatus
 from urllib.parse import quote, unquote
 
 from reference.address import Access, Address
+from reference.etags import ETags
 from reference.impostors import SNIFFED_BYTES, is_html, is_notice, is_page
 from reference.limits import MIB, UNRANGED_BYTES, Limit
 from reference.storage import ABSENT_NAME, Child, Missing, Refused, Unreachable, require_object_key
@@ -50,6 +51,7 @@ class WebStore:
         self.location = str(address)
         self.concurrency = self.access.requests
         self._seen: dict[str, Sighting] = {}
+        self._etags = ETags(access.identifies)
         self._controls: dict[str, bytes | None] = {}
         self._held: dict[str, tuple[bytes, Sighting]] = {}
         """The latest objects that had to be fetched whole, oldest first."""
@@ -71,6 +73,11 @@ class WebStore:
             return seen.start[start:end]
         data = self._ranged(key, start, end, seen) if not seen or seen.has_ranges else None
         return self._whole(key)[0][start:end] if data is None else data
+
+    def identity(self, key: str, ask: bool = True) -> str | None:
+        if ask and key not in self._etags:
+            self._range(key, 0, 1)
+        return self._etags.get(key)
 
     def children(self, folder: str) -> list[Child]:
         raise Unreachable(f"{self.location} cannot be listed over plain HTTP")
@@ -227,6 +234,8 @@ class WebStore:
     def _get(self, key: str, headers: Mapping[str, str], most: int) -> Reply:
         reply = self._fetch("GET", key, headers, most)
         if reply.status in _ANSWERS:
+            if reply.status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+                self._etags.note(key, reply["ETag"])
             return reply
         if reply.status in _ABSENT and not self._is_renamed(key, reply):
             if key in self._seen:

@@ -55,7 +55,7 @@ def validate_dataset(
     request = Request(
         locations[0],
         Options(sample, shallow),
-        Access(anonymous, endpoint, requests, timeout, follow_links),
+        Access(anonymous, endpoint, requests, timeout, follow_links, identifies=bool(cache)),
         earlier,
         jobs,
         scheduler,

@@ -27,6 +27,10 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="Read [validate] ignore from here (default: ./conformance.toml)."),
     ] = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep results here, and reuse them for data that has not changed."),
+    ] = None,
     sample: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Decode only about N tiles or leaves.")
     ] = None,
@@ -78,6 +82,7 @@ def command(
             strict=strict,
             ignore=ignore or (),
             config=config or _config_here(),
+            cache=cache,
             sample=sample,
             shallow=shallow,
             previous=previous,

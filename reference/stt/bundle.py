@@ -10,7 +10,7 @@ from reference import units
 from reference.jsontext import NotJson, parse_json
 from reference.limits import JSON_BYTES, Limit
 from reference.requirement import Rejected
-from reference.storage import Child, MemoryStore, Missing, NotAnObject, Store, require_inside
+from reference.storage import Child, MemoryStore, Missing, NotAnObject, Store, identity_of, require_inside
 from reference.stt import limits
 from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY
 from reference.stt.exact.frame import padding
@@ -62,6 +62,10 @@ class BundleStore:
         window = self._window(key)
         length = min(length, window.length - start)
         return self._store.read_range(self._key, window.offset + start, length) if length > 0 else b""
+
+    def identity(self, key: str, ask: bool = True) -> str | None:
+        whole = identity_of(self._store, self._key, ask)
+        return whole and f"{whole} {self._window(key)}"
 
     def children(self, folder: str) -> list[Child]:
         return self._names().children(folder)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reference.limits import Limit
-from reference.storage import Child, Missing, Store, Unreachable
+from reference.storage import Child, Missing, Store, Unreachable, identity_of
 
 
 class CarefulStore:
@@ -31,6 +31,9 @@ class CarefulStore:
 
     def read_range(self, key: str, start: int, length: int) -> bytes:
         return self.plain.read_range(key, start, length)
+
+    def identity(self, key: str, ask: bool = True) -> str | None:
+        return identity_of(self.plain, key, ask)
 
     def children(self, folder: str) -> list[Child]:
         return self.plain.children(folder)

@@ -3,7 +3,9 @@
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from queue import SimpleQueue
 
 from conformance.errors import CannotRun
@@ -29,7 +31,7 @@ def drive(request: Request, result: Result, progress: Progress) -> None:
     if not (dataset := _one_dataset(request, result, progress)):
         return
     kind = dataset.kind
-    job = ScheduledJob(
+    job = _job_class(request, dataset)(
         dataset.store,
         request.options,
         result.findings,
@@ -52,11 +54,23 @@ def drive(request: Request, result: Result, progress: Progress) -> None:
             request.validator(job, dataset)
         else:
             kind.validate(job, dataset.entry)
+        job.save()
         name_accidents(job.store, job.findings)
         if check_retention:
             check_retention(job)
         if is_url(request.location):
             kind.check_serving(job, dataset)
+
+
+def _job_class(request: Request, dataset: Dataset) -> Callable[..., ScheduledJob]:
+    if not request.cache:
+        return ScheduledJob
+    from conformance.validate.engine.cache_file import CacheFile
+    from conformance.validate.engine.reuse import ReusingJob
+
+    access, limits = request.access, sorted(request.limits.items())
+    where = dataset.store.location, dataset.entry, access.endpoint, access.follow_links
+    return partial(ReusingJob, file=CacheFile(request.cache, where, request.options, limits))
 
 
 def _one_dataset(request: Request, result: Result, progress: Progress) -> Dataset | None:

@@ -4,14 +4,15 @@ Each format's package has `validate(job: Job) -> None`. It records faults of the
 It lets `Unreachable` escape, and `Unsupported` or `OverLimit` when they leave nothing to judge.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from conformance.report.findings import Findings
 from reference.storage import Store
 
 Summary = TypeVar("Summary")
+Thing = TypeVar("Thing")
 Summary_co = TypeVar("Summary_co", covariant=True)
 
 
@@ -26,7 +27,8 @@ class Options:
 class Unit(Protocol[Summary_co]):
     """A small, picklable piece of work that only reads, so that it can run anywhere and more than once.
 
-    Its `str` names what it reads.
+    Its `str` names what it reads. For `--cache`, its result must follow from its fields and from what the
+    store answers. If other data can change those fields, it also has a method `portable`.
     """
 
     @property
@@ -43,6 +45,21 @@ class Unit(Protocol[Summary_co]):
         """Record that this unit, which cannot be split, crashes its worker."""
 
 
+class Portable(NamedTuple):
+    """A unit apart from what changes when other data is added, so that its result can be reused."""
+
+    unit: Unit[Any]
+    """To run in its place."""
+    key: object
+    """All that its result depends on, besides the store and the allowances."""
+    allowances: Mapping[str, float]
+    """Raising one, or adding one, cannot change a result that has no finding under `allowing`."""
+    allowing: tuple[str, ...]
+    """The ids of the requirements that hold the data against the allowances."""
+    placed: Callable[[Any], Any]
+    """Turns the summary of `unit` into that of the original."""
+
+
 @dataclass
 class Job:
     """One validation. This class runs units in process; `scheduling` spreads them over workers."""
@@ -54,6 +71,12 @@ class Job:
     """For the report: `format`, counts such as `tiles`, and `coverage` (up to 500 boxes)."""
     unjudged: list[str] = field(default_factory=list)
     """Why a part could not be judged. Without an error elsewhere, any reason here makes the exit status 2."""
+
+    def batches(
+        self, things: Sequence[Thing], size: int, name: Callable[[Thing], str]
+    ) -> list[tuple[Thing, ...]]:
+        """Share things out among units. A cache knows them again by `name`."""
+        return [tuple(things[start : start + size]) for start in range(0, len(things), size)]
 
     def map(
         self, units: Iterable[Unit[Summary]], doing: str, count: int | None = None, size: int | None = None

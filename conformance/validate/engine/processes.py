@@ -75,7 +75,7 @@ class Processes:
             dead.child.end()
             self._workers.remove(dead)
         if len(self._workers) < self._processes and all(each.pending for each in self._workers):
-            self._workers.append(_Worker(type(unit).__module__, self._threads))
+            self._workers.append(_Worker(type(getattr(unit, "inner", unit)).__module__, self._threads))
         return min(self._workers, key=lambda each: len(each.pending)).submit(context, unit)
 
     def close(self) -> None:

@@ -95,6 +95,9 @@ class ScheduledJob(Job):
             if self.jobs > 1 and forecast.is_long_after_another():
                 self._start_workers()
 
+    def save(self) -> None:
+        """Called when the last unit has ended, for a job that keeps their results."""
+
     def close(self) -> None:
         for executor in (self._here, self._quarantine, self.workers):
             if executor:

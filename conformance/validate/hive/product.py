@@ -94,8 +94,8 @@ def _check_zarrs(job: Job, scope: Scope, zarrs: Iterable[Found], summary: Summar
     step = REMOTE_BATCH if job.store.concurrency > 1 else LOCAL_BATCH
     waiting = iter(zarrs)
     while found := tuple(islice(waiting, ZARRS_IN_A_ROUND)):
-        starts = range(0, len(found), step)
-        batches = [Batch(scope, found[start : start + step], job.options.shallow) for start in starts]
+        shares = job.batches(found, step, lambda each: f"{scope.root}/{each.path}")
+        batches = [Batch(scope, share, job.options.shallow) for share in shares]
         for part in job.map(batches, "Checking leaves", len(batches), sum(batch.size for batch in batches)):
             summary.merge(part)
 

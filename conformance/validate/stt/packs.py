@@ -9,6 +9,7 @@ import numpy as np
 from blake3 import blake3
 
 from conformance.report.findings import Findings
+from conformance.validate.engine.plan import Portable
 from conformance.validate.engine.rules import (
     PASSED,
     Blocked,
@@ -26,9 +27,11 @@ from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.storage import Missing, Store, Unreachable
 from reference.stt.constants import HASH_BYTES, MAGIC_BYTES, MAGIC_VERSION, PACK_TAG
+from reference.stt.exact.grid import Box
 from reference.stt.exact.objects import hash_in, read_magic, require_address
 from reference.stt.fast.screen import Ints
 from reference.stt.requirements import objects as rules
+from reference.stt.requirements.manifest import BOUNDS
 from reference.stt.requirements.payload import ARROW_STREAM
 
 REQUEST_BYTES = 8 * MIB
@@ -149,6 +152,24 @@ class PackRange:
             self._hash(store, hasher, position, self.head.length)
             summary.pack_hashes[self.head.key] = hasher.hexdigest(HASH_BYTES)
         return summary
+
+    def portable(self) -> Portable:
+        """New tiles renumber the entries and packs, and may widen the bounds and add templates."""
+        tiles, context, box = self.tiles, self.context, self.context.bounds
+        entries = replace(tiles.entries, pack_id=np.zeros_like(tiles.entries.pack_id))
+        unit = replace(self, tiles=replace(tiles, entries=entries, indices=np.arange(len(entries))))
+        allowances = {f"{name} {blake3(data).hexdigest(16)}": 0.0 for name, data in context.templates.items()}
+        if box and box.west <= box.east:
+            allowances |= {"west": -box.west, "south": -box.south, "east": box.east, "north": box.north}
+            context = replace(context, bounds=Box(0, 0, 0, 0))
+
+        def placed(summary: Summary) -> Summary:
+            for marks in (summary.blob_hashes, summary.feature_digests):
+                marks[:] = [(tiles.indices[own], values) for own, values in marks]
+            return summary
+
+        key = replace(unit, context=replace(context, templates={}))
+        return Portable(unit, key, allowances, (BOUNDS.id,), placed)
 
     def split(self) -> list["PackRange"]:
         count = len(self.tiles)

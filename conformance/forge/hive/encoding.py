@@ -1,7 +1,7 @@
 """Writes a model as a store, with each choice that the text, zarr and JSON leave to a writer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from itertools import cycle
@@ -45,7 +45,9 @@ DEBRIS: Mapping[str, Document | None] = {
 _GROUP = {"zarr_format": 3, "node_type": "group"}
 _TIME_KEYS = ("written_at", "generated_at", "time_range", "epoch", "start", "end")
 _GENERIC_CONVENTION = {"uuid": "7b255807-140c-42ca-97f6-7a1cfecdbc38", "name": "dggs"}
-_RUN = "run-a-1"
+_RUN = "run-b-1"
+_OTHER_RUNS = "run-a-1", "run-b-10"
+"""Stamped versions with other cells, whose names sort before and after the current one."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class LeafForm:
     """A group of coarser cells lies beside the cell order's."""
     sidecar: bool = False
     versioned: bool = False
+    other_runs: bool = False
+    """A versioned leaf also keeps versions that are not current."""
     debris: str = "no-stamp"
 
 
@@ -161,8 +165,13 @@ def _zarr(product: Product, leaf: Leaf, draft: Draft, form: LeafForm, encoding: 
             debris = {"attributes": encoding.open_object({})}
         return contents if debris is None else contents | {METADATA_NAME: _GROUP | debris}
     contents[METADATA_NAME] = root() | consolidated
-    if form.versioned and not leaf.overview:
-        return _under(_RUN, contents) | {METADATA_NAME: root(current=_RUN)}
+    if not form.versioned or leaf.overview:
+        return contents
+    contents = _under(_RUN, contents) | {METADATA_NAME: root(current=_RUN)}
+    for run in _OTHER_RUNS if form.other_runs else ():
+        other = replace(leaf, ranks=[(leaf.ranks[0] + 1) % 4**depth])
+        stale = replace(draft, ranks=other.ranks, encoding=BITMAP)
+        contents |= _under(run, _zarr(product, other, stale, LeafForm(), encoding))
     return contents
 
 

@@ -27,7 +27,7 @@ class Zstd:
     single_segment: bool = False
     """State the size in place of a window."""
     window_log: int = 21
-    """From 10 to 23: a decoder may refuse more than 8 MiB."""
+    """From 10. A decoder may refuse more than 23, which is 8 MiB."""
     window_eighths: int = 0
     """The window's mantissa. It must be 0 for the largest window."""
     zero_dictionary: bool = False

@@ -113,6 +113,7 @@ _SHARDS = {
     "empty-inner-chunks-past-the-end": _shards(Sharded(64, index_location="start", shuffled=True), 512),
 }
 _CORE = {
+    "window-of-128-mib": _then(Zstd(3, sized=False, window_log=27)),
     "gzip": _then(Gzip()),
     "gzip-level-0": _then(Gzip(0)),
     "gzip-header-fields": _then(Gzip(9, header_fields=True)),
@@ -203,6 +204,9 @@ _UNLIKE_PRODUCTS: Model = {
 _STATES = {
     "leaves-in-unlike-forms": Specimen(bare(_PLAIN, *_IN_TURN), Encoding(_UNLIKE_FORMS)),
     "versioned-then-not": Specimen(bare(_PLAIN, *_IN_TURN), Encoding([LeafForm(versioned=True), LeafForm()])),
+    "versions-that-are-not-current": Specimen(
+        bare(_PLAIN, *_IN_TURN), Encoding([LeafForm(versioned=True, other_runs=True)])
+    ),
     "one-tail-in-each-base-cell": Specimen(
         bare(_PLAIN, Leaf("12", [1]), Leaf("62", [2]), Leaf("-12", [3]), Leaf("-62", _EVERY))
     ),

@@ -13,7 +13,7 @@ GENERATED = [
     generated_family(READ, 80, REGISTRY),
     generated_family(QUERY, 60),
     generated_family(HTTP_READ, 16),
-    generated_family(WRITE, 8),
+    generated_family(WRITE, 24),
     generated_family(PACK, 8),
     generated_family(UNPACK, 8),
 ]

@@ -109,6 +109,15 @@ ZSTD_FRAME = Requirement(
     fix_code="Compress each blob or page alone, as one finished frame with no dictionary, and decode frames "
     "that state no size.",
 )
+ZSTD_WINDOW = Requirement(
+    "stt/5/zstd-window",
+    "A reader accepts a zstd frame that declares a window of up to 128 MiB, as libzstd does.",
+    why="zstd lets a decoder stop at 8 MiB, but a streaming encoder declares more at its highest levels, "
+    "however small the tile.",
+    fix_code="Raise the decoder's limit on the window to 128 MiB. Bound memory by uncompressed_size instead.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 BLOB_BOUNDED = Requirement(
     "stt/11/blob-bounded",
     "A reader inflates a blob to at most its entry's `uncompressed_size`, and fails if there is more, "

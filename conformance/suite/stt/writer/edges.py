@@ -305,6 +305,10 @@ def extents() -> Iterator[Draft]:
         tile(lifted(dots(1, 2), 4.0)),
     ]
     yield writing("middle-tile", shapes)
+    # Each extreme rounds outwards under one of these steps, so an extent of the inputs is too small.
+    corners = having(dots(2), geometry=[(-122.4107, 37.7003, -20.7), (-122.3001, 37.8009, 30.7)])
+    for metres in (1.0, 3.0, 7.0, 11.0):
+        yield writing(f"rounded-to-{metres:g}-metres", [tile(corners)], coordinate_metres=metres)
     across = having(
         lines(),
         geometry=[((179.5, 1.0), (-179.5, 2.0)), ((170.0, -3.0), (180.0, 5.0)), ((-180.0, 0.5), (3.0, 4.0))],

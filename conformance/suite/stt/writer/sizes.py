@@ -113,10 +113,10 @@ def written_rows() -> Iterator[Plan]:
     yield _plan("66000", _many_rows, 66_000, {counts.ROWS: 66_000, counts.CATEGORIES: _PAST_16_BITS + 1})
 
 
-def _fan(vertices: int, row: int = 0) -> Feature:
+def _fan(vertices: int, row: int = 0, east: float = 0) -> Feature:
     """A convex ring, whose triangles reach every vertex but the closing one."""
     side = vertices - 1
-    ring = [near(4 * index / side, 4 * (index / side) ** 2) for index in range(side)]
+    ring = [near(east + 4 * index / side, 4 * (index / side) ** 2) for index in range(side)]
     corners = tuple(corner for index in range(1, side - 1) for corner in (0, index, index + 1))
     return Feature(row, at(0, 1, row), at(0, 30), ((*ring, ring[0]),), triangles=corners)
 
@@ -151,8 +151,16 @@ def _some_vertices() -> list[Tile]:
 
 
 def _wide_index() -> list[Tile]:
-    """The hours around it fit 16 bits, as do the rows around it."""
-    wide = _plots("default", _fan(4, 0), _fan(_PAST_16_BITS + 1, 1), _fan(5, 2))
+    """Each of its two rings fits 16 bits, as do the rows and the hours around it."""
+    half = _PAST_16_BITS // 2
+    first, second = _fan(half, 1), _fan(_PAST_16_BITS + 1 - half, 1, east=5)
+    both = replace(
+        first,
+        geometry=(*first.geometry, *second.geometry),
+        triangles=(*(first.triangles or ()), *(half + corner for corner in second.triangles or ())),
+        part_offsets=(0, 1),
+    )
+    wide = _plots("default", _fan(4, 0), both, _fan(5, 2))
     return [tile(wide), *(tile(having(polygons(hour, filled=[0, 1]), id=[1, 2])) for hour in (-1, 1))]
 
 

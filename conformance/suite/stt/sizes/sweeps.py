@@ -1,0 +1,98 @@
+"""Counts and lengths that are tried one after another, where any single value could be the unlucky one."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from conformance import wire
+from conformance.forge.stt.sealing import Layout
+from conformance.forge.stt.zstd import Zstd
+from conformance.suite.engine.expectation import Value
+from conformance.suite.engine.family import Draft, expects
+from conformance.suite.engine.large import LargeFamily, Plan, large_family
+from conformance.suite.engine.operation import Operation
+from conformance.suite.stt.bundle.operations import PACK, UNPACK
+from conformance.suite.stt.reader.drafts import modelled
+from conformance.suite.stt.reader.operations import READ
+from conformance.suite.stt.reader.searches import HOME_CELL, Search
+from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.bundles import Bundle
+from conformance.suite.stt.specimens.scenes import at, dots, piece
+from conformance.suite.stt.wire import HTTP_READ
+from reference.limits import MIB
+from reference.stt.constants import MANIFEST_KEY
+from reference.stt.requirements import interchange, objects
+
+_RANGES = {0: (37,), 5000: (3, 67), 70_000: (2, 5, 11, 37), 2 * MIB + 1: (7,)}
+"""By the gap between blobs, which decides whether a reader joins their ranges: how many blobs."""
+
+
+def _apart(operation: Operation, count: int, gap: int) -> Draft:
+    """Blobs of unlike lengths, in no order. One pack has `count` of them, and another has two."""
+    pieces = [
+        piece(dots(1 + hour % 5, hour, first_id=hour * 8), pack_id=hour // count) for hour in range(count + 2)
+    ]
+    Random(count).shuffle(pieces)
+    specimen = Specimen(f"{count}-blobs-{gap}-apart", pieces, layout=Layout(gap=gap))
+    if operation is READ:
+        return modelled(READ, specimen)
+    return Search("", HOME_CELL, window=(at(0), at(count + 2))).draft(operation, specimen)
+
+
+def _range_counts(operation: Operation) -> Iterator[Plan]:
+    for gap, counts in _RANGES.items():
+        for count in counts:
+            yield Plan(f"{count}-with-gaps-of-{gap}", partial(_apart, operation, count, gap), size=count)
+
+
+RANGES = [
+    LargeFamily(
+        objects.BLOB_RANGE,
+        operation,
+        name,
+        "Ranges lost or swapped when they are joined, batched or shared among workers.",
+        partial(_range_counts, operation),
+    )
+    for operation, name in ((READ, "blobs-apart"), (HTTP_READ, "ranges-apart"))
+]
+
+
+def _with_manifest_of(operation: Operation, length: int) -> Draft:
+    def described(text: str) -> Specimen:
+        pieces = [piece(dots(1, hour), pack_id=hour) for hour in range(3)]
+        return Specimen(f"manifest-of-{length}", pieces, {"metadata.description": text})
+
+    specimen = described("x" * (length - len(described("").files[MANIFEST_KEY])))
+    bundle = Bundle(specimen.name, inside=specimen)
+    inputs = {"dataset": specimen.dataset} if operation is PACK else {"bundle": bundle.dataset}
+    return expects("", Value(wire.encode(operation.result, None)), **inputs)
+
+
+def _manifest_lengths(operation: Operation, lengths: range) -> Iterator[Plan]:
+    return (Plan(str(each), partial(_with_manifest_of, operation, each), size=0) for each in lengths)
+
+
+_FIRST_OFFSET_NEAR_10_000 = range(9608, 9656)
+HEADERS = [
+    LargeFamily(
+        interchange.BUNDLE_LAYOUT,
+        operation,
+        name,
+        "Offsets that go stale when one gains a digit, or a pad that is wrong for one length of the header.",
+        partial(_manifest_lengths, operation, lengths),
+    )
+    for operation, name, lengths in (
+        (PACK, "packed-lengths", _FIRST_OFFSET_NEAR_10_000),
+        (UNPACK, "unpacked-lengths", _FIRST_OFFSET_NEAR_10_000[:8]),
+    )
+]
+
+
+def _windowed(window_log: int) -> Draft:
+    compress = Zstd(3, window_log=window_log)
+    return modelled(READ, Specimen(f"window-{window_log}", [piece(dots(3))], compress=compress))
+
+
+@large_family(objects.ZSTD_WINDOW, READ, hunts="A decoder that allows less window than libzstd does.")
+def wide_windows() -> Iterator[Plan]:
+    return (Plan(f"{2**log // MIB}-mib", partial(_windowed, log), size=0) for log in (24, 27))

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from conformance.report.findings import Severity
+from conformance.report.outlines import Ring, cell_outline
 from conformance.report.summary import Finding
+from reference.mortie.ellipsoid import AUTHALIC
 
 WIDTH, HEIGHT = 720, 360
 TOLERANCE_EXPONENT = -13
@@ -17,6 +19,13 @@ _COAST_VIEW = 20
 Box = tuple[float, float, float, float]
 Picture = Mapping[str, Any]
 Tick = tuple[int, str]
+
+
+class Area(NamedTuple):
+    """A tile is its box. A HEALPix cell has a ring, since the boxes of neighbours overlap."""
+
+    box: Box
+    ring: Ring | None = None
 
 
 class Layer(NamedTuple):
@@ -67,13 +76,16 @@ class Charts(NamedTuple):
     plot: Plot | None
 
 
-def charts(findings: Sequence[Finding], covered: Sequence[Sequence[float]] = ()) -> Charts:
+def charts(
+    findings: Sequence[Finding], covered: Sequence[Sequence[float] | str] = (), convention: str = AUTHALIC
+) -> Charts:
+    """`covered` holds boxes, or the decimal ids of cells."""
     # Errors come last, so that nothing is drawn over them.
     pictures = {
         severity.value: [p for each in findings if each["severity"] == severity for p in each["pictures"]]
         for severity in reversed(Severity)
     }
-    return Charts(_map(pictures, list(_boxes(covered))), _plot(pictures))
+    return Charts(_map(pictures, list(_areas(covered, convention)), convention), _plot(pictures))
 
 
 def base_cell_edges() -> str:
@@ -91,28 +103,31 @@ def base_cell_edges() -> str:
     return "".join(paths)
 
 
-def _map(pictures: Mapping[str, list[Picture]], covered: list[Box]) -> Map | None:
+def _map(pictures: Mapping[str, list[Picture]], covered: list[Area], convention: str) -> Map | None:
     points = {
         severity: [
             (_wrapped(p["lon"]), p["lat"]) for p in found if "lon" in p and abs(p.get("lat", 99)) <= 90
         ]
         for severity, found in pictures.items()
     }
-    boxes = {key: list(_boxes(p["bbox"] for p in found if "bbox" in p)) for key, found in pictures.items()}
-    faulty = [box for found in boxes.values() for box in found]
+    faulty = {
+        severity: list(_areas((p.get("cell", p["bbox"]) for p in found if "bbox" in p), convention))
+        for severity, found in pictures.items()
+    }
     # A faulty tile of a low zoom is cropped, lest it shrink the data to a speck.
-    extent = _extent(covered) if covered else None
-    areas = [*covered, *(box for box in faulty if not (extent and _overlap(box, extent)))]
+    areas = [each.box for each in covered]
+    extent = _extent(areas) if areas else None
+    areas += [box for found in faulty.values() for box, _ in found if not (extent and _overlap(box, extent))]
     spots = [(*point, *point) for found in points.values() for point in found]
     if not areas and not spots:
         return None
     view = view_of(areas + spots) if areas else WORLD
     layers = [
-        Layer(key, _dots((view.x(x), view.y(y)) for x, y in points[key]), _rectangles(view, boxes[key]))
+        Layer(key, _dots((view.x(x), view.y(y)) for x, y in points[key]), _shapes(view, faulty[key]))
         for key in pictures
-        if points[key] or boxes[key]
+        if points[key] or faulty[key]
     ]
-    return blank_map(view)._replace(layers=layers, covered=_rectangles(view, covered))
+    return blank_map(view)._replace(layers=layers, covered=_shapes(view, covered))
 
 
 def blank_map(view: View) -> Map:
@@ -181,6 +196,15 @@ def _boxes(boxes: Iterable[Sequence[float]]) -> Iterator[Box]:
                 yield left, south, right, north
 
 
+def _areas(places: Iterable[Sequence[float] | str], convention: str) -> Iterator[Area]:
+    for place in places:
+        if isinstance(place, str):
+            for ring in cell_outline(place, convention):
+                yield Area(_extent([(*point, *point) for point in ring]), ring)
+        else:
+            yield from map(Area, _boxes([place]))
+
+
 def _extent(boxes: Sequence[Box]) -> Box:
     wests, souths, easts, norths = zip(*boxes, strict=True)
     return min(wests), min(souths), max(easts), max(norths)
@@ -215,6 +239,18 @@ def _degrees(angle: float, sides: str) -> str:
 def _dots(points: Iterable[tuple[int, int]]) -> str:
     """Strokes of no length, which round caps turn into dots. Those that overlap are drawn once."""
     return "".join(f"M{x} {y}h0" for x, y in sorted({(x // 3, y // 3): (x, y) for x, y in points}.values()))
+
+
+def _shapes(view: View, areas: Iterable[Area]) -> str:
+    """A cell that is too small to see is drawn as a box."""
+    boxes, paths = [], set()
+    for box, ring in areas:
+        if ring and view.x(box[2]) - view.x(box[0]) > _SMALLEST_BOX:
+            points = [(min(max(view.x(x), 0), WIDTH), min(max(view.y(y), 0), HEIGHT)) for x, y in ring]
+            paths.add("M" + "L".join(f"{x} {y}" for x, y in dict.fromkeys(points)) + "z")
+        else:
+            boxes.append(box)
+    return "".join(sorted(paths)) + _rectangles(view, boxes)
 
 
 def _rectangles(view: View, boxes: Iterable[Box], least: int = _SMALLEST_BOX) -> str:

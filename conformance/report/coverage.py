@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from conformance.report.document import Report
+from conformance.report.sections import TITLES
 from conformance.report.summary import Finding, fails
 from reference.catalogue import SPECIFICATIONS
 
@@ -19,6 +20,13 @@ class Outcome(NamedTuple):
     why_unchecked: str
 
 
+class Section(NamedTuple):
+    clause: str
+    """Such as `mortie 1.x §11.3`."""
+    title: str
+    outcomes: list[Outcome]
+
+
 def outcomes(report: Report) -> list[Outcome]:
     found: dict[str, list[Finding]] = defaultdict(list)
     listed = {each["id"]: each for each in report["requirements"]}
@@ -29,14 +37,14 @@ def outcomes(report: Report) -> list[Outcome]:
     return [_outcome(report, each, found[name]) for name, each in listed.items()]
 
 
-def sections(report: Report) -> dict[str, list[Outcome]]:
-    """By title, such as `mortie 1.x §11.3`."""
-    grouped: dict[str, list[Outcome]] = defaultdict(list)
+def sections(report: Report) -> list[Section]:
+    found: dict[str, Section] = {}
     for outcome in outcomes(report):
         spec, section, _ = outcome.id.split("/")
-        mark = " §" if section[0].isdigit() else ", "
-        grouped[f"{SPECIFICATIONS.get(spec, spec)}{mark}{section}"].append(outcome)
-    return dict(grouped)
+        mark, key = " §" if section[0].isdigit() else ", ", f"{spec}/{section}"
+        clause = f"{SPECIFICATIONS.get(spec, spec)}{mark}{section}"
+        found.setdefault(key, Section(clause, TITLES.get(key, ""), [])).outcomes.append(outcome)
+    return list(found.values())
 
 
 def _outcome(report: Report, requirement: Mapping[str, Any], findings: list[Finding]) -> Outcome:
@@ -66,7 +74,9 @@ def _why_unchecked(report: Report, requirement: Mapping[str, Any]) -> str:
     if operations is None:
         return "No case for it ran."
     if not operations:
-        return "It has no stored case of its own. It is judged within other cases, or by validating data."
+        return (
+            "No case is filed under it, and no check of it was recorded, so this run does not vouch for it."
+        )
     needed = " or ".join(operations)
     if {name for profile in report["profiles"] for name in profile["missing"]}.issuperset(operations):
         return f"Its cases need {needed}, which the target does not claim."

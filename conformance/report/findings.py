@@ -94,7 +94,7 @@ class Sample:
     """What a report can draw, as finite JSON values. Any of:
 
     - `lat` and `lon` in degrees, with `miss_rad` if the answer missed by a distance;
-    - `bbox`: west, south, east and north of a tile or leaf;
+    - `bbox`: west, south, east and north of a tile or leaf, with a leaf's decimal id as `cell`;
     - `layout` ("morton" or "toc"), with `expected_word` and `actual_word` as decimal strings;
     - `bytes` in hex, with the offsets `bytes_start` of the first and `bytes_fault` of the faulty one.
     """
@@ -158,7 +158,7 @@ class Tally:
         self.listed.append((place, how))
         self.samples.append(sample_form(sample))
         if "lat" in sample.picture or "bbox" in sample.picture:
-            drawn = ("lat", "lon", "miss_rad", "bbox")
+            drawn = ("lat", "lon", "miss_rad", "bbox", "cell")
             self.pictures.append((fingerprint, {k: sample.picture[k] for k in drawn if k in sample.picture}))
         self._trim_if_large()
 

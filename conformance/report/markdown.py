@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.report import grid, summary
 from conformance.report.document import Report
-from conformance.report.matrix import CLAIMS, LEGEND, matrix
+from conformance.report.matrix import LEGEND, Row, matrix
 from conformance.report.shared import condensed
 from conformance.report.wording import extent, headline, remedy, worst_first
 from conformance.text import printable
@@ -24,26 +24,32 @@ def render(report: Report) -> str:
 
 def render_matrix(reports: Sequence[Report]) -> str:
     table = matrix(reports)
-    rows = [
-        [
-            _text(row.name),
-            _marked(row.standing.state, row.standing.brief),
-            *(_cell(cell.state, cell.cases) for cell in row.cells),
-        ]
-        for row in table.rows
-    ]
     blocks = [
-        "## Conformance matrix",
+        "## Conformance matrix" if table.implementations else "## Results side by side",
         *(f"> **{_text(text)}**" for text in table.caveats),
-        _table(["Implementation", "Verdict", *map(_text, table.profiles)], rows),
-        "\n".join(f"- {_cell(state, '')}: {meaning}" for state, meaning in LEGEND.items()),
-        CLAIMS + (f" Nobody claims {_text(', '.join(table.unclaimed))}." if table.unclaimed else ""),
     ]
-    for row in table.rows:
-        broken = [f"{each['requirement']}: {summary.heading(each)}" for each in worst_first(row.failing)]
+    if table.implementations:
+        rows = [
+            [*_subject(row), *(_cell(cell.state, " ".join(cell.figure)) for cell in row.cells)]
+            for row in table.implementations
+        ]
+        blocks += [
+            _table(["Implementation", "Verdict", *map(_text, table.profiles)], rows),
+            "\n".join(f"- {_cell(state, '')}: {meaning}" for state, meaning in LEGEND.items()),
+            *map(_text, table.notes),
+        ]
+    if table.others:
+        rows = [[*_subject(row), *map(_text, row.overview.values())] for row in table.others]
+        blocks.append(_table([table.others_are, "Verdict", *table.others[0].overview], rows))
+    for row in table.results:
+        broken = [f"{each['requirement']}: {summary.heading(each)}" for each in row.failing]
         details = [_list(broken)] if broken else []
         blocks += [f"### {_text(row.name)}", row.standing.sentence, *details, _provenance(row.report)]
     return "\n\n".join(blocks) + "\n"
+
+
+def _subject(row: Row) -> list[str]:
+    return [_text(row.name) + " (our own)" * row.own, _marked(row.standing.state, row.standing.brief)]
 
 
 def _blocks(report: Report) -> Iterator[str]:
@@ -146,10 +152,10 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *rows])
 
 
-def _cell(state: str, count: str) -> str:
+def _cell(state: str, figure: str) -> str:
     if state == "not claimed":
         return "·"
-    return _marked(state, f"fails {count}" if state == "fail" and count else state)
+    return _marked(state, f"{state}: {figure}" if figure else state)
 
 
 def _marked(state: str, words: str = "") -> str:

@@ -222,7 +222,7 @@ def facts(report: Report) -> list[tuple[str, str]]:
     return [
         (name.replace("_", " "), f"{value:,}" if type(value) is int else _plain(value))
         for name, value in found.items()
-        if name != "coverage"
+        if name not in ("coverage", "coverage_cells")
     ]
 
 

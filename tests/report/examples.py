@@ -10,6 +10,8 @@ from reference.requirement import Level
 
 _BINDING = [each for each in requirements().values() if each.level is Level.MUST and not each.unobservable]
 BROKEN, WARNED, MET, UNCHECKED = [each for each in _BINDING if each.spec == "mortie"][:4]
+WIDESPREAD = requirements()["mortie/9/cell-assignment"]
+RARE = requirements()["mortie/11.3/end-ceiling"]
 STT = next(each for each in _BINDING if each.spec == "stt")
 
 
@@ -60,6 +62,35 @@ def failing(**changes):
     findings.skip("The moon was not up")
     profiles = [profile("words", "fail", failed=3), profile("toc", "pass")]
     return report_of(findings, "faulty", profiles=profiles, **changes)
+
+
+def uneven():
+    """The fault that comes later in the text is by far the worse, and has more places than a report lists."""
+    findings = Findings()
+    findings.check(BROKEN, WARNED, MET, WIDESPREAD, RARE, count=10)
+
+    def fail(requirement, name, case, message, *entry_points, severity=None):
+        for index, entry in enumerate(entry_points):
+            sample = Sample(
+                f"{case} via {entry}" if index else case,
+                message,
+                input=f"{entry_points[0]} {{}}",
+                repeat=f"conformance run --only '{case}'",
+                profile=name,
+                case=case,
+                entry_points=entry_points[: index + 1],
+            )
+            findings.add(requirement, sample, severity)
+
+    fail(BROKEN, "words", "case/zebra", "wrong", "word_order")
+    fail(WARNED, "words", "case/near", "nearly", "word_order", severity=Severity.WARNING)
+    fail(RARE, "toc", "case/late", "too late", "toc_from_range")
+    for index in range(600):
+        fail(WIDESPREAD, "geometry", f"case/far-{index:03}", "far off", "cell_at", "cell_at__scalar")
+    geometry = profile("geometry", "fail", 1600, 1200, missing=["point_at"])
+    geometry["distinct"] = {"total": 900, "passed": 200, "failed": 600}
+    profiles = [profile("words", "fail", failed=1), geometry, profile("toc", "fail", failed=1)]
+    return report_of(findings, "uneven", profiles=profiles)
 
 
 def with_baseline(report, *problems, reason="Reported upstream"):

@@ -1,112 +1,251 @@
-"""The pages in headless Chromium, which starts once."""
+"""The pages as a reader uses them: opened from disk, at the sizes of a desktop and a phone."""
 
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from conformance.text import printable
 from tests.report import examples
-from tests.report.examples import rendered
+from tests.report.examples import BROKEN, MET, WIDESPREAD, rendered
 
-PAGES = ["failing.html", "dataset.html", "hostile.html", "matrix.html"]
-FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-sync",
-    "--no-proxy-server",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-]
+SIZES = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 360, "height": 640}}
+PAGES = {
+    "run": lambda: rendered(examples.uneven(), ".html"),
+    "known": lambda: rendered(examples.with_baseline(examples.failing(partial=True), "new"), ".html"),
+    "passing": lambda: rendered(examples.passing(), ".html"),
+    "dataset": lambda: rendered(examples.dataset(), ".html"),
+    "matrix": lambda: rendered([examples.passing(), examples.uneven(), examples.dataset()], ".html"),
+}
+UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
+expect.set_options(timeout=15_000)
 
 
-class Pages(BaseHTTPRequestHandler):
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    for name, make in PAGES.items():
+        (folder / f"{name}.html").write_text(make(), encoding="utf-8")
+    return {name: (folder / f"{name}.html").as_uri() for name in PAGES}
+
+
+@pytest.fixture(scope="module")
+def one_tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture
+def tab(one_tab):
+    errors = []
+
+    def note(error):
+        errors.append(error)
+
+    one_tab.goto("about:blank")
+    one_tab.set_viewport_size(SIZES["desktop"])
+    one_tab.on("pageerror", note)
+    yield one_tab
+    one_tab.remove_listener("pageerror", note)
+    assert errors == []
+
+
+@pytest.fixture(params=SIZES)
+def page(request, tab):
+    tab.set_viewport_size(SIZES[request.param])
+    return tab
+
+
+def listed(page):
+    return page.locator("#findings .finding:visible .about > code")
+
+
+def finding(page, requirement):
+    return page.locator(".finding", has=page.locator(f".about > code:text-is('{requirement.id}')")).first
+
+
+def test_the_worst_fault_is_on_the_first_screen_and_leads_to_its_finding(page, url):
+    page.goto(url["run"])
+    worst = page.locator(".worst li").first
+    expect(worst).to_be_in_viewport(ratio=1)
+    expect(worst).to_contain_text(re.compile("cell_at: far off.*600 cases, 1,200 errors"))
+    worst.get_by_role("link").click()
+    expect(finding(page, WIDESPREAD).locator(".permalink")).to_be_in_viewport()
+    expect(finding(page, WIDESPREAD).locator("summary").first).to_be_in_viewport()
+
+
+def test_a_link_unfolds_its_finding_in_a_new_tab_and_an_open_one(page, url):
+    page.goto(f"{url['run']}#{BROKEN.id}")
+    expect(finding(page, BROKEN).locator(".permalink")).to_be_in_viewport()
+    expect(finding(page, BROKEN).locator(".permalink")).to_have_attribute("href", f"#{BROKEN.id}")
+    page.get_by_role("searchbox").fill("zebra")
+    expect(finding(page, WIDESPREAD)).to_be_hidden()
+    # Released pages had this form of link.
+    page.goto(f"{url['run']}#error/{WIDESPREAD.id}")
+    expect(finding(page, WIDESPREAD).locator(".permalink")).to_be_in_viewport()
+    page.goto(f"{url['run']}#{MET.id}")
+    expect(page.locator(f"[id='{MET.id}']")).to_be_in_viewport()
+
+
+def test_a_card_shows_its_profile_and_back_undoes_that(page, url):
+    page.goto(url["run"])
+    expect(listed(page)).to_have_count(4)
+    page.locator(".cards li", has_text="geometry").click()
+    expect(listed(page)).to_have_text([WIDESPREAD.id])
+    expect(finding(page, WIDESPREAD)).to_be_in_viewport()
+    expect(page.locator(".profile:visible")).to_contain_text("point_at")
+    page.go_back()
+    expect(listed(page)).to_have_count(4)
+
+
+def test_search_finds_profiles_and_every_listed_place(page, url):
+    page.goto(url["run"])
+    search = page.get_by_role("searchbox")
+    search.fill("Geometry")
+    expect(listed(page)).to_have_text([WIDESPREAD.id])
+    search.fill("case/far-437")
+    expect(page.locator(".hits:visible")).to_have_text(["case/far-437 via cell_at, cell_at__scalar"])
+    search.fill("case/far-599")
+    expect(listed(page)).to_have_count(0)
+    expect(page.locator("#no-match")).to_be_visible()
+    expect(page.locator("#unsearched")).to_be_visible()
+    search.fill("")
+    page.get_by_label("errors").uncheck()
+    expect(page.locator("output")).to_have_text("1 of 4 shown")
+    expect(page.locator("#no-match")).to_be_hidden()
+
+
+def test_after_back_the_list_agrees_with_the_filter(page, url):
+    page.goto(url["run"])
+    page.get_by_role("searchbox").fill("zebra")
+    page.get_by_label("warnings").uncheck()
+    page.goto(url["passing"])
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("zebra")
+    expect(page.get_by_label("warnings")).not_to_be_checked()
+    expect(listed(page)).to_have_text([BROKEN.id])
+
+
+def test_the_keyboard_alone_copies_the_repeat_command(page, url):
+    page.goto(url["run"])
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(finding(page, WIDESPREAD).locator("summary").first).to_be_focused()
+    for stop in (".permalink", ".command", ".copy"):
+        page.keyboard.press("Tab")
+        expect(finding(page, WIDESPREAD).locator(stop).first).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(":focus")).to_have_text("Copied")
+    page.get_by_role("searchbox").press("ControlOrMeta+v")
+    expect(page.get_by_role("searchbox")).to_have_value("conformance run --only 'case/far-000'")
+
+
+def test_a_cell_of_the_matrix_opens_its_own_findings(page, url):
+    page.goto(url["matrix"])
+    page.get_by_role("link", name="600 failed of 900").press("Enter")
+    expect(page.locator(".finding:visible .about > code")).to_have_text([WIDESPREAD.id])
+    expect(page.locator(".sample:visible")).to_contain_text("case/far-000")
+    expect(page.locator(".part:visible").get_by_text("point_at")).to_be_in_viewport()
+    page.go_back()
+    page.get_by_role("region", name="Datasets").get_by_role("link", name="fail").click()
+    expect(finding(page, examples.STT)).to_be_in_viewport()
+
+
+def test_a_page_reads_without_javascript(browser, url):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(url["run"])
+    assert not page.get_by_role("searchbox").is_visible()
+    page.goto(f"{url['run']}#profile/geometry")
+    assert page.locator(".profile:visible a").all_inner_texts() == [WIDESPREAD.id]
+    page.goto(f"{url['run']}#{WIDESPREAD.id}")
+    expect(finding(page, WIDESPREAD).locator(".command").first).to_be_visible()
+    assert page.locator(".copy:visible").count() == 0
+    page.close()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_fits_a_phone_and_its_links_lead_somewhere(tab, url, name):
+    tab.set_viewport_size(SIZES["phone"])
+    tab.goto(url[name])
+    tab.evaluate(UNFOLD)
+    assert tab.evaluate("getComputedStyle(document.body).margin") == "0px"
+    assert tab.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth") == 0
+    ids = tab.eval_on_selector_all("[id]", "all => all.map((each) => '#' + each.id)")
+    assert len(ids) == len(set(ids))
+    assert set(tab.eval_on_selector_all("a", "all => all.map((each) => each.getAttribute('href'))")) <= set(
+        ids
+    )
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_axe_finds_nothing_serious_in_light_or_dark(tab, url, axe, name):
+    tab.goto(url[name])
+    # One section of the coverage is like the next, and hundreds of lines are slow to check.
+    tab.eval_on_selector_all("#coverage details ~ details", "all => all.forEach((each) => each.remove())")
+    tab.evaluate(UNFOLD)
+    tab.evaluate(axe)
+    backgrounds = set()
+    for scheme in ("dark", "light"):
+        tab.emulate_media(color_scheme=scheme)
+        backgrounds.add(tab.evaluate("getComputedStyle(document.body).backgroundColor"))
+        found = tab.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(scheme, each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert len(backgrounds) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn"),
+    [
+        ("known", {"land", "dots error", "tolerance", "mark"}),
+        ("dataset", {"land", "boxes covered", "boxes error", "mark"}),
+    ],
+)
+def test_the_pictures_are_drawn(tab, url, name, drawn):
+    tab.goto(url[name])
+    tab.evaluate(UNFOLD)
+    marks = tab.locator("figure .land, .dots, .boxes, .tolerance, mark")
+    seen = marks.evaluate_all(
+        """all => all.filter((each) => each.getBoundingClientRect().width)
+            .map((each) => each.getAttribute("class") ?? each.localName)"""
+    )
+    assert set(seen) == drawn
+
+
+class OnePage(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.requested.add(self.path[1:])
+        self.server.requested.add(self.path)
         self.send_response(200)
         self.send_header("Content-Type", "text/html")
         self.end_headers()
-        self.wfile.write(self.server.pages.get(self.path[1:], "").encode())
+        self.wfile.write(self.server.page.encode())
 
     def log_message(self, *arguments):
         pass
 
 
-def without_policy(page):
-    """The policy is a second guard, which would hide a hole in the first."""
-    bare, removed = re.subn(r'<meta http-equiv="Content-Security-Policy"[^>]*>', "", page)
-    assert removed == 1
-    return bare
-
-
-@pytest.fixture(scope="module")
-def seen(tmp_path_factory):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Pages) as server:
+@pytest.mark.parametrize("several", [False, True])
+def test_hostile_text_stays_text_and_fetches_nothing(tab, several):
+    with ThreadingHTTPServer(("127.0.0.1", 0), OnePage) as server:
         address = f"http://127.0.0.1:{server.server_port}"
         text = examples.hostile_text(address)
+        report = examples.hostile(text)
+        # The policy is a second guard, which would hide a hole in the first.
+        server.page, removed = re.subn(
+            r'<meta http-equiv="Content-Security-Policy"[^>]*>',
+            "",
+            rendered([report, report | {"kind": "validate"}] if several else report, ".html"),
+        )
         server.requested = set()
-        server.pages = {
-            "probe.html": Path(__file__).with_name("probe.html").read_text(),
-            "failing.html": rendered(examples.failing(), ".html"),
-            "dataset.html": rendered(examples.dataset(), ".html"),
-            "hostile.html": without_policy(rendered(examples.hostile(text), ".html")),
-            "matrix.html": without_policy(rendered([examples.hostile(text), examples.failing()], ".html")),
-        }
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        profile = f"--user-data-dir={tmp_path_factory.mktemp('chromium')}"
         try:
-            command = [chromium, *FLAGS, profile, "--dump-dom", f"{address}/probe.html"]
-            done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False)
+            tab.set_viewport_size(SIZES["phone"])
+            tab.goto(address)
+            tab.evaluate(UNFOLD)
+            assert tab.evaluate("['owned' in window, document.scripts.length]") == [False, 1]
+            assert printable(text) in tab.inner_text("body")
+            assert tab.evaluate("document.documentElement.scrollWidth") <= SIZES["phone"]["width"]
         finally:
             server.shutdown()
-    printed = re.search(r'<pre id="seen">(.+?)</pre>', done.stdout)
-    assert printed, done.stderr
-    return json.loads(html.unescape(printed[1])) | {"requested": server.requested, "planted": text}
-
-
-def test_the_filter_narrows_the_findings(seen):
-    assert seen["filter"] == {
-        "start": ["error", "warning"],
-        "place": ["error"],
-        "nothing": [],
-        "cleared": ["error", "warning"],
-        "unticked": ["warning"],
-        "counter": "1 of 2 shown",
-        "linked": ["error", "warning"],
-    }
-
-
-def test_nothing_is_fetched(seen):
-    assert seen["requested"] - {"favicon.ico"} == {"probe.html", *PAGES}
-    assert [seen[page]["fetched"] for page in PAGES] == [[]] * len(PAGES)
-
-
-@pytest.mark.parametrize("page", ["hostile.html", "matrix.html"])
-def test_hostile_text_stays_text(seen, page):
-    assert (seen[page]["owned"], seen[page]["scripts"]) == (False, 1)
-    assert printable(seen["planted"]) in seen[page]["text"]
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_fits_a_phone(seen, page):
-    assert (seen[page]["styled"], seen[page]["overflow"]) == (True, 0)
-
-
-def test_the_pictures_are_drawn(seen):
-    assert set(seen["failing.html"]["drawn"]) == {"land", "dots error", "tolerance", "mark"}
-    assert set(seen["dataset.html"]["drawn"]) == {"land", "boxes covered", "boxes error", "mark"}
-    assert "12,345" in seen["dataset.html"]["text"]
+    assert (removed, server.requested - {"/favicon.ico"}) == (1, {"/"})

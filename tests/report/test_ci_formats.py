@@ -143,12 +143,12 @@ def test_the_markdown_matrix_has_a_row_for_each_result():
         "toc",
         "sound 1.2",
         "✅ 1 profile passes",
-        "✅ pass",
+        "✅ pass: 10 passed of 10",
         "·",
         "faulty 1.2",
         "❌ fails 1 of 2 profiles",
-        "❌ fails 3 of 10",
-        "✅ pass",
+        "❌ fail: 3 failed of 10",
+        "✅ pass: 10 passed of 10",
     ]
 
 

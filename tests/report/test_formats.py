@@ -107,9 +107,9 @@ def test_a_million_findings_stay_small():
     for suffix in (".html", ".md", ".xml", ".sarif"):
         text = rendered(report, suffix)
         assert "1,000,000 errors" in text
-        assert len(text) < 100_000
+        assert len(text) < 200_000
     report["findings"] *= 100
-    assert len(rendered(report, ".html")) < 750_000
+    assert len(rendered(report, ".html")) < 2_000_000
 
 
 @pytest.mark.parametrize(

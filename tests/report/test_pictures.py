@@ -80,7 +80,7 @@ def test_any_finite_picture_is_drawn_inside_the_frame(pictures, covered):
     ("entry", "why"),
     [
         ({"unobservable": "It is advice."}, "It is advice."),
-        ({"operations": []}, "no stored case of its own"),
+        ({"operations": []}, "does not vouch for it"),
         ({"operations": ["toc_encode"]}, "need toc_encode, which the target does not claim"),
         ({"operations": ["cell_at"]}, "were left out"),
     ],
@@ -91,3 +91,14 @@ def test_coverage_says_why_a_requirement_had_no_case(entry, why):
     found = {each.id: each for each in coverage.outcomes(report)}
     assert why in found[examples.UNCHECKED.id].why_unchecked
     assert (found[examples.MET.id].state, found[examples.MET.id].why_unchecked) == ("met", "")
+
+
+def test_a_damaged_leaf_is_drawn_as_its_cell_and_covers_no_neighbour():
+    siblings = [f"5111{digit}" for digit in "1234"]
+    found = drawn({"bbox": [0, 0, 1, 1], "cell": siblings[0]}, covered=siblings).map
+    cells = [set(re.findall(r"\d+ \d+", path)) for path in found.covered.split("z")[:-1]]
+    damaged = set(re.findall(r"\d+ \d+", found.layers[0].boxes))
+    assert len(cells) == 4
+    assert damaged in cells
+    # All four meet in one corner, which for boxes would lie inside them.
+    assert len(set.intersection(*cells)) == 1

@@ -1,4 +1,4 @@
-"""Shards as boxes of longitude and latitude, for the report's map."""
+"""Shards as ids and as boxes of longitude and latitude, for the report's map."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -21,8 +21,8 @@ def boxes_of(words: NDArray[np.uint64]) -> list[list[float]]:
 
 
 @lru_cache(maxsize=64)
-def picture_of(shard: str) -> Mapping[str, list[float]]:
-    return {"bbox": boxes_of(np.array([from_decimal(shard)], np.uint64))[0]}
+def picture_of(shard: str) -> Mapping[str, object]:
+    return {"bbox": boxes_of(np.array([from_decimal(shard)], np.uint64))[0], "cell": shard}
 
 
 def coverage_words(nested: NDArray[np.uint64], order: int, most: int) -> NDArray[np.uint64]:

@@ -9,6 +9,7 @@ from conformance.validate.hive.pictures import MAX_BOXES, boxes_of, coverage_wor
 from conformance.validate.hive.product import Outcome, validate_product
 from conformance.validate.hive.site import Part, Site, Summary
 from conformance.validate.hive.strays import hidden_data, holds_objects
+from reference.mortie.fast import to_decimal
 from reference.mortie.hive.manifest import SPECS
 from reference.mortie.hive.names import check_product_name
 from reference.mortie.hive.roots import has_digit_tree, has_manifest
@@ -104,3 +105,4 @@ def _add_facts(job: Job, outcomes: list[Outcome]) -> None:
     share = MAX_BOXES // max(len(outcomes), 1)
     words = [coverage_words(outcome.shards, outcome.manifest.shard_order, share) for outcome in outcomes]
     job.facts["coverage"] = [box for each in words for box in boxes_of(each)][:MAX_BOXES]
+    job.facts["coverage_cells"] = [cell for each in words for cell in to_decimal(each).tolist()][:MAX_BOXES]

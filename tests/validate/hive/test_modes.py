@@ -120,6 +120,7 @@ def test_coverage_is_reported_as_boxes(shard, box):
     order = len(shard.lstrip("-")) - 1
     job = validated(write_store(Manifest(1, order, order), [Draft(shard, [0])]))
     assert job.facts["coverage"] == [pytest.approx(box, abs=0.01)]
+    assert job.facts["coverage_cells"] == [shard]
 
 
 def test_the_command_fails_a_warning_only_when_strict(cli, tmp_path):

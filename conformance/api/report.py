@@ -109,7 +109,8 @@ class Report:
         """The frame keeps the page's styles and script out of the notebook."""
         from conformance.report.page import render
 
-        page = html.escape(render(self.document))
+        # Without a base of its own, a link in the frame would load the notebook.
+        page = html.escape(render(self.document).replace("<head>", '<head><base href="about:srcdoc">', 1))
         style = "width:100%;height:36em;border:0;resize:vertical"
         frame = f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
         return f"<p>{html.escape(repr(self)[1:-1])}</p>{frame}"

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import escape
 
 from conformance.report.document import Report
-from conformance.report.findings import MAX_LISTED, Severity
-from conformance.report.wording import Finding, weight
+from conformance.report.findings import MAX_LISTED
+from conformance.report.wording import Finding, worst_first
 from conformance.text import printable
 
 _SAMPLES = 300
@@ -45,21 +45,13 @@ class Entry(NamedTuple):
     drawn: bool
 
 
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """What is known or ignored comes after the rest of its severity."""
-
-    def rank(finding: Finding) -> tuple[int, bool, int]:
-        excused = "known" in finding or "ignored" in finding
-        return list(Severity).index(finding["severity"]), excused, -weight(finding)
-
-    return sorted(findings, key=rank)
-
-
 def findings_of(report: Report) -> list[Finding]:
-    """The worst first, with the profile of each finding and sample."""
-    if report["kind"] == "validate":
-        return worst_first(report["findings"])
-    return worst_first(each if "profiles" in each else _with_profiles(each) for each in report["findings"])
+    """The worst first and notes last, with the profile of each finding and sample."""
+    findings = [
+        _with_profiles(each) if report["profiles"] and "profiles" not in each else each
+        for each in report["findings"]
+    ]
+    return sorted(worst_first(findings), key=lambda each: each["severity"] == "note")
 
 
 def entries(findings: Sequence[tuple[str, Finding]]) -> list[Entry]:

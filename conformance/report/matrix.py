@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from conformance.report import summary
 from conformance.report.document import Report
-from conformance.report.listing import findings_of, worst_first
-from conformance.report.wording import Finding, extent, headline
+from conformance.report.listing import findings_of
+from conformance.report.wording import Finding
 
 LEGEND = {
     "pass": "the whole profile is claimed, and every case passed",
@@ -51,11 +51,10 @@ class Row(NamedTuple):
         """What stands in place of the cells, if it has no profiles."""
         facts = dict(summary.facts(self.report))
         held = [f"{name}: {facts[name]}" for name in ("tiles", "leaves") if name in facts]
-        worst = [f"{headline(each)} ({extent(each)})" for each in self.failing[:1]]
         return {
             "Holds": "; ".join(filter(None, [facts.get("format"), *held])),
             "Findings": summary.totals(self.report),
-            "Worst fault": "".join(worst),
+            "Worst fault": summary.heading(self.failing[0]) if self.failing else "",
         }
 
 
@@ -118,11 +117,11 @@ def _row(name: str, anchor: str, report: Report, columns: Sequence[str]) -> Row:
 
 def _within(profile: str, findings: Sequence[Finding]) -> list[Finding]:
     """Each finding of the profile, without the samples of others."""
-    return worst_first(
+    return [
         {**each, "samples": [sample for sample in each["samples"] if sample.get("profile") == profile]}
         for each in findings
         if profile in each.get("profiles", ())
-    )
+    ]
 
 
 def _cell(report: Report, name: str, anchor: str) -> Cell:

@@ -53,7 +53,7 @@ def render_matrix(reports: Sequence[Report]) -> str:
 
 def _worst(report: Report) -> list[Finding]:
     """The faults behind the verdict, or else the warnings. A difference that findings share counts once."""
-    weighty = listing.worst_first(each for each in condensed(report) if each["severity"] != "note")
+    weighty = wording.worst_first(each for each in condensed(report) if each["severity"] != "note")
     failing = [each for each in weighty if summary.fails(report, each)]
     return failing or weighty
 

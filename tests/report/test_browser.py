@@ -65,13 +65,13 @@ def finding(page, requirement):
     return page.locator(".finding", has=page.locator(f".about > code:text-is('{requirement.id}')")).first
 
 
-def test_the_worst_fault_is_on_the_first_screen_and_leads_to_its_finding(page, url):
+def test_the_worst_fault_is_on_the_first_screen_and_leads_to_its_fix(page, url):
     page.goto(url["run"])
     worst = page.locator(".worst li").first
     expect(worst).to_be_in_viewport(ratio=1)
     expect(worst).to_contain_text(re.compile("cell_at: far off.*600 cases, 1,200 errors"))
     worst.get_by_role("link").click()
-    expect(finding(page, WIDESPREAD).locator(".permalink")).to_be_in_viewport()
+    expect(finding(page, WIDESPREAD).locator(".remedy")).to_be_in_viewport()
     expect(finding(page, WIDESPREAD).locator("summary").first).to_be_in_viewport()
 
 

@@ -25,7 +25,7 @@ def test_a_new_fault_comes_before_a_larger_one_that_is_known():
     report = examples.uneven()
     assert listing.findings_of(report)[0]["requirement"] == examples.WIDESPREAD.id
     report["findings"][1]["known"] = "Reported"
-    order = [examples.BROKEN, examples.RARE, examples.WIDESPREAD, examples.WARNED]
+    order = [examples.BROKEN, examples.RARE, examples.WARNED, examples.WIDESPREAD]
     assert [each["requirement"] for each in listing.findings_of(report)] == [each.id for each in order]
 
 

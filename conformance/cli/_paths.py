@@ -42,6 +42,11 @@ def check_output(
             raise CannotRun(f"{flag} {path} would write to {other}, which this job uses. Name another place.")
 
 
+def folder_of(location: str | None) -> Path | str | None:
+    """A manifest stands for all of its folder."""
+    return Path(location).parent if location and location.lower().endswith(".json") else location
+
+
 def _is_other_json(path: Path) -> bool:
     """Of the formats of a report, only JSON can be part of a dataset or of vectors."""
     if path.suffix.lower() != ".json" or not path.is_file():

@@ -37,7 +37,7 @@ def command(
 ) -> None:
     """Show what a dataset, a tile, a leaf or a word holds."""
     from conformance.cli._limits import parse_limits
-    from conformance.cli._paths import check_output
+    from conformance.cli._paths import check_output, folder_of
     from conformance.errors import CannotRun
     from conformance.inspection import formats
     from conformance.inspection.terminal import inspection_lines
@@ -53,7 +53,8 @@ def command(
             raise CannotRun(
                 f"--report {path} names no format. End it in one of {', '.join(formats.FORMATS)}."
             )
-        check_output("--report", path, [location])
+        # Of these formats, only JSON can be part of a dataset.
+        check_output("--report", path, [folder_of(location)] if path.suffix.lower() == ".json" else [])
     if location is None:
         from conformance.inspection.words import inspect_word
 

@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Derive a hive store's root MOC, or an STT dataset's stac.json, again. The data is only read."""
     from conformance.cli._limits import parse_limits
-    from conformance.cli._paths import check_output
+    from conformance.cli._paths import check_output, folder_of
     from conformance.errors import CannotRun
     from conformance.inspection.opening import repair
     from conformance.inspection.terminal import repair_lines
@@ -30,7 +30,7 @@ def command(
     from reference.files import write_folder
     from reference.limits import overriding
 
-    check_output("--out", out, [location], is_folder=True)
+    check_output("--out", out, [folder_of(location)], is_folder=True)
     if out.exists() and any(out.iterdir()):
         raise CannotRun(f"--out {out} is not empty. Name a new or empty folder.")
     access = Access(anonymous, endpoint, timeout=timeout, follow_links=follow_links)

@@ -51,22 +51,13 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
-    anonymous: Annotated[
-        bool, typer.Option("--anonymous", help="Read a public bucket without credentials.")
-    ] = False,
-    endpoint: Annotated[
-        str | None, typer.Option(metavar="URL", help="The server of a bucket, if not its provider's.")
-    ] = None,
+    anonymous: _options.Anonymous = False,
+    endpoint: _options.Endpoint = None,
     requests: Annotated[
         int, typer.Option(min=1, max=4096, metavar="N", help="Requests to keep in flight for a URL.")
     ] = 64,
-    timeout: Annotated[
-        float,
-        typer.Option(min=0.1, max=86400, metavar="SECONDS", help="How long a server may stay silent."),
-    ] = 30,
-    follow_links: Annotated[
-        bool, typer.Option("--follow-links", help="Follow links out of the dataset, as in a download cache.")
-    ] = False,
+    timeout: _options.ServerTimeout = 30,
+    follow_links: _options.FollowLinks = False,
     limits: _options.Limits = None,
     verbose: _options.Verbose = False,
 ) -> None:

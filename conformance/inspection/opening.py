@@ -4,20 +4,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from conformance.errors import CannotRun
-from conformance.inspection.model import Inspection, Repair
+from conformance.inspection.model import Findings, Inspection, Repair
 from conformance.progress import Progress
+from conformance.validate.engine.accidents import accident_of
 from conformance.validate.engine.detection import detect
-from reference.address import Access, public
+from conformance.validate.engine.kind import Dataset
+from reference.address import Access, is_url, public
 from reference.limits import OverLimit
+from reference.mortie.hive.names import ZARR_SUFFIX
+from reference.mortie.hive.stamps import METADATA_NAME
 from reference.requirement import Unsupported
-from reference.storage import Missing, Unreachable
+from reference.storage import Missing, Store, Unreachable
+
+_SNIFFED_FAULTS = 5
 
 
 def inspect(
     location: str, access: Access, progress: Progress, tile: str | None = None, leaf: str | None = None
 ) -> Inspection:
     with _explained(location):
-        dataset = detect(location, access)
+        dataset = _detect(location, access)
         found = Inspection(kind=dataset.kind.name, location=public(location))
         is_stt = dataset.kind.spec == "stt"
         if (leaf if is_stt else tile) is not None:
@@ -36,12 +42,13 @@ def inspect(
             from conformance.inspection.hive.leaf import show_leaves
 
             show_leaves(found, dataset.store, leaf)
+        _name_accidents(found, dataset.store)
         return found
 
 
 def repair(location: str, access: Access, progress: Progress) -> Repair:
     with _explained(location):
-        dataset, made = detect(location, access), Repair()
+        dataset, made = _detect(location, access), Repair()
         if dataset.kind.spec == "stt":
             from conformance.inspection.stt.repair import derive_item
 
@@ -50,7 +57,22 @@ def repair(location: str, access: Access, progress: Progress) -> Repair:
             from conformance.inspection.hive.repair import derive_root_mocs
 
             derive_root_mocs(made, dataset.store, progress)
+        _name_accidents(made, dataset.store)
         return made
+
+
+def _detect(location: str, access: Access) -> Dataset:
+    if access.endpoint and (not is_url(location) or location.startswith("http")):
+        raise CannotRun("--endpoint goes with an s3://, gs:// or az:// URL.")
+    return detect(location, access)
+
+
+def _name_accidents(found: Findings, store: Store) -> None:
+    """A pack is left alone, since its start is another tile."""
+    keys = dict.fromkeys(fault["place"].partition(", ")[0] for fault in found.faults[:_SNIFFED_FAULTS])
+    for key in (f"{key}/{METADATA_NAME}" if key.endswith(ZARR_SUFFIX) else key for key in keys):
+        if not key.endswith(".sttp") and (accident := accident_of(store, key)):
+            found.notes.append(f"{key} is {accident}.")
 
 
 @contextmanager

@@ -50,10 +50,15 @@ def test_a_leaf_goes_by_its_id_word_cell_node_or_path(tmp_path):
     first, second = "a/4/1/1/411.zarr", "b/4/1/1/411_2019.zarr"
     for given in ("411", from_decimal("411"), "41123", "4/1/1", "4/1/1/stats.json"):
         assert names(inspected(folder, "--leaf", given)) == [first, second]
-    for given in ("411_2019", "b/411", second, f"{second}/4/count/c/0"):
+    for given in ("411_2019", "b/411", second, f"my/store: {second}", f"{second}/4/count/c/0"):
         assert names(inspected(folder, "--leaf", given)) == [second]
     assert names(inspected(folder, "--leaf", "a/-534")) == ["a/-5/3/4/-534.zarr"]
-    for given, said in (("333", "has no leaf"), ("411_1999", "has no leaf"), ("415", "names no leaf")):
+    for given, said in (
+        ("333", "has no leaf"),
+        ("411_1999", "has no leaf"),
+        ("../4/1/1/411.zarr", "has no leaf"),
+        ("415", "names no leaf"),
+    ):
         done = run("inspect", folder, "--leaf", given)
         assert done.status == 2 and said in done.text
 

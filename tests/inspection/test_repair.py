@@ -98,4 +98,5 @@ def test_it_never_writes_into_the_data_or_over_files(tmp_path):
     folder = saved(tmp_path / "data", v1())
     for out in (folder, folder / "out", tmp_path):
         assert run("repair", folder, "--out", out).status == 2
+        assert run("repair", folder / "morton_hive.json", "--out", out).status == 2
     assert read_folder(tmp_path) == {f"data/{key}": data for key, data in v1().items()}

@@ -119,6 +119,21 @@ def test_a_damaged_page_of_the_directory_costs_only_its_own_tiles():
     assert inspected(SAMPLES / "manifest-cut", status=1)["dataset"] == {}
 
 
+def test_a_tile_is_found_though_its_page_is_described_wrongly(tmp_path):
+    (fault,) = (each for each in FAULTS if str(each) == "stt/4.1/descriptor-covers/shallow")
+    folder, tile = saved(tmp_path / "data", fault.dataset.files), "5/5/12@1764028800000"
+    assert inspected(folder, "--tile", f"data: index/a.sttd, tile {tile}")["tile"]["tile"] == tile
+
+
+@pytest.mark.parametrize("suffix", ["manifest.json", ".sttd", ".sttp"])
+def test_a_file_that_git_lfs_left_behind_is_named(tmp_path, suffix):
+    objects = read_folder(UPSTREAM / "seam")
+    (key,) = (key for key in objects if key.endswith(suffix))
+    folder = saved(tmp_path / "data", objects | {key: b"version https://git-lfs.github.com/spec/v1\n"})
+    notes = inspected(folder, "--tile", "3/0/3", status=1)["notes"]
+    assert any(note.startswith(f"{key} is a Git LFS pointer") for note in notes)
+
+
 def test_a_missing_month_is_named_and_drawn(tmp_path):
     days = [day for day in range(90) if not 31 <= day < 59]
     points = tuple(Feature(day, day * DAY, day * DAY, (10.0, 50.0)) for day in days)

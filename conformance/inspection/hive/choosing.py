@@ -1,6 +1,7 @@
 """Finds the zarrs that `--leaf` names."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from conformance.errors import CannotRun
 from conformance.inspection.hive.cells import ancestor
@@ -13,12 +14,13 @@ from reference.mortie.hive.paths import is_digit_component, node_path
 from reference.mortie.hive.reader import Product
 from reference.mortie.layout import BASE_COMPONENTS, POINT_MARK
 from reference.requirement import Rejected
-from reference.storage import Store
+from reference.storage import Missing, Store
 
 
 def choose(found: Findings, store: Store, place: str) -> list[tuple[Product, Zarr]]:
     """`place` is ID or ID_WINDOW, or a path at or below a node. Either may start with a product."""
-    parts = place.strip().partition(", ")[0].strip("/").split("/")
+    # A report on several datasets puts the dataset's name and a colon first.
+    parts = place.strip().rpartition(": ")[2].partition(", ")[0].strip("/").split("/")
     roots = product_roots(store)
     if parts[0] in roots and len(parts) > 1:
         roots = [parts.pop(0)]
@@ -27,7 +29,9 @@ def choose(found: Findings, store: Store, place: str) -> list[tuple[Product, Zar
         for paths in _candidates(product, parts, place):
             zarrs = [Zarr(path) for path in paths]
             zarrs = [
-                zarr for zarr in read_all(product, zarrs) if zarr.role != ABSENT or _holds(product, zarr)
+                zarr
+                for zarr in read_all(product, zarrs)
+                if (zarr.role != ABSENT and zarr.shard) or _holds(product, zarr)
             ]
             if zarrs:
                 chosen += [(product, zarr) for zarr in zarrs]
@@ -40,16 +44,19 @@ def choose(found: Findings, store: Store, place: str) -> list[tuple[Product, Zar
 
 def _holds(product: Product, zarr: Zarr) -> bool:
     """Whether a folder without a zarr.json is there all the same."""
-    return product.store.can_list and bool(product.store.children(join(product.root, zarr.path)))
+    with suppress(Missing):
+        return product.store.can_list and bool(product.store.children(join(product.root, zarr.path)))
+    return False
 
 
 def _candidates(product: Product, parts: list[str], place: str) -> Iterator[list[str]]:
     """Yield the paths that may be meant, the likeliest first."""
     manifest, window = product.manifest, ""
-    if len(parts) > 1 and parts[0] in BASE_COMPONENTS:
-        if ends := [index for index, part in enumerate(parts) if part.endswith(ZARR_SUFFIX)]:
-            yield ["/".join(parts[: ends[0] + 1])]
+    if ends := [index for index, part in enumerate(parts) if part.endswith(ZARR_SUFFIX)]:
+        yield ["/".join(parts[: ends[0] + 1])]
+        if ends[0]:
             return
+    if len(parts) > 1 and parts[0] in BASE_COMPONENTS:
         cell = id_of_key(parts[0] + "".join(filter(is_digit_component, parts[1:])))
     else:
         name, _, window = parts[0].removesuffix(ZARR_SUFFIX).partition("_")

@@ -26,8 +26,8 @@ def choose(index: Index, place: str) -> Entries | None:
     place, faults = place.strip(), len(index.found.faults)
     tile, byte = _TILE.search(place), _BYTE.search(place)
     if tile:
-        near = _at(index, int(tile["zoom"]), int(tile["x"]), int(tile["y"]))
-        chosen = _narrowed(near, tile, index.manifest.metadata.get("temporal_bucket_ms") or 0)
+        near = _at(index, tile)
+        chosen = _narrowed(near, tile, index)
         if byte and len(holding := _holding(chosen, index, byte)):
             chosen = holding
     elif byte:
@@ -49,7 +49,10 @@ def choose(index: Index, place: str) -> Entries | None:
     )
 
 
-def _at(index: Index, zoom: int, x: int, y: int) -> Entries:
+def _at(index: Index, tile: re.Match[str]) -> Entries:
+    """Return the entries of one square. The pages that should hold it are tried first."""
+    zoom, x, y = map(int, tile.group("zoom", "x", "y"))
+
     def among(entries: Entries) -> Entries:
         return entries[(entries.zoom == zoom) & (entries.x == x) & (entries.y == y)]
 
@@ -59,14 +62,14 @@ def _at(index: Index, zoom: int, x: int, y: int) -> Entries:
         near = among(
             index.entries(lambda page: page.min_zoom <= zoom <= page.max_zoom and box.meets(page.box))
         )
-        if len(near):
+        if len(_narrowed(near, tile, index)):
             return near
         # A page's descriptor may be the very thing that is wrong.
         del index.found.faults[faults:]
     return among(index.entries())
 
 
-def _narrowed(near: Entries, tile: re.Match[str], base: int) -> Entries:
+def _narrowed(near: Entries, tile: re.Match[str], index: Index) -> Entries:
     """A finding leaves out variant 0 and an absent bucket. A person may leave out more, or round the time."""
     if tile["variant"]:
         near = near[near.variant_id == int(tile["variant"])]
@@ -77,6 +80,7 @@ def _narrowed(near: Entries, tile: re.Match[str], base: int) -> Entries:
         if (near.time_start == time).any():
             near = near[near.time_start == time]
         else:
+            base = float(index.manifest.metadata.get("temporal_bucket_ms") or 0)
             widths = np.where(near.has_bucket, near.bucket_ms, base).astype(float)
             is_over = (near.time_end < time) & (near.time_start + widths <= time)
             near = near[(near.time_start < time) & ~is_over]

@@ -13,6 +13,7 @@ from conformance.inspection.stt.choosing import choose
 from conformance.inspection.stt.columns import columns_of
 from conformance.inspection.stt.index import Index, reading
 from conformance.report.binary import byte_rows
+from conformance.validate.engine.accidents import accident_of
 from conformance.validate.engine.kind import Dataset
 from conformance.validate.stt.places import address, bytes_picture
 from reference.requirement import Rejected
@@ -88,6 +89,9 @@ def _payload(found: Inspection, index: Index, entry: Entry, name: str) -> bytes 
             return open_blob(stored, entry.blob, compressed, found.reporter(place))
         except Rejected as refusal:
             found.add(place, refusal)
+        is_whole = index.store.size(key) == index.manifest.packs[entry.pack_id].length
+        if not is_whole and (accident := accident_of(index.store, key)):
+            found.notes.append(f"{key} is {accident}.")
         # The entry may be what is wrong, so try again without believing it.
         trusting = entry.blob._replace(
             length=len(stored), crc32c=crc32c(stored), uncompressed_size=limits.TILE_BYTES.value

@@ -30,7 +30,7 @@ def detect(location: str, access: Access) -> Dataset:
         with suppress(Unreachable):
             if (root := _marked(ancestor.store)) and _belongs(place, ancestor, root.kind):
                 raise CannotRun(
-                    f"{shown} is inside the {root.kind.name} at {root.store.location}. Validate that instead."
+                    f"{shown} is inside the {root.kind.name} at {root.store.location}. Name that instead."
                 )
     if is_file:
         if accident := accident_of(place.parent.store, place.name):

@@ -21,13 +21,13 @@ def is_unmarked_root(place: Place, shown: str) -> bool:
     if top := _root_by_leaf_name(place):
         raise CannotRun(
             f"{shown} is inside the hive store at {top.store.location}, which has lost its "
-            f"{MANIFEST_NAME}. Validate that instead."
+            f"{MANIFEST_NAME}. Name that instead."
         )
     if recognise(place.store):
         return True
     with suppress(Missing):
         if STAMP_KEY.encode() in place.store.read_range(METADATA_NAME, 0, 1 << 20):
-            raise CannotRun(f"{shown} is one leaf, outside its hive store. Validate the store's root.")
+            raise CannotRun(f"{shown} is one leaf, outside its hive store. Name the store's root.")
     return False
 
 

@@ -86,9 +86,10 @@ def _summary(shares: _Shares, checked: Mapping[str, int]) -> dict[str, Any]:
     leading = {name: share for (name, severity), share in shares.items() if severity is worst}
     lead = min((share.smallest for share in leading.values()), key=_smallness)
     sample, about = sample_form(lead.sample), described(_really_broken(lead, leading, checked))
+    finding = {**about, "severity": worst, "message": sample["message"], "samples": [sample]}
     return {
-        "headline": headline({"message": sample["message"], "samples": [sample]}),
-        "remedy": remedy(about, "run"),
+        "headline": headline(finding),
+        "remedy": remedy(finding, "run"),
         **about,
         "severity": worst.value,
         "count": sum(share.count for share in shares.values()),

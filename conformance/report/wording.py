@@ -11,6 +11,13 @@ Finding = Mapping[str, Any]
 
 _THE_TARGET = "The target "
 _HEADLINE_CHARS = 160
+# By how a sample's actual value starts. A target that gave no result may have the rule itself right.
+_FIRST_STEPS = {
+    "no answer": "Find out why the target crashes or hangs on this input, with the repeat command.",
+    "error": "Handle the error shown, and answer with a result or, for invalid input, a refusal.",
+    "rejected": "Do not refuse this input: find the check that gives the message shown, and narrow it.",
+    "unsupported": "Support this input, or stop declaring the operation or capability that it needs.",
+}
 
 
 def headline(finding: Finding) -> str:
@@ -39,7 +46,11 @@ def remedy(finding: Finding, kind: str) -> str:
         return str(finding["remedy"])
     if not (requirement := requirements().get(finding["requirement"])):
         return ""
-    return requirement.fix_data if kind == "validate" else requirement.fix_code
+    if kind == "validate":
+        return requirement.fix_data
+    samples = finding.get("samples") if finding["severity"] != Severity.NOTE else None
+    first = _FIRST_STEPS.get(samples[0]["actual"].partition(": ")[0]) if samples else None
+    return f"{first} For the rule itself: {requirement.fix_code}" if first else requirement.fix_code
 
 
 def extent(finding: Finding) -> str:

@@ -12,7 +12,7 @@ from conformance.report.findings import Findings, Sample, Severity, sample_form
 from conformance.report.github import annotations
 from conformance.report.reading import read_report
 from conformance.report.terminal import print_summary
-from conformance.report.wording import values
+from conformance.report.wording import remedy, values
 from conformance.runner.run import Run, Settings
 from reference import units
 from reference.stt.requirements.objects import CRC
@@ -61,6 +61,13 @@ def test_a_released_report_takes_its_remedies_from_the_catalogue():
         rules = json.loads(rendered(report, ".sarif"))["runs"][0]["tool"]["driver"]["rules"]
         assert "remedy" not in finding
         assert "known" in finding or any(fix in rule["help"]["text"] for rule in rules)
+
+
+def test_a_target_that_refuses_valid_input_is_told_so_first():
+    findings = Findings()
+    findings.add(BROKEN, Sample("a", "The target refused a valid input.", actual="rejected: too big"))
+    fix = remedy(report_of(findings)["findings"][0], "run")
+    assert fix.startswith("Do not refuse this input") and fix.endswith(BROKEN.fix_code)
 
 
 def test_the_terminal_ends_with_the_worst_error_and_the_verdict(capsys):

@@ -37,8 +37,10 @@ BYTE_CODECS = frozenset(
 def undo(codec: str, options: Document, data: bytes, size: int | None) -> bytes:
     """`size` is that of the values, where their type fixes it."""
     if codec == "crc32c":
-        if len(data) < 4 or google_crc32c.value(data[:-4]) != int.from_bytes(data[-4:], "little"):
-            raise Rejected(CHUNKS, "it fails its CRC-32C")
+        stored, computed = int.from_bytes(data[-4:], "little"), google_crc32c.value(data[:-4])
+        if len(data) < 4 or stored != computed:
+            # Released baselines pin `actual`, which this fault never had, so the message has the values.
+            raise Rejected(CHUNKS, f"it fails its CRC-32C: stored {stored:#010x}, computed {computed:#010x}")
         return data[:-4]
     name = codec.removeprefix("numcodecs.")
     if name in _NEVER_GROW:

@@ -24,7 +24,7 @@ def headline(finding: Finding) -> str:
     """What went wrong in the worst sample, on one line. A run's names the operation."""
     if "headline" in finding:
         return str(finding["headline"])
-    samples, text = finding["samples"], finding["message"].partition("\n")[0].removesuffix(".")
+    samples, text = finding["samples"], str(finding["message"]).partition("\n")[0].removesuffix(".")
     operation = samples[0]["input"].partition(" ")[0] if samples else ""
     if not operation:
         text = text[:1].upper() + text[1:] if text.startswith(("the ", "a ", "an ", "no ")) else text

@@ -202,8 +202,8 @@ class Chunk(Subject):
         is_cells = bool(tier and columns.kind.name == tier.get("layer_name", "summary"))
         is_summary, spot = summary_blobs[columns.tiles] | (is_cells and context.legacy), first(live)
         Schemas(self.findings, columns.kind, self.migrated, of_schema := Summary(), spot, count).apply(count)
-        for fault, (_, times) in of_schema.recurring.items():
-            summary.note(fault, spot, times)
+        for fault, (_, breaches) in of_schema.recurring.items():
+            summary.note(fault, spot, breaches)
             entries = np.isin(self.tiles.owners, columns.tiles[live])
             self.tiles.affect(self.findings, fault.requirement, fault.severity, entries)
         layers = self.findings, self.tiles, columns, live, self.traits

@@ -12,7 +12,7 @@ import re
 import stat
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import BinaryIO, NamedTuple, Protocol
@@ -135,8 +135,15 @@ class LocalStore:
             return file.read(length)
 
     def identity(self, key: str, ask: bool = True) -> str | None:
-        with _translated(key):
-            found = os.stat(self._resolve(key))  # noqa: PTH116
+        require_inside(key)
+        found = None
+        # Most of a cached validation is spent here, and a plain file needs only one system call.
+        if key.isascii() and key.rpartition("/")[0] in self._plain:
+            with suppress(OSError):
+                found = os.lstat(self._prefix + key)
+        if found is None or stat.S_ISLNK(found.st_mode):
+            with _translated(key):
+                found = os.stat(self._resolve(key))  # noqa: PTH116
         changed = found.st_ctime_ns
         # A second write within one tick of the file system's clock would leave the times as they are.
         if time.time_ns() - changed < (_FINE_TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS):
@@ -156,12 +163,33 @@ class LocalStore:
         pending = [folder]
         while pending:
             parent = pending.pop()
-            for child in self.children(parent):
-                key = f"{parent}/{child.name}" if parent else child.name
-                if child.is_folder:
+            for name, is_folder in self._plain_children(parent) or self.children(parent):
+                key = f"{parent}/{name}" if parent else name
+                if is_folder:
                     pending.append(key)
                 else:
                     yield key
+
+    def _plain_children(self, folder: str) -> list[tuple[str, bool]]:
+        """A short cut for a walk. It gives nothing where a link, an odd name or a failure needs more care."""
+        if not (folder and folder.isascii()) or "\\" in folder:
+            return []
+        if folder not in self._plain or len(self._plain) > _REMEMBERED_FOLDERS:
+            require_inside(folder)
+            if not self._has_no_link(folder):
+                return []
+            self._plain.add(folder)
+        children = []
+        try:
+            with os.scandir(self._prefix + folder) as found:
+                for entry in found:
+                    if entry.is_symlink() or not entry.name.isascii():
+                        return []
+                    children.append((entry.name, entry.is_dir()))
+        except OSError:
+            return []
+        self._plain.update(f"{folder}/{name}" for name, is_folder in children if is_folder)
+        return sorted(children)
 
     def _is_folder(self, parent: str, entry: os.DirEntry[str]) -> bool:
         """A link is one only if it leads out, and not back to where the walk has been, which would loop."""

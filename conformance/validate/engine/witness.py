@@ -1,7 +1,8 @@
 """Notes all that a unit learns from a store, and later tells whether the store would still say the same."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from reference.address import is_url
@@ -21,10 +22,10 @@ class Evidence(NamedTuple):
     digest: str
     """Of the identity of each object and the listing of each folder."""
 
-    def holds(self, store: Store, listed: Mapping[str, str]) -> bool:
-        """`listed` has the identities that this run's listings have already shown."""
+    def holds(self, store: Store, listed: dict[str, str]) -> bool:
+        """`listed` has the identities that this run's listings have shown. Each is used up."""
         try:
-            states = [listed.get(key) or _state(store, key) for key in self.objects]
+            states = [listed.pop(key, None) or _state(store, key) for key in self.objects]
             return self.digest == _digest(states + [_listing(store.keys(each)) for each in self.folders])
         except (Missing, Unreachable):
             # The unit itself will meet this, and say what it means.
@@ -38,7 +39,7 @@ class Witness:
         self.plain = plain
         self.location, self.can_list, self.concurrency = plain.location, plain.can_list, plain.concurrency
         self.listed: dict[str, str] = {}
-        """The identities that came with a bucket's listings, each of which spares a request."""
+        """The identities of listed objects, which cost least while they are being listed."""
         self._is_remote = is_url(plain.location)
         self._states: dict[str, str | None] = {}
         self._listings: dict[str, str | None] = {}
@@ -70,8 +71,9 @@ class Witness:
         self._listings[folder], keys = None, []
         for key in self.plain.keys(folder):
             keys.append(key)
-            if self._is_remote and (state := identity_of(self.plain, key, ask=False)):
-                self.listed[key] = state
+            with suppress(Missing, Unreachable):
+                if state := identity_of(self.plain, key, ask=False):
+                    self.listed[key] = state
             yield key
         self._listings[folder] = _listing(keys)
 

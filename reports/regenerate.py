@@ -30,6 +30,12 @@ def job(name: str) -> list[str]:
     return ["interop", *targets, f"--python=zagg={ZAGG_PYTHON}", "--timeout=60"]
 
 
+def forget_the_checkout(name: str) -> None:
+    """A target's tracebacks hold absolute paths, which would differ on every machine."""
+    for path in Path("reports", name).glob("result.*"):
+        path.write_bytes(path.read_bytes().replace(os.fsencode(Path.cwd()) + b"/", b""))
+
+
 def main() -> int:
     names = [*TARGETS, "interop"]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -46,6 +52,7 @@ def main() -> int:
         flags = [*job(name), "--baseline", f"reports/{name}/baseline.toml"]
         flags += [f"--report=reports/{name}/result.{suffix}" for suffix in ("json", "md", "svg")]
         statuses[name] = conformance(*flags, *["--update-baseline"] * given.update_baseline)
+        forget_the_checkout(name)
     results = [f"reports/{name}/result.json" for name in TARGETS]
     statuses["matrix"] = conformance(
         "report", *results, "--report=reports/matrix.md", "--report=reports/matrix.html"

@@ -58,7 +58,8 @@ def entries(findings: Sequence[tuple[str, Finding]]) -> list[Entry]:
     """For all the findings of one page, each after the prefix of its ids."""
     samples = max(_SAMPLES // max(len(findings), 1), 1)
     places = [_places(finding) for _, finding in findings]
-    made, taken = [], set[str]()
+    made: list[Entry] = []
+    taken: set[str] = set()
     for (prefix, finding), lines, room in zip(findings, places, _shares(places), strict=True):
         # Of a requirement's findings, the worst has the plain id too.
         plain, exact = (f"{prefix}{kind}{finding['requirement']}" for kind in ("", f"{finding['severity']}/"))

@@ -43,6 +43,8 @@ class Answer:
     fetches: Sequence[Fetch] = ()
     log: str | None = ""
     """The target's standard error. None if there was some, but for a whole batch."""
+    checked: set[str] = field(default_factory=set)
+    """Filled in by the judge: see `Trial.checked`."""
 
 
 class Courier:

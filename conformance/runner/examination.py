@@ -71,6 +71,7 @@ class Examination:
             self.findings.check(group.requirement, count=len(judgements))
             self.scores[group.operation.profile].cases += len(judgements)
             for case, judgement, answer in zip(cases, judgements, answers, strict=False):
+                self.findings.checked.update(answer.checked - {group.requirement.id})
                 if judgement:
                     self.record(entry, group, case, judgement, answer)
             if left := len(cases) - len(judgements):

@@ -129,6 +129,7 @@ def _miss(operation: Operation, case: Case, answer: Answer) -> Miss | None:
             [wire.decode(operation.result, value) for value in permitted],
             wire.decode(operation.result, answer.reply.value),
             answer.output,
+            answer.checked,
         )
     )
 

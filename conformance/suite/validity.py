@@ -1,21 +1,23 @@
 """The validator's findings on what a target wrote, as misses."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from conformance.catalogue import requirements
 from conformance.report.findings import Severity
-from conformance.suite.engine.operation import Miss
+from conformance.suite.engine.operation import Miss, Trial
 from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore
 
 
-def faults_in(files: Mapping[str, bytes], validate: Callable[[Job], None]) -> dict[Level, list[Miss]]:
+def faults_in(trial: Trial, validate: Callable[[Job], None]) -> dict[Level, list[Miss]]:
     """Errors first. A MUST of which the validator only warns, for the sake of old data, counts too."""
     found: dict[Level, list[Miss]] = {level: [] for level in Level}
-    for miss in _misses(Job(MemoryStore(files)), validate):
+    job = Job(MemoryStore(trial.output))
+    for miss in _misses(job, validate):
         found[miss.requirement.level if miss.requirement else Level.MUST].append(miss)
+    trial.checked.update(+job.findings.checked)
     return found
 
 

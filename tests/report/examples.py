@@ -6,6 +6,8 @@ from conformance.catalogue import requirements
 from conformance.report.document import build_report
 from conformance.report.findings import Findings, Sample, Severity
 from conformance.report.formats import FORMATS
+from conformance.report.grid import Outcome, Pair
+from conformance.report.shared import Failure, SharedFailures
 from reference.requirement import Level
 
 _BINDING = [each for each in requirements().values() if each.level is Level.MUST and not each.unobservable]
@@ -91,6 +93,27 @@ def uneven():
     geometry["distinct"] = {"total": 900, "passed": 200, "failed": 600}
     profiles = [profile("words", "fail", failed=1), geometry, profile("toc", "fail", failed=1)]
     return report_of(findings, "uneven", profiles=profiles)
+
+
+def sharing():
+    """Two of its findings show one difference, which a target logged."""
+    report, shared = uneven(), SharedFailures()
+    sample = Sample("case/zebra", "wrong", stderr="overflow in shift", kept="kept/zebra")
+    for requirement in (BROKEN, RARE):
+        shared.add(Severity.ERROR, "one bit", Failure(requirement, sample, 1))
+    shared.annotate(report)
+    return report
+
+
+def interop():
+    pairs = []
+    for outcome in (Outcome.READ, Outcome.READER, Outcome.TEXT, Outcome.UNCLAIMED):
+        pair = Pair()
+        pair.count(outcome, "", writer_at_fault=False)
+        if outcome is Outcome.READER:
+            pair.explain(outcome, BROKEN.id, Severity.ERROR, "case/zebra-0", "Wrong.")
+        pairs.append({"data": "STT dataset", "writer": "ours", "reader": outcome.value} | pair.form())
+    return failing(kind="interop") | {"profiles": [], "pairs": pairs}
 
 
 def with_baseline(report, *problems, reason="Reported upstream"):

@@ -7,18 +7,22 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from conformance.api.report import Report
 from conformance.text import printable
+from tests.inspection.using import ROOT, run
 from tests.report import examples
 from tests.report.examples import BROKEN, MET, WIDESPREAD, rendered
 
 SIZES = {"desktop": {"width": 1280, "height": 800}, "phone": {"width": 360, "height": 640}}
 PAGES = {
-    "run": lambda: rendered(examples.uneven(), ".html"),
+    "run": lambda: rendered(examples.sharing(), ".html"),
     "known": lambda: rendered(examples.with_baseline(examples.failing(partial=True), "new"), ".html"),
     "passing": lambda: rendered(examples.passing(), ".html"),
     "dataset": lambda: rendered(examples.dataset(), ".html"),
+    "interop": lambda: rendered(examples.interop(), ".html"),
     "matrix": lambda: rendered([examples.passing(), examples.uneven(), examples.dataset()], ".html"),
 }
+INSPECTED = {"inspected-stt": "stt/atlas", "inspected-hive": "hive/all-time"}
 UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
 expect.set_options(timeout=15_000)
 
@@ -28,7 +32,9 @@ def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     for name, make in PAGES.items():
         (folder / f"{name}.html").write_text(make(), encoding="utf-8")
-    return {name: (folder / f"{name}.html").as_uri() for name in PAGES}
+    for name, dataset in INSPECTED.items():
+        run("inspect", ROOT / "vectors/datasets" / dataset, "--report", folder / f"{name}.html")
+    return {path.stem: path.as_uri() for path in folder.iterdir()}
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +158,23 @@ def test_a_cell_of_the_matrix_opens_its_own_findings(page, url):
     expect(finding(page, examples.STT)).to_be_in_viewport()
 
 
+def test_a_shared_difference_is_one_fault_that_leads_to_its_findings(tab, url):
+    tab.goto(url["run"])
+    expect(tab.locator(".worst li")).to_have_count(2)
+    tab.locator(".worst a").last.click()
+    expect(tab.locator("#shared .sample")).to_contain_text(re.compile("overflow in shift.*kept/zebra", re.S))
+    tab.locator("#shared").get_by_role("link", name=examples.RARE.id).click()
+    expect(finding(tab, examples.RARE).locator(".permalink")).to_be_in_viewport()
+
+
+def test_links_stay_inside_a_notebook_frame(tab, tmp_path):
+    (tmp_path / "notebook.html").write_text(Report(examples.uneven())._repr_html_(), encoding="utf-8")
+    tab.goto((tmp_path / "notebook.html").as_uri())
+    frame = tab.frame_locator("iframe")
+    frame.locator(".cards li", has_text="geometry").click()
+    expect(listed(frame)).to_have_text([WIDESPREAD.id])
+
+
 def test_a_page_reads_without_javascript(browser, url):
     page = browser.new_page(java_script_enabled=False)
     page.goto(url["run"])
@@ -164,7 +187,7 @@ def test_a_page_reads_without_javascript(browser, url):
     page.close()
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [*PAGES, *INSPECTED])
 def test_a_page_fits_a_phone_and_its_links_lead_somewhere(tab, url, name):
     tab.set_viewport_size(SIZES["phone"])
     tab.goto(url[name])
@@ -178,7 +201,7 @@ def test_a_page_fits_a_phone_and_its_links_lead_somewhere(tab, url, name):
     )
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", [*PAGES, *INSPECTED])
 def test_axe_finds_nothing_serious_in_light_or_dark(tab, url, axe, name):
     tab.goto(url[name])
     # One section of the coverage is like the next, and hundreds of lines are slow to check.

@@ -10,6 +10,7 @@ from conformance.report import coverage, listing, matrix
 from conformance.report.findings import Findings, Sample
 from conformance.report.reading import read_report
 from conformance.report.sections import TITLES
+from conformance.runner.run import Run, Settings
 from tests.report import examples
 from tests.report.examples import rendered
 
@@ -19,6 +20,12 @@ STORED = Path(__file__).parents[1] / "stored/1"
 def test_every_section_has_a_title():
     assert {name.rpartition("/")[0] for name in requirements()} == TITLES.keys()
     assert coverage.sections(examples.passing())[0][:2] == ("mortie 1.x §1", "The morton word")
+
+
+def test_coverage_counts_what_the_validator_checked_in_a_writers_output():
+    report = Run(Settings("exact", only=["stt/5/blob-order/orders/spatial"], large=False)).perform()
+    states = {each.id: each.state for each in coverage.outcomes(report)}
+    assert (states["stt/2/content-address"], states["stt/6/cors"]) == ("met", "unchecked")
 
 
 def test_a_new_fault_comes_before_a_larger_one_that_is_known():

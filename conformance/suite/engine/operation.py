@@ -43,6 +43,8 @@ class Trial:
     actual: Any
     output: Mapping[str, bytes]
     """The files that the target wrote, if the operation has an `output` parameter."""
+    checked: set[str] = field(default_factory=set)
+    """The judge adds the ids of the requirements that the validator applied to the output."""
 
 
 @dataclass(frozen=True)

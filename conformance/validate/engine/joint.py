@@ -26,6 +26,7 @@ class Joint:
         self.unjudged: list[str] = []
         self._rows: dict[str, dict[str, Any]] = {}
         self._boxes: list[list[float]] = []
+        self._cells: list[str] = []
         self._sums: Counter[str] = Counter()
 
     def has(self, location: str) -> bool:
@@ -39,6 +40,7 @@ class Joint:
         own = report_of(replace(self._request, location=location), result, self._strict)
         facts = dict(result.facts)
         self._boxes += facts.pop("coverage", ())
+        self._cells += facts.pop("coverage_cells", ())
         self._sums.update({key: facts[key] for key in _SUMMED_FACTS if key in facts})
         self._rows[_canonical(location)] = {
             "name": shown(name),
@@ -67,7 +69,10 @@ class Joint:
                 f"Cannot judge {verdicts['error']:,} of {counted(len(rows), 'dataset')}. {self.unjudged[0]}"
             )
         locations = [shown(public(each)) for each in self._locations]
-        boxes = self._boxes[:: len(self._boxes) // _MOST_BOXES + 1]
+        step = len(self._boxes) // _MOST_BOXES + 1
+        coverage: dict[str, object] = {"coverage": self._boxes[::step]}
+        if len(self._cells) == len(self._boxes) > 0:
+            coverage["coverage_cells"] = self._cells[::step]
         report = build_report(
             kind="validate",
             subject={
@@ -80,7 +85,7 @@ class Joint:
                     "failed": verdicts["fail"],
                     "not_judged": verdicts["error"],
                     **self._sums,
-                    "coverage": boxes,
+                    **coverage,
                 },
             },
             settings=settings_of(self._request),

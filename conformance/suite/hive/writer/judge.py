@@ -27,7 +27,7 @@ _SHOWN = 6
 
 
 def sound_and_faithful(trial: Trial) -> Miss | None:
-    return min(_misses(Request.of(trial.arguments), trial.output), key=_mildness, default=None)
+    return min(_misses(trial), key=_mildness, default=None)
 
 
 def _mildness(miss: Miss) -> tuple[int, bool]:
@@ -36,15 +36,15 @@ def _mildness(miss: Miss) -> tuple[int, bool]:
     return list(Level).index(level), miss.requirement is hive.ZAGG_SIDECAR
 
 
-def _misses(request: Request, output: Mapping[str, bytes]) -> Iterator[Miss]:
+def _misses(trial: Trial) -> Iterator[Miss]:
     from conformance.validate.hive import validate
 
-    faults = faults_in(output, validate)
+    faults = faults_in(trial, validate)
     if faults[Level.MUST]:
         yield from faults[Level.MUST]
         return
     try:
-        yield from _departures(request, open_product(MemoryStore(output)))
+        yield from _departures(Request.of(trial.arguments), open_product(MemoryStore(trial.output)))
     except Rejected as refusal:
         yield Miss(f"The output cannot be read: {refusal.message}.", requirement=refusal.requirement)
     except OverLimit as error:

@@ -22,7 +22,7 @@ def holds_the_dataset(trial: Trial) -> Miss | None:
 
     if BUNDLE_NAME not in trial.output:
         return Miss("The bundle is missing.", expected=BUNDLE_NAME, actual=sorted(trial.output))
-    if faults := faults_in(trial.output, check_layout)[Level.MUST]:
+    if faults := faults_in(trial, check_layout)[Level.MUST]:
         return faults[0]
     try:
         given = read_folder(Path(trial.arguments["dataset"]))

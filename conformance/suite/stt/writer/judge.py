@@ -29,7 +29,9 @@ _EXEMPT = {
 
 def sound_and_faithful(trial: Trial) -> Miss | None:
     exempt = [each for name in _EXEMPT.keys() & trial.arguments.keys() for each in _EXEMPT[name]]
-    return next((miss for miss in _misses(trial) if miss.requirement not in exempt), None)
+    gravest = next((miss for miss in _misses(trial) if miss.requirement not in exempt), None)
+    trial.checked.difference_update(each.id for each in exempt)
+    return gravest
 
 
 def _misses(trial: Trial) -> Iterator[Miss]:
@@ -39,7 +41,7 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     from reference.stt.fast.features import decode_payloads
     from reference.stt.reader import Dataset, tile_of
 
-    arguments, faults = trial.arguments, faults_in(trial.output, validate)
+    arguments, faults = trial.arguments, faults_in(trial, validate)
     yield from faults[Level.MUST]
     try:
         dataset = Dataset(MemoryStore(trial.output))

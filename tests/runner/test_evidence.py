@@ -56,7 +56,7 @@ def test_failures_with_one_difference_are_shown_once(latin_1, capsys):
     print_summary(latin_1)
     shown = capsys.readouterr().out
     assert f"error  stt/payload/property-types  ({shared['cases']} cases, " in shown
-    assert "\nerror" not in shown and "\nwarning" not in shown
+    assert shown.count("\nerror") == 1 and "\nwarning" not in shown
     assert markdown.render(latin_1).count("#### ❌") == 1
     assert "Failures that share a difference" in page.render(latin_1)
 

@@ -154,7 +154,7 @@ class Dataset:
         entries = decode_directory(codec, self._pointer.version)
         pages.require_leaf_count(self.pages[index], len(entries))
         self._loaded += len(entries)
-        limits.DIRECTORY_ENTRIES.check(self._loaded)
+        limits.held_entries().check(self._loaded)
         self._leaves[index] = entries
 
     def _entries_of(self, indices: Iterable[int]) -> list[Entry]:

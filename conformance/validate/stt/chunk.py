@@ -1,7 +1,7 @@
 """Checks a few megabytes of tiles together: their blobs, their frames, and their entries' claims."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from blake3 import blake3
@@ -49,9 +49,12 @@ class Chunk(Subject):
     head: Head
     context: Context
     summary: Summary
+    is_echo: bool
 
     def check(self) -> None:
-        tiles, context = self.tiles, self.context
+        tiles, context, findings, summary = self.tiles, self.context, self.findings, self.summary
+        if self.is_echo:
+            self.findings, self.summary = Findings(), Summary()
         self.migrated = self.head.migrated or context.legacy
         self.refused, self.traits = np.zeros(len(tiles), np.bool_), Traits(len(tiles))
         self.found: list[Columns] = []
@@ -63,10 +66,10 @@ class Chunk(Subject):
         for columns in self.found:
             self._check_layers(columns, summary_blobs)
         live = ~self.refused[tiles.owners]
-        self.summary.decoded += int(live.sum())
-        Claims(self.findings, tiles, self.traits, live, context).apply(int(live.sum()))
+        summary.decoded += int(live.sum())
+        Claims(findings, tiles, self.traits, live, context).apply(int(live.sum()))
         if context.digests_features:
-            self.summary.feature_digests.append((tiles.indices, self.traits.digest[tiles.owners]))
+            summary.feature_digests.append(replace(tiles.entries, mark=self.traits.digest[tiles.owners]))
 
     @rule(objects.CRC, objects.ZSTD_FRAME, objects.BLOB_BOUNDED, objects.BLOB_SIZE)
     def blobs(self) -> Verdicts:
@@ -89,7 +92,7 @@ class Chunk(Subject):
         yield self._passed()
         if len(twins := np.flatnonzero(tiles.twins[tiles.firsts])):
             hashes = np.frombuffer(b"".join(blake3(blobs[blob]).digest(8) for blob in twins), np.uint64)
-            self.summary.blob_hashes.append((tiles.indices[tiles.firsts[twins]], hashes))
+            self.summary.blob_hashes.append(replace(tiles.entries[tiles.firsts[twins]], mark=hashes))
 
     @rule(
         frame.ESCAPE,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from conformance.report.findings import Findings
-from conformance.validate.engine.rules import Check, Verdicts, rule
+from conformance.validate.engine.rules import Check, Subject, Verdicts, rule
 from conformance.validate.stt.layers import Traits
-from conformance.validate.stt.places import EntrySubject, tile_edges
+from conformance.validate.stt.places import entry_sample, tile_edges
 from conformance.validate.stt.summary import Context
 from conformance.validate.stt.tiles import Tiles
 from reference import units
@@ -22,7 +22,7 @@ _TILE_BUFFER = 0.5  # of a tile's side; the clip buffer is the builder's choice 
 
 
 @dataclass
-class Claims(EntrySubject):
+class Claims(Subject):
     findings: Findings
     tiles: Tiles
     traits: Traits
@@ -36,13 +36,14 @@ class Claims(EntrySubject):
         self.sound = self.live & self.traits.times_sound[self.owners] & (self.entries.time_start >= 0)
         self.filled = self.sound & (self.rows > 0)
 
-    def entry_place(self, index: int) -> str:
-        return str(self.tiles.entry_spot(index))
-
     def record(self, requirement: Requirement, check: Check) -> None:
-        if check.broken.any():
-            self.tiles.affect(self.findings, requirement, check.severity, check.broken)
-            super().record(requirement, check)
+        if len(marked := np.flatnonzero(check.broken)):
+            self.findings.affect(
+                requirement, self.tiles.uncounted(requirement, check.severity, marked).size, check.severity
+            )
+        for index in marked.tolist():
+            sample = entry_sample(str(self.tiles.entry_spot(index)), check, self.entries, index)
+            self.findings.add(requirement, sample, check.severity)
 
     @rule(payload.FEATURE_COUNT)
     def feature_count(self) -> Verdicts:

@@ -1,32 +1,23 @@
 """The order of the checks: manifest, pack heads, directory, tiles, and then the rules that span them."""
 
 from collections import Counter
-from dataclasses import replace
-
-import numpy as np
+from contextlib import closing
 
 from conformance.report.findings import Sample
 from conformance.validate.engine.plan import Job
 from conformance.validate.stt import fingerprint, layout, totals
 from conformance.validate.stt.directory import load_directory
-from conformance.validate.stt.entries import Keys
 from conformance.validate.stt.interchange import StacItem
+from conformance.validate.stt.listing import AllKeys, Directory
 from conformance.validate.stt.manifest import ManifestFile, fingerprint_of
 from conformance.validate.stt.packs import ObjectName, PackHead
-from conformance.validate.stt.places import tile_edges
+from conformance.validate.stt.placement import Placement
 from conformance.validate.stt.planning import Plan
 from conformance.validate.stt.summary import Context, Summary
 from reference.stt import limits
-from reference.stt.constants import LEGACY_FORMAT_VERSION, MANIFEST_KEY, RAW_VARIANT, STAC_KEY
+from reference.stt.constants import LEGACY_FORMAT_VERSION, MANIFEST_KEY, STAC_KEY
 from reference.stt.exact.grid import Box
 from reference.stt.exact.manifest import Manifest
-from reference.stt.fast.encoding import changes
-from reference.stt.fast.entries import Entries
-from reference.stt.fast.hilbert import in_grid
-from reference.stt.fast.screen import Ints
-
-_MOST_BOXES = 500
-_MANY_PACKS = 64
 
 
 def check_dataset(job: Job, manifest_key: str) -> None:
@@ -36,73 +27,67 @@ def check_dataset(job: Job, manifest_key: str) -> None:
     manifest = file.manifest
     if manifest_key == MANIFEST_KEY:
         StacItem(job.findings, STAC_KEY, job.store, manifest).apply()
-    directory = load_directory(job, manifest)
-    entries, context = directory.entries, _context(manifest, job.options.shallow)
-    job.facts |= _facts(manifest, entries)
-    keys = Keys(file, directory)
-    keys.apply(len(entries))
-    tiles = _tiles_by_pack(manifest, entries)
+    with closing(Directory(file.declared)) as directory, closing(totals.Marked()) as marked:
+        load_directory(job, directory)
+        job.facts |= _facts(manifest, directory)
+        _check_tiles(job, file, directory, marked)
+
+
+def _check_tiles(job: Job, file: ManifestFile, directory: Directory, marked: totals.Marked) -> None:
+    manifest, keys = file.manifest, AllKeys(file, directory)
+    context, tiles = _context(manifest, job.options.shallow), _tiles_by_pack(manifest, directory)
+    keys.apply(len(directory))
     units = [
         PackHead(key, length, context.legacy, tiles[key]) for key, length in dict(manifest.packs).items()
     ]
     heads = {head.key: head for head in job.map(units, "opening packs", len(units)) if head}
-    blobs = layout.Blobs(file, directory, heads, keys.well_keyed)
-    blobs.apply(len(entries))
-    if directory.complete:
-        features = int(entries.feature_count.sum(dtype=np.uint64))
-        job.facts |= {"tiles": len(entries), "features": features, "blobs": len(blobs.firsts)}
-    sampled = job.options.sample is not None and job.options.sample < len(entries)
-    summary = _read(job, blobs, keys.widths, context, job.options.sample if sampled else None)
+    placement = Placement(directory, heads)
+    with closing(Plan(job, directory, placement, context)) as plan:
+        blobs = layout.Blobs(file, directory, placement, keys.well_keyed, plan.foresee)
+        blobs.apply(len(directory))
+        if directory.complete:
+            features = directory.survey.features
+            job.facts |= {"tiles": len(directory), "features": features, "blobs": int(blobs.counts.sum())}
+        if plan.sample is not None:
+            job.findings.skip("A tile outside the sample.", len(directory) - plan.sample)
+            why = "The hash of a pack, and whether it repeats a blob: only a sample is fetched."
+            job.findings.skip(why, len(heads))
+        summary = _read(job, plan, marked)
     job.facts["tiles_decoded"] = summary.decoded
     job.unjudged += sorted(summary.unjudged.values())
     for key, actual in summary.pack_hashes.items():
         ObjectName(job.findings, key, actual, key in summary.damaged_packs).apply()
-    totals.Totals(file, directory, summary, sampled).apply()
+    totals.Totals(file, directory, marked, plan.sample is not None).apply()
     if context.shallow:
-        job.findings.skip("The columns and features of a tile: this is a shallow run.", len(entries))
+        job.findings.skip("The columns and features of a tile: this is a shallow run.", len(directory))
     else:
-        _check_content(keys, summary, context)
+        _check_content(file, directory, summary, marked, context)
 
 
-def _tiles_by_pack(manifest: Manifest, entries: Entries) -> Counter[str]:
+def _tiles_by_pack(manifest: Manifest, directory: Directory) -> Counter[str]:
     tiles: Counter[str] = Counter()
-    counts = np.bincount(np.minimum(entries.pack_id, len(manifest.packs)))
-    for pack, count in zip(manifest.packs, counts.tolist(), strict=False):
-        tiles[pack.key] += count
+    for number, pack in enumerate(manifest.packs):
+        tiles[pack.key] += directory.survey.by_pack[number]
     return tiles
 
 
-def _read(job: Job, blobs: layout.Blobs, widths: Ints, context: Context, sample: int | None) -> Summary:
-    entries, heads, order, firsts = blobs.entries, blobs.heads, blobs.order, blobs.firsts
-    wanted = entries.length <= limits.TILE_BYTES.value
-    if not wanted[order].all():
-        longest, limit = int(entries.length[order].max()), limits.TILE_BYTES
+def _read(job: Job, plan: Plan, marked: totals.Marked) -> Summary:
+    if (longest := plan.longest) > (limit := limits.TILE_BYTES).value:
         job.unjudged.append(
             f"A blob of {longest:,} bytes was not read; to read it, pass --limit {limit.name}={longest}."
         )
-    if sample is None:
-        twins = layout.possible_twins(entries, order[firsts])
-    else:
-        twins = np.zeros(len(entries), np.bool_)
-        wanted &= np.isin(np.arange(len(entries)), np.arange(sample) * len(entries) // sample)
-        job.findings.skip("A tile outside the sample.", len(entries) - sample)
-        why = "The hash of a pack, and whether it repeats a blob: only a sample is fetched."
-        job.findings.skip(why, len(heads))
-    if not wanted.all():
-        order = order[wanted[order]]
-        firsts = layout.blob_starts(entries, order)
-    plan = Plan(entries, order, np.append(firsts, len(order)), widths, twins, context)
-    whole_packs = job.store.concurrency > 1 or len(heads) >= _MANY_PACKS
-    cut, summary = plan.cut(blobs.manifest, heads, sample is not None, whole_packs), Summary()
-    for part in job.map(plan.units(cut), "checking tiles", len(cut), plan.size(cut)):
+    summary = Summary()
+    for part in job.map(plan.units(), "checking tiles", plan.count, plan.size):
         summary.merge(part)
+        marked.add(part)
     return summary
 
 
-def _check_content(keys: Keys, summary: Summary, context: Context) -> None:
-    file, directory, findings = keys.file, keys.directory, keys.findings
-    complete = directory.complete and summary.decoded == len(keys.entries)
-    if not context.summary_tier and (keys.entries.variant_id != RAW_VARIANT).any():
+def _check_content(
+    file: ManifestFile, directory: Directory, summary: Summary, marked: totals.Marked, context: Context
+) -> None:
+    findings, complete = file.findings, directory.complete and summary.decoded == len(directory)
+    if not context.summary_tier and directory.survey.not_raw:
         findings.skip("The cells and zooms of summary tiles: there is no usable metadata.summary_tier.")
     if summary.decoded:
         for fault, (spot, count) in summary.recurring.items():
@@ -115,9 +100,9 @@ def _check_content(keys: Keys, summary: Summary, context: Context) -> None:
     # These two compare the features with a second record, so almost any other error would upset them too.
     sound = not findings.broken()
     if context.digests_features:
-        totals.Unions(file, directory, summary, keys, complete and sound).apply(len(keys.entries))
+        totals.Unions(file, directory, marked, complete and sound).apply(len(directory))
     if fingerprint_of(file.manifest) and sound:
-        fingerprint.Fingerprint(file, directory, summary, keys.is_base, complete).apply()
+        fingerprint.Fingerprint(file, directory, summary, complete).apply()
     elif "content_fingerprint" in file.metadata:
         findings.skip(f"The fingerprint: {'its version is not 1' if sound else 'other errors come first'}.")
 
@@ -143,21 +128,10 @@ def _context(manifest: Manifest, shallow: bool) -> Context:
     )
 
 
-def _facts(manifest: Manifest, entries: Entries) -> dict[str, object]:
+def _facts(manifest: Manifest, directory: Directory) -> dict[str, object]:
     return {
         "format_version": manifest.format_version,
         "packs": len(manifest.packs),
         "bytes": manifest.directory.length + sum(pack.length for pack in manifest.packs),
-        "coverage": _coverage(entries),
+        "coverage": directory.survey.boxes(),
     }
-
-
-def _coverage(entries: Entries) -> list[list[float]]:
-    """Return the boxes of the deepest tiles, merged into ancestors until they are few."""
-    inside = in_grid(entries.zoom, entries.x, entries.y)
-    deepest = inside & (entries.zoom == (entries.zoom * inside).max(initial=0))
-    tiles = entries[deepest & changes(entries.zoom, entries.x, entries.y)]
-    while len(tiles) > _MOST_BOXES and tiles.zoom[0]:
-        tiles = replace(tiles, zoom=tiles.zoom - 1, x=tiles.x >> np.uint32(1), y=tiles.y >> np.uint32(1))
-        tiles = tiles[changes(tiles.x, tiles.y)]
-    return list(tile_edges(tiles).T.round(7).tolist())

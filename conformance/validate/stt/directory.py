@@ -1,124 +1,140 @@
-"""The directory object: its bytes, its root and its leaves."""
+"""The directory object: its bytes and its root, and the units into which its leaves are cut."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from blake3 import blake3
 from zstandard import FRAME_HEADER
 
-from conformance.report.findings import Findings
 from conformance.validate.engine.plan import Job
 from conformance.validate.engine.rules import (
     PASSED,
     Blocked,
     Check,
     Verdicts,
-    passed,
     reported,
     rule,
 )
-from conformance.validate.stt.packs import ObjectName
-from conformance.validate.stt.places import Bytes, Placed, tile_edges
+from conformance.validate.stt.entries import surveyed
+from conformance.validate.stt.leaves import UNUSABLE, Leaves, StoredLeaf, entries_in
+from conformance.validate.stt.listing import Directory
+from conformance.validate.stt.packs import REQUEST_BYTES, ObjectName, read_exactly
+from conformance.validate.stt.places import Bytes, Placed
+from conformance.validate.stt.spill import pieces
 from reference import units
+from reference.limits import MIB
 from reference.requirement import Rejected
 from reference.storage import Missing, Store
 from reference.stt import limits
-from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, MAGIC_BYTES, MAGIC_VERSION
+from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, HASH_BYTES, MAGIC_BYTES, MAGIC_VERSION
 from reference.stt.exact import pages
 from reference.stt.exact.manifest import Manifest, Paging, Pointer
-from reference.stt.exact.objects import content_hash, read_magic
-from reference.stt.exact.root import E7, Page
-from reference.stt.fast.decoding import decode_directory
-from reference.stt.fast.entries import Entries
-from reference.stt.fast.hilbert import in_grid
-from reference.stt.fast.screen import Ints
+from reference.stt.exact.objects import read_magic
+from reference.stt.exact.root import Page
 from reference.stt.requirements import directory as rules
 from reference.stt.requirements import objects
 from reference.stt.requirements.manifest import ENCODING
 
-_ROUNDING = 1e-3  # of a unit of 1e-7 degrees, by which math libraries may differ
+_HELD_BYTES = 32 * MIB
+"""A longer paged directory is read in ranges."""
+_UNIT_ENTRIES = 1 << 16
+_UNIT_LEAVES = 64
 
 
-@dataclass
-class Directory:
-    entries: Entries
-    page_starts: Ints
-    complete: bool
-    """Whether every leaf could be decoded."""
-
-
-def load_directory(job: Job, manifest: Manifest) -> Directory:
+def load_directory(job: Job, directory: Directory) -> None:
+    """Check the object and its leaves, and add their entries to `directory`."""
+    manifest = directory.declared.manifest
     whole = _Object(job.findings, manifest.directory.key, b"", manifest, job.store)
-    if whole.apply() and (directory := _opened(job.findings, manifest, whole.data)):
-        return directory
-    job.findings.skip("The entries and tiles: the directory cannot be used.")
-    return Directory(Entries.zeros(0), np.zeros(0, np.int64), False)
+    if not (whole.apply() and _opened(job, whole, directory)):
+        job.findings.skip("The entries and tiles: the directory cannot be used.")
+    directory.survey.breaches.move_to(job.findings)
 
 
-def _opened(findings: Findings, manifest: Manifest, data: bytes) -> Directory | None:
-    pointer, paging = manifest.directory, manifest.directory.paging
-    name = ObjectName(findings, pointer.key, content_hash(data))
+def _opened(job: Job, whole: "_Object", directory: Directory) -> bool:
+    findings, pointer, paging = job.findings, whole.manifest.directory, whole.manifest.directory.paging
     if paging and paging.root_hash and paging.page_hashes:
         # The page hashes place damage more closely than the object's name does.
-        directory = _paged(findings, pointer, paging, data)
-        if directory and directory.complete:
-            name.apply()
-        return directory
-    if not name.apply():
-        return None
+        opened = _paged(job, whole, paging, directory)
+        if directory.complete:
+            whole.name().apply()
+        return opened
+    if not whole.name().apply():
+        return False
     if paging:
-        return _paged(findings, pointer, paging, data)
-    single = _Single(findings, pointer.key, manifest, data)
-    entries = _decoded(single, pointer)
-    return None if entries is None else Directory(entries, np.zeros(1, np.int64), True)
+        return _paged(job, whole, paging, directory)
+    single = _Single(findings, pointer.key, whole.manifest, whole.data)
+    if single.apply() and (entries := entries_in(single, single.codec, pointer)) is not None:
+        directory.add(*surveyed(findings, directory.declared, [entries], 0))
+        directory.complete = True
+    return directory.complete
 
 
-def _paged(findings: Findings, pointer: Pointer, paging: Paging, data: bytes) -> Directory | None:
-    root = _Root(findings, f"{pointer.key}, root", pointer, paging, data)
+def _paged(job: Job, whole: "_Object", paging: Paging, directory: Directory) -> bool:
+    findings, pointer = job.findings, whole.manifest.directory
+    root = _Root(findings, f"{pointer.key}, root", pointer, paging, whole)
     if not root.apply():
-        return None
-    leaves, total, room = [], 0, 2 * len(data)
-    for index, page in enumerate(root.pages):
+        return False
+    starts, room = {}, 2 * pointer.length
+    for number, page in enumerate(root.pages):
         # Descriptors that all point at the same bytes must not multiply the work.
-        room -= page.length if page.rel_offset + page.length <= len(data) else 0
-        leaf = _Leaf(findings, f"{pointer.key}, leaf {index}", root, index)
-        if room < 0 or (entries := _decoded(leaf, pointer)) is None:
-            findings.skip("The entries and tiles of a leaf that cannot be used.")
-            continue
-        limits.DIRECTORY_ENTRIES.check(total := total + len(entries))
-        _Descriptor(findings, leaf.place, page, entries).apply()
-        leaves.append(entries)
-    complete = len(leaves) == len(root.pages)
-    if complete or room < 0:
-        _Leaves(findings, pointer.key, root, leaves).apply()
-    return Directory(Entries.concatenate(leaves), np.cumsum([0, *map(len, leaves)])[:-1], complete)
-
-
-def _decoded(page: "_Single | _Leaf", pointer: Pointer) -> Entries | None:
-    if not page.apply():
-        return None
-    codec = _Codec(page.findings, f"{page.place}, decoded", page.codec, pointer.version)
-    return codec.entries if codec.apply() else None
+        room -= page.length if page.rel_offset + page.length <= pointer.length else 0
+        if room >= 0 and (span := _Span(findings, f"{pointer.key}, leaf {number}", root, page)).apply():
+            starts[number] = span.start
+        else:
+            findings.skip(UNUSABLE)
+    numbers = list(starts)
+    weights = np.array([root.pages[number].entry_count for number in numbers], np.int64)
+    cut = list(pieces(np.maximum(weights, _UNIT_ENTRIES // _UNIT_LEAVES), _UNIT_ENTRIES))
+    work = (
+        Leaves(directory.declared, list(root.leaves({n: starts[n] for n in numbers[a:b]}))) for a, b in cut
+    )
+    for survey, rows in job.map(work, "checking the directory", len(cut)):
+        directory.add(survey, rows)
+    directory.complete = directory.survey.leaves == len(root.pages)
+    if directory.complete or room < 0:
+        _Leaves(findings, pointer.key, root, directory.survey.covered).apply()
+    return True
 
 
 @dataclass
 class _Object(Bytes):
+    """`data` is the whole object, or the start of a long one."""
+
     manifest: Manifest
     store: Store
 
+    def part(self, start: int, end: int) -> bytes:
+        return (
+            self.data[start:end]
+            if end <= len(self.data)
+            else read_exactly(self.store, self.place, start, end)
+        )
+
+    def name(self) -> ObjectName:
+        hasher = blake3()
+        for start in range(0, self.size, REQUEST_BYTES):
+            hasher.update(self.part(start, min(start + REQUEST_BYTES, self.size)))
+        return ObjectName(self.findings, self.place, hasher.hexdigest(HASH_BYTES))
+
     @rule(objects.EXISTS, blocks="")
     def exists(self) -> Verdicts:
+        pointer = self.manifest.directory
         try:
-            self.data = self.store.read(self.place, limits.DIRECTORY_BYTES)
+            if pointer.paging and pointer.length > _HELD_BYTES:
+                self.size = self.store.size(self.place)
+                self.data = self.part(0, min(self.size, MAGIC_BYTES + len(FRAME_HEADER)))
+            else:
+                self.data = self.store.read(self.place, limits.DIRECTORY_BYTES)
+                self.size = len(self.data)
         except Missing as error:
             raise Rejected(objects.EXISTS, str(error)) from None
         yield PASSED
 
     @rule(rules.LENGTH, blocks="")
     def length(self) -> Verdicts:
-        pages.require_length(self.manifest.directory, len(self.data))
+        pages.require_length(self.manifest.directory, self.size)
         yield PASSED
 
     @rule(objects.MAGIC, objects.MAGIC_CURRENT, blocks="")
@@ -159,10 +175,18 @@ class _Single(Placed):
 class _Root(Placed):
     pointer: Pointer
     paging: Paging
-    data: bytes
+    whole: _Object
 
-    def stored(self, start: int, length: int) -> bytes:
-        return self.data[start : start + length]
+    def leaves(self, starts: dict[int, int]) -> Iterator[StoredLeaf]:
+        """Read the leaves that start at these bytes, at once if they lie close together."""
+        ends = {number: start + self.pages[number].length for number, start in starts.items()}
+        low, high = min(starts.values()), max(ends.values())
+        are_close = high - low <= 2 * (sum(ends.values()) - sum(starts.values()))
+        data = self.whole.part(low, high) if are_close else b""
+        for number, start in starts.items():
+            end = ends[number]
+            stored = data[start - low : end - low] if are_close else self.whole.part(start, end)
+            yield StoredLeaf(number, self.pages[number], stored)
 
     @rule(
         rules.ROOT,
@@ -173,98 +197,28 @@ class _Root(Placed):
         blocks="",
     )
     def decoded(self) -> Verdicts:
-        stored = self.stored(*pages.root_span(self.pointer, self.paging))
+        start, length = pages.root_span(self.pointer, self.paging)
+        stored = self.whole.part(start, start + length)
         root = yield from reported(partial(pages.open_root, stored, self.pointer, self.paging))
         self.pages: Sequence[Page] = root.pages
         yield PASSED
 
 
 @dataclass
-class _Leaf(Placed):
+class _Span(Placed):
     root: _Root
-    index: int
+    page: Page
 
     @rule(rules.LEAF_RANGE, blocks="")
     def inside(self) -> Verdicts:
-        self.described = self.root.pointer, self.root.paging, self.root.pages[self.index]
-        self.stored = self.root.stored(*pages.leaf_span(*self.described))
+        self.start, _ = pages.leaf_span(self.root.pointer, self.root.paging, self.page)
         yield PASSED
-
-    @rule(rules.PAGE_HASH, rules.BOUNDED, objects.ZSTD_FRAME, blocks="")
-    def inflated(self) -> Verdicts:
-        pointer, paging, page = self.described
-        first = rules.PAGE_HASH if paging.page_hashes else None
-        self.codec: bytes = yield from reported(
-            lambda _: pages.open_leaf(self.stored, pointer, paging, self.index, page), first
-        )
-        yield from [PASSED] if first else passed(rules.BOUNDED, objects.ZSTD_FRAME)
-
-
-@dataclass
-class _Codec(Bytes):
-    version: int
-
-    @rule(
-        rules.CODEC_VERSION,
-        rules.VARINT,
-        rules.VARINT_MINIMAL,
-        rules.TRUNCATED,
-        rules.FLAGS,
-        rules.RUN_LENGTHS_SUM,
-        rules.RUNS_MAXIMAL,
-        rules.OFFSET_CONTIGUITY,
-        rules.COVERING,
-        rules.FIELD_RANGE,
-        blocks="",
-    )
-    def decoded(self) -> Verdicts:
-        self.entries: Entries = yield from reported(partial(decode_directory, self.data, self.version))
-        yield PASSED
-
-
-@dataclass
-class _Descriptor(Placed):
-    page: Page
-    entries: Entries
-
-    @rule(rules.LEAF_COUNT, blocks="")
-    def leaf_count(self) -> Verdicts:
-        pages.require_leaf_count(self.page, len(self.entries))
-        yield PASSED
-
-    @rule(rules.DESCRIPTOR_COVERS)
-    def covers(self) -> Verdicts:
-        entries = self.entries
-        if not (inside := in_grid(entries.zoom, entries.x, entries.y)).all():
-            entries = entries[inside]
-        for name, bound in _bounds_of(entries).items() if len(entries) else ():
-            stated, is_lower = getattr(self.page, name), "min" in name
-            expected = f"at {'most' if is_lower else 'least'} {bound}"
-            broken = stated > bound if is_lower else stated < bound
-            unit = units.ZOOM if "zoom" in name else units.DEGREES_E7 if "e7" in name else units.TIME
-            message = f"the descriptor's {name} leaves entries out"
-            yield Check(broken, message, expected, stated, unit=unit, things=0)
-        yield PASSED
-
-
-def _bounds_of(entries: Entries) -> dict[str, int]:
-    west, south, east, north = tile_edges(entries) * E7
-    return {
-        "min_zoom": int(entries.zoom.min()),
-        "min_lon_e7": math.floor(west.min() + _ROUNDING),
-        "min_lat_e7": math.floor(south.min() + _ROUNDING),
-        "t_min": int(entries.earliest.min()),
-        "max_zoom": int(entries.zoom.max()),
-        "max_lon_e7": math.ceil(east.max() - _ROUNDING),
-        "max_lat_e7": math.ceil(north.max() - _ROUNDING),
-        "t_max": int(entries.time_end.max()),
-    }
 
 
 @dataclass
 class _Leaves(Placed):
     root: _Root
-    leaves: list[Entries]
+    covered: set[bool]
 
     @rule(rules.LEAVES_CONTIGUOUS, blocks="")
     def contiguous(self) -> Verdicts:
@@ -288,5 +242,4 @@ class _Leaves(Placed):
 
     @rule(rules.COVERING_UNIFORM)
     def covering_uniform(self) -> Verdicts:
-        covered = {bool(leaf.has_cover[0]) for leaf in self.leaves if len(leaf)}
-        yield Check(len(covered) > 1, "only some leaves have a covering section")
+        yield Check(len(self.covered) > 1, "only some leaves have a covering section")

@@ -1,23 +1,23 @@
-"""The rules that the directory's entries must meet before any tile is read."""
+"""The rules that a stretch of the directory's entries must meet before any tile is read."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.report.findings import Severity
+from conformance.report.findings import Findings
 from conformance.validate.engine.rules import (
     Check,
-    Skip,
     Verdicts,
     rule,
 )
-from conformance.validate.stt.directory import Directory
-from conformance.validate.stt.manifest import ManifestFile
-from conformance.validate.stt.places import EntrySubject, address
+from conformance.validate.stt.breaches import Breaches, Listed
+from conformance.validate.stt.manifest import Declared
+from conformance.validate.stt.rows import Key, Rows, falls, mixed
+from conformance.validate.stt.survey import Coverage, Stretch, Survey
 from reference import units
-from reference.stt.constants import LEGACY_FORMAT_VERSION, RAW_VARIANT
-from reference.stt.fast.encoding import changes
+from reference.stt.constants import RAW_VARIANT
 from reference.stt.fast.entries import Entries
 from reference.stt.fast.hilbert import hilbert, in_grid
 from reference.stt.fast.screen import Ints, Mask
@@ -25,37 +25,52 @@ from reference.stt.requirements import directory as rules
 from reference.stt.requirements import manifest as manifest_rules
 from reference.stt.requirements import time
 
+BEFORE_THE_LEAF = "the entry sorts before the last of the leaf before"
+
+
+def surveyed(
+    findings: Findings, declared: Declared, leaves: list[Entries], stretch: int
+) -> tuple[Survey, Rows]:
+    """Check leaves that follow one another. Return their entries too, marked by address."""
+    rows = Rows.of(Entries.concatenate(leaves), stretch)
+    keys = Keys(findings, declared, rows, np.cumsum([0, *map(len, leaves)]))
+    keys.apply(len(rows))
+    is_raw, packs = rows.variant_id == RAW_VARIANT, len(declared.manifest.packs)
+    raw_base = is_raw & is_base(rows, declared)
+    survey = Survey(
+        breaches=keys.breaches,
+        leaves=len(leaves),
+        entries=len(rows),
+        features=int(rows.feature_count.sum(dtype=np.uint64)),
+        by_pack=_counter(np.bincount(np.minimum(rows.pack_id, packs))),
+        by_zoom=_counter(np.bincount(rows.zoom[raw_base], rows.feature_count[raw_base])),
+        covered={bool(leaf.has_cover[0]) for leaf in leaves if len(leaf)},
+        misordered=keys.misordered,
+        not_raw=int((~is_raw).sum()),
+        unaligned=int(np.count_nonzero(rows.time_start % np.maximum(keys.widths, 1))),
+        unbucketed=int((buckets_of(rows, declared) == 0).sum()),
+        starting_early=int((raw_base & (rows.earliest != rows.time_start)).sum()),
+    )
+    if len(rows):
+        rim = np.array([0, -1])
+        survey.stretches[stretch] = Stretch(len(rows), rows[rim], keys.misnamed[rim], Coverage.of(rows))
+    return survey, replace(rows, mark=mixed(address_of(rows, declared)))
+
 
 @dataclass
-class Listing(EntrySubject):
-    """The dataset as its manifest and directory state it. A check that is no mask is about the manifest."""
-
-    file: ManifestFile
-    directory: Directory
-    most = 1000
-
-    def __post_init__(self) -> None:
-        self.findings, self.place, self.entries = self.file.findings, self.file.place, self.directory.entries
-        self.manifest, self.metadata = self.file.manifest, self.file.metadata
-
-    def entry_place(self, index: int) -> str:
-        return f"{self.manifest.directory.key}, {address(self.entries, index)}"
-
-
-class Keys(Listing):
+class Keys(Listed):
     """Each entry's address and span."""
 
-    well_keyed: bool
-    """Whether all keys are right and in order."""
-    widths: Ints
-    """Each entry's bucket width; 0 where features are not held to a bucket."""
+    findings: Findings
+    declared: Declared
+    entries: Rows
+    page_starts: Ints
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        entries, base_width = self.entries, self.metadata.get("temporal_bucket_ms", -1)
-        self.is_base: Mask = ~entries.has_bucket | (entries.bucket_ms == base_width)
+        entries, self.manifest, self.breaches = self.entries, self.declared.manifest, Breaches()
+        self.metadata, self.directory_key = self.manifest.metadata, self.manifest.directory.key
         self.inside = in_grid(entries.zoom, entries.x, entries.y)
-        self.legacy = self.manifest.format_version == LEGACY_FORMAT_VERSION
+        self.widths = widths_of(entries, self.declared)
 
     @rule(rules.TILE_IN_GRID)
     def tile_in_grid(self) -> Verdicts:
@@ -74,21 +89,13 @@ class Keys(Listing):
         entries = self.entries
         key = entries.zoom, entries.hilbert, entries.time_start
         opens = np.zeros(len(entries) + 1, np.bool_)
-        opens[self.directory.page_starts] = True
+        opens[self.page_starts] = True
         opens, judged = opens[:-1], ~self.misnamed & ~np.roll(self.misnamed, 1)
         within = falls(*key, entries.variant_id, entries.has_bucket, entries.bucket_ms) & ~opens & judged
         yield Check(within, "the entry sorts before the one that precedes it", of=rules.ORDER)
         across = falls(*key) & opens & judged
-        yield Check(across, "the entry sorts before the last of the leaf before", of=rules.PAGE_ORDER)
-        self.well_keyed = not (within.any() or across.any() or self.misnamed.any())
-
-    @rule(manifest_rules.ADDRESS)
-    def distinct_addresses(self) -> Verdicts:
-        if self.legacy and "summary_tier" in self.metadata:
-            yield Skip("Repeated addresses: a version 2 directory does not tell summary tiles from raw ones.")
-        else:
-            repeated = _repeated(self.entries, self.is_base, self.well_keyed)
-            yield Check(repeated, "an earlier entry has this address")
+        yield Check(across, BEFORE_THE_LEAF, of=rules.PAGE_ORDER)
+        self.misordered = int((within | across | self.misnamed).sum())
 
     @rule(manifest_rules.VARIANT_DECLARED)
     def variant_declared(self) -> Verdicts:
@@ -109,7 +116,9 @@ class Keys(Listing):
             return
         outside = self.inside & ((zoom < metadata["min_zoom"]) | (zoom > metadata["max_zoom"]))
         if tier := metadata.get("summary_tier"):
-            outside &= ~((~is_raw | self.legacy) & (zoom >= tier["min_zoom"]) & (zoom <= tier["max_zoom"]))
+            outside &= ~(
+                (~is_raw | self.declared.is_legacy) & (zoom >= tier["min_zoom"]) & (zoom <= tier["max_zoom"])
+            )
         else:
             outside &= is_raw
         expected = f"{metadata['min_zoom']} to {metadata['max_zoom']}"
@@ -123,7 +132,7 @@ class Keys(Listing):
 
     @rule(time.RANGE_CONTAINS)
     def range_contains(self) -> Verdicts:
-        if span := self.file.span:
+        if span := self.declared.span:
             start, end = self.entries.time_start, self.entries.time_end
             outside = ~self.negative & ((start < span[0]) | (end > span[1]))
             message = "the entry's span is outside time_range"
@@ -131,13 +140,9 @@ class Keys(Listing):
 
     @rule(time.TIER)
     def tier(self) -> Verdicts:
-        entries, base, levels = self.entries, self.file.base_width, self.file.levels
-        self.widths = self.is_base * np.int64(base or 0)
+        entries, base, levels = self.entries, self.declared.base_width, self.declared.levels
         if levels is None:
-            yield Skip("The entries' temporal tiers: the bucket widths in the metadata are unfit.")
             return
-        for width, deepest in levels.items():
-            self.widths[(entries.bucket_ms == width) & (entries.zoom <= deepest)] = width
         yield Check(
             self.widths == 0,
             "no declared level has this bucket width at this zoom",
@@ -146,64 +151,32 @@ class Keys(Listing):
             unit=units.MILLISECONDS,
         )
 
-    @rule(time.BUCKET_ALIGNED, time.RANGE_START)
-    def aligned(self) -> Verdicts:
-        entries, start, widths = self.entries, self.entries.time_start, self.widths
-        self.widths = widths * 0
-        if "adaptiveBoundaries" in self.manifest.document:
-            yield Skip("Bucket alignment and assignment: the build is adaptive.")
-            return
-        # Without snapping, an adaptive build has no mark but that each tile starts with its first feature.
-        adaptive = (entries.earliest == start)[self.is_base & (entries.variant_id == RAW_VARIANT)].all()
-        unaligned, doubt = (
-            start % np.maximum(widths, 1) != 0,
-            "; the build may be adaptive" if adaptive else "",
-        )
-        yield Check(
-            unaligned,
-            f"time_start is not a multiple of the bucket width{doubt}",
-            lambda i: f"a multiple of {widths[i]}",
-            start,
-            of=time.BUCKET_ALIGNED,
-            severity=Severity.WARNING if adaptive else None,
-            unit=units.TIME,
-        )
-        if adaptive and unaligned.any():
-            yield Skip("Bucket assignment: the build may be adaptive.")
-            return
-        self.widths = np.where(unaligned | self.negative, 0, widths)
-        if (span := self.file.span) and (base := self.file.base_width) and self.file.levels is not None:
-            coarsest = max([base, *self.file.levels])
-            message = f"time_range.start is not a multiple of {coarsest}"
-            yield Check(
-                span[0] % coarsest, message, actual=span[0], of=time.RANGE_START, things=1, unit=units.TIME
-            )
+
+def is_base(entries: Entries, declared: Declared) -> Mask:
+    width = declared.manifest.metadata.get("temporal_bucket_ms", -1)
+    return np.asarray(~entries.has_bucket | (entries.bucket_ms == width))
 
 
-def falls(*columns: NDArray[np.generic]) -> Mask:
-    """Mark each row that sorts before the one above it."""
-    fell, tied = np.zeros(len(columns[0]), np.bool_), np.ones(max(len(columns[0]) - 1, 0), np.bool_)
-    for column in columns:
-        fell[1:] |= tied & np.less(column[1:], column[:-1])
-        tied &= column[1:] == column[:-1]
-    return fell
+def address_of(entries: Entries, declared: Declared) -> Key:
+    tier = entries.bucket_ms * ~is_base(entries, declared)
+    return entries.zoom, entries.x, entries.y, entries.time_start, entries.variant_id, tier
 
 
-def _repeated(entries: Entries, is_base: Mask, is_sorted: bool) -> Mask:
-    suspects = np.ones(len(entries), np.bool_)
-    if is_sorted:
-        suspects = ~changes(entries.zoom, entries.hilbert, entries.time_start)
-        suspects |= np.roll(suspects, -1)
-    chosen = np.flatnonzero(suspects)
-    parts = (
-        entries.zoom,
-        entries.x,
-        entries.y,
-        entries.time_start,
-        entries.variant_id,
-        entries.bucket_ms * ~is_base,
+def widths_of(entries: Entries, declared: Declared) -> Ints:
+    """Return the bucket width of each entry's tier, or 0 if there is no such tier."""
+    widths = is_base(entries, declared) * np.int64(declared.base_width or 0)
+    for width, deepest in (declared.levels or {}).items():
+        widths[(entries.bucket_ms == width) & (entries.zoom <= deepest)] = width
+    return widths
+
+
+def buckets_of(entries: Entries, declared: Declared) -> Ints:
+    """Return `widths_of`, with 0 for an entry whose span fits no bucket."""
+    widths, start = widths_of(entries, declared), entries.time_start
+    return np.where(
+        (start % np.maximum(widths, 1) != 0) | (np.minimum(start, entries.time_end) < 0), 0, widths
     )
-    order = chosen[np.lexsort([part[chosen] for part in parts])]
-    repeated = np.zeros(len(entries), np.bool_)
-    repeated[order] = ~changes(*(part[order] for part in parts))
-    return repeated
+
+
+def _counter(totals: NDArray[np.number]) -> Counter[int]:
+    return Counter({key: int(totals[key]) for key in np.flatnonzero(totals).tolist()})

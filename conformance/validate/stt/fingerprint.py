@@ -2,17 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from conformance.validate.engine.rules import Blocked, Check, Skip, Verdicts, rule
-from conformance.validate.stt.entries import Listing
+from conformance.validate.stt.listing import Listing
 from conformance.validate.stt.manifest import fingerprint_of
 from conformance.validate.stt.summary import MOST_CATEGORIES, Extent, Summary
 from reference import units
 from reference.stt import limits
-from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
-from reference.stt.fast.screen import Mask
 from reference.stt.faults import brief
 from reference.stt.requirements.manifest import FINGERPRINT
 
@@ -35,7 +31,6 @@ class Fingerprint(Listing):
     """The data has to lie within each statistic and, if all of it was decoded, to fill it."""
 
     summary: Summary
-    is_base: Mask
     complete: bool
 
     @rule(FINGERPRINT)
@@ -74,9 +69,8 @@ class Fingerprint(Listing):
     def no_loss(self) -> Verdicts:
         if not self.complete:
             raise Blocked("Loss of features against the fingerprint: not every tile was decoded.")
-        entries, stated = self.entries, fingerprint_of(self.manifest)["distinct_feature_count"]
-        raw = self.is_base & (entries.variant_id == RAW_VARIANT)
-        fullest = int(np.bincount(entries.zoom[raw], entries.feature_count[raw]).max(initial=0))
+        stated = fingerprint_of(self.manifest)["distinct_feature_count"]
+        fullest = max(self.survey.by_zoom.values(), default=0)
         yield Check(
             fullest < stated,
             "no zoom has as many features as the source had",

@@ -1,116 +1,108 @@
 """Where the blobs lie: the rules for packs that the directory alone decides."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from conformance.validate.engine.rules import (
+    PASSED,
     Blocked,
     Check,
     Skip,
     Verdicts,
     rule,
 )
-from conformance.validate.stt.entries import Listing, falls
+from conformance.validate.stt.listing import Listing
+from conformance.validate.stt.placement import Group, Placement, blob_starts
 from conformance.validate.stt.places import address
-from conformance.validate.stt.tiles import Head
+from conformance.validate.stt.rows import Rows, falls
 from reference import units
 from reference.limits import MIB
 from reference.stt.constants import MAGIC_BYTES, BlobOrder
-from reference.stt.fast.encoding import changes
-from reference.stt.fast.entries import BLOB_COLUMNS, Entries
-from reference.stt.fast.screen import Ints, Mask
 from reference.stt.requirements import objects as rules
 
 _CDN_OBJECT_BYTES = 512 * MIB
+_OUT_OF_PLACE = "A tile whose blob is out of place."
 
 
 @dataclass
 class Blobs(Listing):
-    heads: Mapping[str, Head]
+    placement: Placement
     well_keyed: bool
+    watch: Callable[[Group], None]
+    """Is shown each group, which spares another pass over them."""
 
     @rule(rules.BLOB_RANGE)
     def blob_range(self) -> Verdicts:
-        def lies_within(lengths: np.ndarray) -> Mask:
-            return np.asarray((offset >= MAGIC_BYTES) & (offset <= lengths) & (length <= lengths - offset))
+        for entries in self.every_chunk():
+            yield from self._in_range(entries)
 
-        packs, heads, offset, length = (
-            self.manifest.packs,
-            self.heads,
-            self.entries.offset,
-            self.entries.length,
-        )
-        pack = np.minimum(self.entries.pack_id, len(packs))
-        declared = np.array([*(p.length for p in packs), 0], np.uint64)[pack]
-        actual = np.array([*(heads[p.key].length if p.key in heads else 0 for p in packs), 0], np.uint64)[
-            pack
-        ]
-        self.outside, self.readable = ~lies_within(np.maximum(declared, actual)), lies_within(actual)
+    def _in_range(self, entries: Rows) -> Verdicts:
+        (declared, actual, outside, readable), packs = self.placement.room(entries), self.manifest.packs
         yield Check(
-            self.outside,
+            outside,
             "the blob is not inside a pack",
             lambda i: f"bytes 8 to {declared[i]}" if declared[i] else f"a pack id below {len(packs)}",
-            lambda i: f"pack {self.entries.pack_id[i]}, {length[i]} bytes from {offset[i]}",
+            lambda i: f"pack {entries.pack_id[i]}, {entries.length[i]} bytes from {entries.offset[i]}",
+            things=len(entries),
         )
-        if lost := int((~self.readable & ~self.outside).sum()):
-            yield Skip("A tile in a pack that is missing, cut short or not a pack.", lost)
-            cut_off = ~self.readable & ~self.outside & (actual > 0)
-            self.findings.affect(rules.PACK_LENGTH, int(cut_off.sum()))
+        if (lost := ~readable & ~outside).any():
+            yield Skip("A tile in a pack that is missing, cut short or not a pack.", int(lost.sum()))
+            self.findings.affect(rules.PACK_LENGTH, int((lost & (actual > 0)).sum()))
+        self.findings.affect(rules.BLOB_RANGE, unfit := int(outside.sum()))
+        if unfit:
+            yield Skip(_OUT_OF_PLACE, unfit)
 
     @rule(rules.BLOBS_DISJOINT)
     def disjoint(self) -> Verdicts:
         """Report each clash once, at its later blob, and read neither."""
+        self.used, self.counts = np.zeros((2, len(self.manifest.packs)), np.int64)
+        self.placed = self.misplaced = self.tangled = 0
+        self._last_key: list[np.ndarray] = []
+        for group in self.placement:
+            yield self._clashes(group)
+            self._count(group)
+            self.watch(group)
+        yield PASSED
+        self.findings.affect(rules.BLOBS_DISJOINT, self.tangled)
+        if self.tangled:
+            yield Skip(_OUT_OF_PLACE, self.tangled)
 
-        def described(i: int) -> str:
-            return (
-                f"{entries.length[i]} bytes from {entries.offset[i]}, inflating to "
-                f"{entries.uncompressed_size[i]}, with CRC {entries.crc32c[i]:#010x}"
-            )
+    def _clashes(self, group: Group) -> Check:
+        self.entries, earlier = group.later, group.earlier
+        return Check(
+            np.ones(len(earlier), np.bool_),
+            "the blob shares bytes with a different one",
+            lambda i: f"the same as {address(earlier, i)}, or clear of it: {_described(earlier, i)}",
+            lambda i: _described(group.later, i),
+            things=0,
+        )
 
-        def expected(i: int) -> str:
-            return f"the same as {address(entries, earlier[i])}, or clear of it: {described(earlier[i])}"
-
-        entries, order = self.entries, np.flatnonzero(self.readable)
-        columns = [getattr(entries, name) for name in BLOB_COLUMNS]
-        if falls(*columns).any():
-            order = order[np.lexsort([column[order] for column in reversed(columns)])]
-        firsts = blob_starts(entries, order)
-        blobs = order[firsts]
-        pack, start = entries.pack_id[blobs], entries.offset[blobs]
-        end, reach = start + entries.length[blobs], np.zeros_like(start)
-        clash = np.zeros(len(blobs), np.bool_)
-        for first, last in pairwise([*np.flatnonzero(changes(pack)).tolist(), len(blobs)]):
-            reach[first + 1 : last] = np.maximum.accumulate(end[first : last - 1])
-            clash[first : last - 1] = end[first : last - 1] > start[first + 1 : last]
-        later, tangled = np.zeros((2, len(entries)), np.bool_)
-        later[blobs] = start < reach
-        if later.any():
-            farthest = np.maximum.accumulate(np.arange(len(blobs)) * (end > reach))
-            earlier = np.zeros(len(entries), np.int64)
-            earlier[blobs[1:]] = blobs[farthest[:-1]]
-            tangled[order] = np.repeat(clash | later[blobs], np.diff(firsts, append=len(order)))
-        yield Check(later, "the blob shares bytes with a different one", expected, described)
-        self.findings.affect(rules.BLOB_RANGE, int(self.outside.sum()))
-        self.findings.affect(rules.BLOBS_DISJOINT, int(tangled.sum()))
-        if unfit := int((self.outside | tangled).sum()):
-            yield Skip("A tile whose blob is out of place.", unfit)
-        self.order: Ints = order[~tangled[order]]
-        """The indices of the entries whose blobs can be read, by pack and offset."""
-        self.firsts = blob_starts(entries, self.order)
+    def _count(self, group: Group) -> None:
+        """A shared blob lies where the first of its tiles puts it. Tiers and variants of one tile tie."""
+        rows, firsts = group.rows, blob_starts(group.rows)
+        self.placed += int(rows.weight.sum())
+        self.tangled += int(group.tangled.weight.sum())
+        np.add.at(self.used, rows.pack_id[firsts], rows.length[firsts].astype(np.int64))
+        np.add.at(self.counts, rows.pack_id[firsts], 1)
+        key: list[np.ndarray] = [rows.zoom, rows.hilbert, rows.time_start]
+        if self.manifest.document.get("blobOrdering") == BlobOrder.TIME_MAJOR:
+            key.insert(1, self.placement.time_buckets(rows))
+            firsts = self.placement.first_in_time(rows, firsts)
+        last = self._last_key or [column[:0] for column in key]
+        key = [np.concatenate((before, column[firsts])) for before, column in zip(last, key, strict=True)]
+        self.misplaced += int(falls(*key).sum())
+        self._last_key = [column[-1:] for column in key]
 
     @rule(rules.PACKS_FILLED, rules.PACK_TARGET)
     def pack_sizes(self) -> Verdicts:
-        packs, blobs = self.manifest.packs, self.order[self.firsts]
-        whole = sum(head.is_whole for head in self.heads.values())
-        if not self.directory.complete or len(self.order) < len(self.entries) or whole != len(packs):
+        packs = self.manifest.packs
+        whole = sum(head.is_whole for head in self.placement.heads.values())
+        if not self.directory.complete or self.placed < len(self.directory) or whole != len(packs):
             raise Blocked("Spare bytes in the packs and the order of the blobs: not every blob is in place.")
-        used = np.bincount(self.entries.pack_id[blobs], self.entries.length[blobs], len(packs)).tolist()
-        counts = np.bincount(self.entries.pack_id[blobs], minlength=len(packs)).tolist()
-        for (key, length), held, count in zip(packs, used, counts, strict=True):
-            spare = length - MAGIC_BYTES - int(held)
+        for (key, length), held, count in zip(packs, self.used.tolist(), self.counts.tolist(), strict=True):
+            spare = length - MAGIC_BYTES - held
             message = f"{spare:,} bytes of the pack belong to no tile"
             yield Check(spare, message, of=rules.PACKS_FILLED, things=1, at=key)
             large, message = (
@@ -130,32 +122,17 @@ class Blobs(Listing):
 
     @rule(rules.BLOB_ORDER)
     def blob_order(self) -> Verdicts:
-        """A shared blob lies where the first of its tiles puts it. Tiers and variants of one tile tie."""
-        entries, base = self.entries, self.metadata.get("temporal_bucket_ms", 0)
+        base, misplaced = self.metadata.get("temporal_bucket_ms", 0), self.misplaced
         named = self.manifest.document.get("blobOrdering") if self.well_keyed else None
         if named in (BlobOrder.HILBERT3, BlobOrder.MORTON3):
             yield Skip(f"The order of the blobs: the specification does not define the curve of {named}.")
-        if named not in (BlobOrder.SPATIAL, BlobOrder.TIME_MAJOR) or base < 1 or not len(entries):
+        if named not in (BlobOrder.SPATIAL, BlobOrder.TIME_MAJOR) or base < 1 or not len(self.directory):
             return
-        ranks = np.cumsum(changes(entries.zoom, entries.hilbert, entries.time_start))
-        if named == BlobOrder.TIME_MAJOR:
-            widths = np.where(entries.has_bucket, entries.bucket_ms.view(np.int64), base)
-            bucket = entries.time_start // np.maximum(widths, 1)
-            by_time = np.lexsort((bucket, entries.zoom))
-            ranks[by_time] = np.cumsum(changes(bucket[by_time], ranks[by_time]))
-        misplaced = int(falls(np.minimum.reduceat(ranks[self.order], self.firsts)).sum())
         yield Check(misplaced, f"{misplaced:,} blobs are out of {named} order", things=1)
 
 
-def blob_starts(entries: Entries, order: Ints) -> Ints:
-    """Return the positions in `order` at which another blob begins."""
-    return np.flatnonzero(changes(*(getattr(entries, name)[order] for name in BLOB_COLUMNS)))
-
-
-def possible_twins(entries: Entries, blobs: Ints) -> Mask:
-    """Mark the entries, among one for each blob, whose length and checksum another blob has too."""
-    marks = entries.length[blobs].astype(np.uint64) << np.uint64(32) | entries.crc32c[blobs]
-    ascending = np.sort(marks)
-    twins = np.zeros(len(entries), np.bool_)
-    twins[blobs] = np.isin(marks, ascending[~changes(ascending)])
-    return twins
+def _described(entries: Rows, i: int) -> str:
+    return (
+        f"{entries.length[i]} bytes from {entries.offset[i]}, inflating to "
+        f"{entries.uncompressed_size[i]}, with CRC {entries.crc32c[i]:#010x}"
+    )

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from conformance.validate.engine.plan import Job
 from conformance.validate.engine.rules import (
@@ -21,12 +21,36 @@ from reference import units
 from reference.limits import JSON_BYTES
 from reference.requirement import Rejected
 from reference.storage import Missing
-from reference.stt.constants import FORMAT_VERSION, I64_MAX, LOD_CONTRACTS, WHOLE_LOAD_BYTES, Capability
+from reference.stt.constants import (
+    FORMAT_VERSION,
+    I64_MAX,
+    LEGACY_FORMAT_VERSION,
+    LOD_CONTRACTS,
+    WHOLE_LOAD_BYTES,
+    Capability,
+)
 from reference.stt.exact.manifest import Manifest, parse_manifest
 from reference.stt.requirements import directory, time
 from reference.stt.requirements import manifest as rules
 
 _CONSULTED = "bounds time_range min_zoom max_zoom tile_count feature_count layers temporal_bucket_ms"
+
+
+class Declared(NamedTuple):
+    """What entries are held against, in a form that can be sent to a worker."""
+
+    manifest: Manifest
+    span: tuple[int, int] | None
+    base_width: int | None
+    levels: dict[int, int] | None
+
+    @property
+    def is_legacy(self) -> bool:
+        return self.manifest.format_version == LEGACY_FORMAT_VERSION
+
+    @property
+    def is_adaptive(self) -> bool:
+        return "adaptiveBoundaries" in self.manifest.document
 
 
 class ManifestFile(Subject):
@@ -37,6 +61,10 @@ class ManifestFile(Subject):
         self.base_width: int | None = None
         self.levels: dict[int, int] | None = None
         """Each LOD width with its deepest zoom."""
+
+    @property
+    def declared(self) -> Declared:
+        return Declared(self.manifest, self.span, self.base_width, self.levels)
 
     @rule(
         rules.JSON,

@@ -20,6 +20,7 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.chunk import UNDECODED, Chunk
 from conformance.validate.stt.places import Bytes, Placed
+from conformance.validate.stt.spill import pieces
 from conformance.validate.stt.summary import Context, Summary
 from conformance.validate.stt.tiles import Head, Tiles
 from reference import units
@@ -29,7 +30,6 @@ from reference.storage import Missing, Store, Unreachable
 from reference.stt.constants import HASH_BYTES, MAGIC_BYTES, MAGIC_VERSION, PACK_TAG
 from reference.stt.exact.grid import Box
 from reference.stt.exact.objects import hash_in, read_magic, require_address
-from reference.stt.fast.screen import Ints
 from reference.stt.requirements import objects as rules
 from reference.stt.requirements.manifest import BOUNDS
 from reference.stt.requirements.payload import ARROW_STREAM
@@ -127,6 +127,8 @@ class PackRange:
     tiles: Tiles
     context: Context
     hashes: bool
+    is_echo: bool = False
+    """Another unit judges these blobs, which too many entries share. This one judges only the entries."""
 
     def __str__(self) -> str:
         return str(self.tiles.spot(0)) if len(self.tiles) else self.head.key
@@ -142,12 +144,12 @@ class PackRange:
             if self.hashes and start - position > REQUEST_BYTES:
                 position = self._hash(store, hasher, position, start)
             start, position = position if self.hashes else start, end
-            data = self._read(store, start, end)
+            data = read_exactly(store, self.head.key, start, end)
             if self.hashes:
                 hasher.update(data)
             for first, last in pieces(request.sizes + 512, _CHUNK_BYTES):
                 part = request.part(first, last)
-                Chunk(findings, part, data, start, self.head, self.context, summary).check()
+                Chunk(findings, part, data, start, self.head, self.context, summary, self.is_echo).check()
         if self.hashes:
             self._hash(store, hasher, position, self.head.length)
             summary.pack_hashes[self.head.key] = hasher.hexdigest(HASH_BYTES)
@@ -181,7 +183,8 @@ class PackRange:
     def blame(self, findings: Findings) -> Summary:
         if not len(self.tiles):
             raise Unreachable(f"a worker ended each time that it hashed {self.head.key}")
-        _FatalTile(findings, str(self.tiles.spot(0)), self.tiles).apply()
+        if not self.is_echo:
+            _FatalTile(findings, str(self.tiles.spot(0)), self.tiles).apply()
         return Summary()
 
     def _requests(self) -> Iterator[Tiles]:
@@ -195,15 +198,16 @@ class PackRange:
 
     def _hash(self, store: Store, hasher: blake3, start: int, end: int) -> int:
         for at in range(start, end, REQUEST_BYTES):
-            hasher.update(self._read(store, at, min(at + REQUEST_BYTES, end)))
+            hasher.update(read_exactly(store, self.head.key, at, min(at + REQUEST_BYTES, end)))
         return end
 
-    def _read(self, store: Store, start: int, end: int) -> bytes:
-        with suppress(Missing):
-            data = store.read_range(self.head.key, start, end - start) if end > start else b""
-            if len(data) == end - start:
-                return data
-        raise Unreachable(f"{self.head.key} changed while it was being read; validate it again")
+
+def read_exactly(store: Store, key: str, start: int, end: int) -> bytes:
+    with suppress(Missing):
+        data = store.read_range(key, start, end - start) if end > start else b""
+        if len(data) == end - start:
+            return data
+    raise Unreachable(f"{key} changed while it was being read; validate it again")
 
 
 @dataclass
@@ -216,12 +220,3 @@ class _FatalTile(Placed):
         yield Check(True, message, picture=self.tiles.picture(0))
         self.findings.affect(ARROW_STREAM, self.tiles.sharing(0))
         yield Skip(UNDECODED, self.tiles.sharing(0))
-
-
-def pieces(weights: Ints, most: int) -> Iterator[tuple[int, int]]:
-    """Cut a sequence into runs that weigh at most `most`, or are one item."""
-    totals, first = np.concatenate(([0], np.cumsum(weights))), 0
-    while first < len(weights):
-        last = max(first + 1, int(np.searchsorted(totals, totals[first] + most, "right")) - 1)
-        yield first, last
-        first = last

@@ -11,7 +11,7 @@ from conformance.validate.engine.rules import (
     Check,
     Subject,
 )
-from reference.requirement import Rejected, Requirement
+from reference.requirement import Rejected
 from reference.stt.exact.grid import tile_box
 from reference.stt.exact.hilbert import in_grid
 from reference.stt.fast.entries import Entries
@@ -68,30 +68,7 @@ class Bytes(Placed):
         self.findings.add_refusal(self.place, refusal, bytes_picture(self.data, refusal))
 
 
-class EntrySubject(Subject):
-    """Judges many entries at once: a check marks those that break it."""
-
-    entries: Entries
-    most: int | None = None
-    """Beyond so many breaches, the last sample stands for the rest."""
-
-    def entry_place(self, index: int) -> str:
-        raise NotImplementedError
-
-    def record(self, requirement: Requirement, check: Check) -> None:
-        if not isinstance(check.broken, np.ndarray):
-            super().record(requirement, check)
-            return
-        indices = np.flatnonzero(check.broken)
-        shown = indices[: self.most].tolist()
-        for index in shown:
-            sample = Sample(
-                self.entry_place(index),
-                check.message,
-                expected=item(check.expected, index),
-                actual=item(check.actual, index),
-                unit=check.unit,
-                picture=tile_picture(self.entries, index),
-            )
-            unshown = (len(indices) - len(shown)) * (index == shown[-1])
-            self.findings.add(requirement, sample, check.severity, 1 + unshown)
+def entry_sample(place: str, check: Check, entries: Entries, index: int) -> Sample:
+    expected, actual = item(check.expected, index), item(check.actual, index)
+    picture = tile_picture(entries, index)
+    return Sample(place, check.message, expected=expected, actual=actual, unit=check.unit, picture=picture)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conformance.report.findings import Severity
+from conformance.validate.stt.rows import Rows
 from reference.requirement import Requirement
 from reference.stt.exact.grid import Box
 from reference.stt.fast.encoding import changes
-from reference.stt.fast.screen import Ints
 
 K = TypeVar("K", bound=Any)
 
@@ -77,10 +77,6 @@ class Extent(NamedTuple):
         return Extent(min(self.least, other.least), max(self.most, other.most), max(self.slack, other.slack))
 
 
-Marks = list[tuple[Ints, NDArray[np.uint64]]]
-"""Indices of entries, with a number for each."""
-
-
 @dataclass
 class Summary:
     pack_hashes: dict[str, str] = field(default_factory=dict)
@@ -98,8 +94,9 @@ class Summary:
     ranges: dict[str, Extent] = field(default_factory=dict)
     categories: dict[str, set[str]] = field(default_factory=dict)
     ids: list[NDArray[np.uint64]] = field(default_factory=list)
-    blob_hashes: Marks = field(default_factory=list)
-    feature_digests: Marks = field(default_factory=list)
+    blob_hashes: list[Rows] = field(default_factory=list)
+    """Entries marked with a hash of their blob. These and the next are too many to merge: see `Marked`."""
+    feature_digests: list[Rows] = field(default_factory=list)
 
     def note(self, fault: Recurring, spot: Spot, count: int) -> None:
         first, before = self.recurring.get(fault, (spot, 0))
@@ -132,8 +129,6 @@ class Summary:
         for reason in other.unjudged.values():
             self.leave_unjudged(reason)
         self.templates |= other.templates
-        self.blob_hashes += other.blob_hashes
-        self.feature_digests += other.feature_digests
         for fault, (spot, count) in other.recurring.items():
             self.note(fault, spot, count)
         keep_first(self.capabilities, other.capabilities)

@@ -8,10 +8,11 @@ import numpy as np
 
 from conformance.report.findings import SEVERITY_OF, Findings, Severity
 from conformance.validate.stt.places import address, tile_picture
+from conformance.validate.stt.rows import Rows
 from conformance.validate.stt.summary import Spot
 from reference.requirement import Requirement
 from reference.stt.exact.directory import BlobRef
-from reference.stt.fast.entries import BLOB_COLUMNS, Entries
+from reference.stt.fast.entries import BLOB_COLUMNS
 from reference.stt.fast.screen import Ints, Mask
 
 
@@ -27,10 +28,8 @@ class Head(NamedTuple):
 @dataclass(frozen=True)
 class Tiles:
     key: str
-    entries: Entries
+    entries: Rows
     """By offset."""
-    indices: Ints
-    """Each entry's position in the directory."""
     widths: Ints
     twins: Mask
     """The entries whose blobs are to be hashed, to tell whether one is stored twice."""
@@ -45,9 +44,7 @@ class Tiles:
     def part(self, first: int, last: int) -> "Tiles":
         span = slice(self.bounds[first], self.bounds[last])
         bounds = self.bounds[first : last + 1] - span.start
-        return Tiles(
-            self.key, self.entries[span], self.indices[span], self.widths[span], self.twins[span], bounds
-        )
+        return Tiles(self.key, self.entries[span], self.widths[span], self.twins[span], bounds)
 
     @property
     def firsts(self) -> Ints:
@@ -81,17 +78,22 @@ class Tiles:
         return Spot(self.key, offset, address(self.entries, entry), length)
 
     def sharing(self, blob: int) -> int:
-        return int(self.bounds[blob + 1] - self.bounds[blob])
+        return int(self.entries.weight[self.bounds[blob] : self.bounds[blob + 1]].sum())
+
+    def uncounted(self, requirement: Requirement, severity: Severity | None, entries: Any) -> Ints:
+        """Return the weights of these entries, each once for a finding, however many checks fail."""
+        key = requirement.id, severity or SEVERITY_OF[requirement.level]
+        if key not in self._affected:
+            self._affected[key] = np.zeros(len(self.entries), np.bool_)
+        weights: Ints = self.entries.weight[entries][~self._affected[key][entries]]
+        self._affected[key][entries] = True
+        return weights
 
     def affect(
         self, findings: Findings, requirement: Requirement, severity: Severity | None, entries: Mask | slice
     ) -> None:
-        """Count each entry once for a finding, however many of its layers or checks are at fault."""
-        key = requirement.id, severity or SEVERITY_OF[requirement.level]
-        if key not in self._affected:
-            self._affected[key] = np.zeros(len(self.entries), np.bool_)
-        findings.affect(requirement, int((~self._affected[key][entries]).sum()), severity)
-        self._affected[key][entries] = True
+        """Count these entries, and all that they stand for, for a fault of their blobs."""
+        findings.affect(requirement, int(self.uncounted(requirement, severity, entries).sum()), severity)
 
     def affect_blobs(
         self, findings: Findings, requirement: Requirement, severity: Severity | None, blobs: Iterable[int]

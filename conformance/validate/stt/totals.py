@@ -1,6 +1,7 @@
 """The rules that need what all the units found."""
 
 import re
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -17,13 +18,15 @@ from conformance.validate.engine.rules import (
     Verdicts,
     rule,
 )
-from conformance.validate.stt.entries import Keys, Listing
-from conformance.validate.stt.summary import MOST_LAYOUTS, Context, Marks, Summary
+from conformance.validate.stt.entries import is_base
+from conformance.validate.stt.listing import Listing
+from conformance.validate.stt.rows import NO_ROWS, Key, Rows, condensed, mixed, ordering, partition, repeats
+from conformance.validate.stt.spill import Spill
+from conformance.validate.stt.summary import MOST_LAYOUTS, Context, Summary
 from reference import units
 from reference.stt.constants import RAW_VARIANT
 from reference.stt.exact.manifest import Manifest
 from reference.stt.fast.encoding import changes
-from reference.stt.fast.entries import Entries
 from reference.stt.fast.screen import Mask
 from reference.stt.faults import brief
 from reference.stt.requirements import manifest as rules
@@ -34,26 +37,42 @@ _LOOSE = 10
 """Bounds are far too large if they are this many times as wide as the data, and a degree more."""
 
 
+class Marked:
+    """The entries that units send back with a hash."""
+
+    def __init__(self) -> None:
+        self.by_blob, self.by_features = Spill(NO_ROWS), Spill(NO_ROWS)
+
+    def add(self, summary: Summary) -> None:
+        for rows in summary.blob_hashes:
+            self.by_blob.add(rows, partition(rows.mark))
+        for rows in summary.feature_digests:
+            self.by_features.add(rows, np.zeros(len(rows), np.int64))
+
+    def close(self) -> None:
+        self.by_blob.close()
+        self.by_features.close()
+
+
 @dataclass
 class Totals(Listing):
-    summary: Summary
+    marked: Marked
     sampled: bool
 
     @rule(objects.DEDUPLICATED)
     def deduplicated(self) -> Verdicts:
         if not self.sampled:
-            indices, hashes = _joined(self.summary.blob_hashes)
-            order = np.lexsort((indices, hashes))
-            repeated = np.zeros(len(self.entries), np.bool_)
-            repeated[indices[order]] = ~changes(hashes[order])
-            yield Check(repeated, "the blob is stored a second time", things=len(repeated))
+            yield Check(False, things=len(self.directory))
+            for rows, repeated in repeats(self.marked.by_blob, lambda rows: [rows.mark]):
+                self.entries = rows
+                yield Check(repeated, "the blob is stored a second time", things=0)
 
     @rule(rules.TILE_COUNT)
     def tile_count(self) -> Verdicts:
         if not self.directory.complete:
             raise Blocked("tile_count and feature_count: not every entry could be read.")
         if (stated := self.metadata.get("tile_count")) is not None:
-            tiles = len(self.entries)
+            tiles = len(self.directory)
             yield Check(
                 stated != tiles, "tile_count is not the number of entries", tiles, stated, unit=units.TILES
             )
@@ -63,7 +82,7 @@ class Totals(Listing):
         if payload.FEATURE_COUNT.id in self.findings.broken():
             yield Skip("metadata.feature_count: the entries' own counts are wrong.")
         elif (stated := self.metadata.get("feature_count")) is not None:
-            total = int(self.entries.feature_count.sum(dtype=np.uint64))
+            total = self.survey.features
             message = "feature_count is not the sum over the entries"
             yield Check(
                 stated != total,
@@ -164,49 +183,56 @@ def union_levels(manifest: Manifest) -> dict[int, int]:
 
 @dataclass
 class Unions(Listing):
-    summary: Summary
-    keys: Keys
+    marked: Marked
     comparable: bool
 
     @rule(time.LOD_UNION)
     def lod_union(self) -> Verdicts:
-        if not (self.comparable and self.keys.widths.all()):
+        is_bucketed = not len(self.directory) or (self.directory.has_buckets and not self.survey.unbucketed)
+        if not (self.comparable and is_bucketed):
             needs = "every tile, fixed buckets and no other error"
             raise Blocked(f"Union LOD tiles against their base tiles: that needs {needs}.")
-        indices, found = _joined(self.summary.feature_digests)
-        digests = np.zeros(len(self.entries), np.uint64)
-        digests[indices] = found
         for width, deepest in union_levels(self.manifest).items():
-            base = self.keys.is_base & (self.entries.zoom <= deepest)
-            yield from _union(self.entries, base, digests, width)
+            with closing(Spill(NO_ROWS)) as cells:
+                for rows in self.marked.by_features.chunks():
+                    rows = rows[(rows.bucket_ms == width) | self._is_base(rows, deepest)]
+                    cells.add(rows, partition(mixed(_coarse_cell(rows, width))))
+                for batch in cells.batches():
+                    self.entries = rows = condensed(batch.chunks(), lambda rows: rows)
+                    yield from _union(rows, self._is_base(rows, deepest), width)
+            yield from (PASSED, PASSED)
+            self.breaches.move_to(self.findings)
+
+    def _is_base(self, rows: Rows, deepest: int) -> Mask:
+        return is_base(rows, self.declared) & (rows.zoom <= deepest)
 
 
-def _union(entries: Entries, base: Mask, digests: NDArray[np.uint64], width: int) -> Verdicts:
+def _coarse_cell(rows: Rows, width: int) -> Key:
+    return rows.variant_id, rows.zoom, rows.hilbert, rows.time_start // width
+
+
+def _union(entries: Rows, base: Mask, width: int) -> Verdicts:
     def totals(values: NDArray[Any]) -> NDArray[np.uint64]:
-        """Give each chosen entry the sum over its cell and coarse bucket."""
+        """Give each entry the sum over its cell and coarse bucket."""
         sums = np.zeros(len(entries), np.uint64)
         sums[chosen] = np.add.reduceat(values[chosen], np.flatnonzero(opens))[np.cumsum(opens) - 1]
         return sums
 
-    coarse, buckets = entries.bucket_ms == width, entries.time_start // width
-    chosen = np.flatnonzero(coarse | base)
-    keys = [column[chosen] for column in (buckets, entries.hilbert, entries.zoom, entries.variant_id)]
-    order = np.lexsort(keys)
-    chosen, opens = chosen[order], changes(*(key[order] for key in keys))
+    coarse, key, digests = entries.bucket_ms == width, _coarse_cell(entries, width), entries.mark
+    chosen = ordering(*key, entries.index)
+    opens = changes(*(column[chosen] for column in key))
     rows = totals(entries.feature_count.astype(np.uint64) * base)
     yield Check(
         coarse & (totals(np.where(coarse, -digests, digests)) != 0),
         "the tile's features, by their start and end times, are not those of the base tiles that it spans",
         lambda i: f"the {rows[i]:,} of the base tiles",
         lambda i: f"{entries.feature_count[i]:,} that differ from them",
+        things=0,
     )
     lost = np.zeros(len(entries), np.bool_)
     lost[chosen[opens]] = True
     lost &= (entries.variant_id == RAW_VARIANT) & (rows > 0) & (totals(coarse) == 0)
     message = f"no tile of the {width} ms level spans this one"
-    yield Check(lost, message, lambda i: f"a tile from {buckets[i] * width}", "none", unit=units.TIME)
-
-
-def _joined(marks: Marks) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-    indices, values = zip((np.empty(0, np.int64), np.empty(0, np.uint64)), *marks, strict=True)
-    return np.concatenate(indices), np.concatenate(values)
+    yield Check(
+        lost, message, lambda i: f"a tile from {key[-1][i] * width}", "none", things=0, unit=units.TIME
+    )

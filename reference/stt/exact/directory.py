@@ -152,7 +152,7 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
     if (entry_count + run_count) * _SHORTEST_ROW > cursor.remaining:
         message = f"{entry_count} entries and {run_count} runs cannot fit in {cursor.remaining} bytes"
         raise Rejected(rules.TRUNCATED, message, offset=1)
-    limits.DIRECTORY_ENTRIES.check(entry_count)
+    limits.held_entries().check(entry_count)
 
     keys = _decode_keys(cursor, entry_count, version, report)
     runs = _decode_runs(cursor, run_count, report)

@@ -49,7 +49,7 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
     if 8 * (entry_count + run_count) > len(data) - decoder.position:
         message = f"{entry_count} entries and {run_count} runs cannot fit in {len(data)} bytes"
         raise Rejected(rules.TRUNCATED, message, offset=1)
-    limits.DIRECTORY_ENTRIES.check(entry_count)
+    limits.held_entries().check(entry_count)
     entries = Entries.zeros(entry_count)
     decoder.keys(entries, has_variant=version != LEGACY_DIRECTORY_VERSION)
     decoder.runs(entries, run_count)

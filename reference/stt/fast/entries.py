@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,9 +39,9 @@ class Entries:
     def __len__(self) -> int:
         return len(self.zoom)
 
-    def __getitem__(self, index: Any) -> "Entries":
+    def __getitem__(self, index: Any) -> Self:
         """Select by slice, mask or array of indices."""
-        return Entries(**{name: column[index] for name, column in vars(self).items()})
+        return type(self)(**{name: column[index] for name, column in vars(self).items()})
 
     @property
     def earliest(self) -> NDArray[np.int64]:

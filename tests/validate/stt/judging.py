@@ -37,7 +37,7 @@ class Splitting(Job):
         for unit in units:
             if parts := unit.split():
                 yield from self.map(reversed(parts))
-            elif isinstance(unit, packs.PackRange) and self.fatal in unit.tiles.indices:
+            elif isinstance(unit, packs.PackRange) and self.fatal in unit.tiles.entries.index:
                 yield unit.blame(self.findings)
             else:
                 yield pickle.loads(pickle.dumps(unit)).run(self.store, self.findings)

@@ -93,4 +93,6 @@ def write(folder: Path, name: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         pq.write_table(table, source := Path(scratch, "source.parquet"))
         times = ["--time-format", "unix-ms", "--end-time-field", "end"]
-        subprocess.run(["stt-build", "-i", source, "-o", folder, *times, *options], check=True, capture_output=True)
+        subprocess.run(
+            ["stt-build", "-i", source, "-o", folder, *times, *options], check=True, capture_output=True
+        )

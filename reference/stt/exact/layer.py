@@ -67,7 +67,16 @@ def require_decodable(core: pa.Table, props: pa.Table | None) -> None:
 def _levels(array: pa.Array) -> Iterator[pa.Array]:
     yield array
     if array.type.num_fields:
-        yield from _levels(array.flatten())
+        yield from _levels(items_of(array))
+
+
+def items_of(lists: pa.Array) -> pa.Array:
+    """Return `lists.flatten()`, where possible without loading pyarrow.compute, which is slow to import."""
+    if lists.null_count or not len(lists):
+        return lists.flatten()
+    if pa.types.is_fixed_size_list(lists.type):
+        return lists.values.slice(lists.offset * lists.type.list_size, len(lists) * lists.type.list_size)
+    return lists.values[lists.offsets[0].as_py() : lists.offsets[-1].as_py()]
 
 
 def _read(splice: Splice, report: Report) -> pa.Table:

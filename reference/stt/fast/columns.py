@@ -11,13 +11,19 @@ from numpy.typing import NDArray
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.stt.constants import END_OF_STREAM, I64_MAX, NO_VALUE
-from reference.stt.exact.layer import require_decodable
+from reference.stt.exact.layer import items_of, require_decodable
 from reference.stt.exact.shape import NESTING, Shape, shape_of
 from reference.stt.exact.streams import arrow_faults, read_table
-from reference.stt.fast.grouping import Kind, Member, Outcome, group_layers, template_of
+from reference.stt.exact.tile_meta import TileMeta
+from reference.stt.fast.grouping import Kind, Members, Outcome, group_layers, template_of
+from reference.stt.fast.merging import merged
 from reference.stt.fast.screen import Ints, Mask
 from reference.stt.features import NUMBER, TEXT
 from reference.stt.requirements.time import NON_NEGATIVE
+
+_FEWEST_TO_MERGE = 32
+_MOST_BYTES_TO_MERGE = 4096
+"""In the average tail. pyarrow copies longer ones faster."""
 
 
 class Lists(NamedTuple):
@@ -47,11 +53,13 @@ def decode_tiles(
 class Columns:
     """Layers of one kind, end to end. Layer i comes from payload `tiles[i]` and has `counts[i]` rows."""
 
-    def __init__(self, kind: Kind, members: Sequence[Member]) -> None:
+    def __init__(self, kind: Kind, members: Members) -> None:
         self.kind, self.shape = kind, shape_of_kind(kind)
-        tiles, places, counts, self.metas, t0s, origins, steps, cores, props = zip(*members, strict=True)
-        self._core = _table(kind.core, cores, kind).select(self.shape.core)
-        self._props: Any = None if kind.props is None else _table(kind.props, props, kind)
+        self.metas: list[TileMeta] = members.metas.tolist()
+        self._core = _table(kind.core, members.data, members.core, kind).select(self.shape.core)
+        self._props: Any = (
+            None if kind.props is None else _table(kind.props, members.data, members.props, kind)
+        )
         restricted = [
             field.name
             for field in (() if self._props is None else self._props.schema)
@@ -61,9 +69,7 @@ class Columns:
             self._core = self._core.combine_chunks()
             listed = None if self._props is None else self._props.select(restricted).combine_chunks()
             require_decodable(self._core, listed if restricted else None)
-        self.tiles, self.places, self.counts, self.t0, origin, step = np.array(
-            (tiles, places, counts, t0s, origins, steps), np.int64
-        )
+        self.tiles, self.places, self.counts, self.t0, origin, step = np.ascontiguousarray(members.numbers)
         self.layer_offsets = offsets_of(self.counts)
         self.start_time, self.end_time = self._times()
         self.vertex_time = self._vertex_time(origin, step)
@@ -78,8 +84,8 @@ class Columns:
         array, levels = self._array("geometry"), []
         for _ in range(NESTING[self.shape.kind]):
             levels.append(_offsets(array))
-            array = array.flatten()
-        return _numbers(array.flatten()).reshape(-1, self.shape.width), levels
+            array = items_of(array)
+        return _numbers(items_of(array)).reshape(-1, self.shape.width), levels
 
     @cached_property
     def vertex_offsets(self) -> Ints:
@@ -105,7 +111,7 @@ class Columns:
         array = self._array(name)
         offsets, valid = _offsets(array), _valid(array)
         return Lists(
-            _numbers(array.flatten()),
+            _numbers(items_of(array)),
             offsets_of(np.diff(offsets) * valid) if array.null_count else offsets,
             valid,
         )
@@ -180,13 +186,13 @@ def offsets_of(counts: NDArray[Any]) -> Ints:
     return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
 
 
-def _decoded(kind: Kind, members: Sequence[Member], outcome: Outcome) -> Iterator[Columns]:
+def _decoded(kind: Kind, members: Members, outcome: Outcome) -> Iterator[Columns]:
     """Decode the layers together; if that fails, halve them until the fault is placed."""
     try:
         yield Columns(kind, members)
     except (Rejected, OverLimit) as refusal:
         if len(members) == 1:
-            outcome.refusals.setdefault(members[0].tile, refusal.with_traceback(None))
+            outcome.refusals.setdefault(int(members.numbers[0, 0]), refusal.with_traceback(None))
             return
         yield from _decoded(kind, members[: len(members) // 2], outcome)
         yield from _decoded(kind, members[len(members) // 2 :], outcome)
@@ -198,7 +204,14 @@ def shape_of_kind(kind: Kind) -> Shape:
     return shape_of(template_of(kind.core)[0].schema, props, kind.form)
 
 
-def _table(template: bytes, tails: Sequence[Any], kind: Kind) -> pa.Table:
+def _table(template: bytes, data: bytes, spans: Ints, kind: Kind) -> pa.Table:
+    starts, ends = spans
+    many_small = len(starts) >= _FEWEST_TO_MERGE and (ends - starts).mean() <= _MOST_BYTES_TO_MERGE
+    may_merge = many_small and not template_of(template)[0].dictionaries_in_tail
+    if may_merge and (table := merged(template, data, starts, ends)) is not None:
+        return table
+    view = memoryview(data)
+    tails = (view[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
     return read_table(b"".join([template, *tails, b"" if kind.solitary else END_OF_STREAM]))
 
 

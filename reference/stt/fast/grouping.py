@@ -3,14 +3,14 @@
 Templates and each distinct TILE_META are read by `exact`, once; so is every frame that the screen holds back.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import repeat
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reference import units
 from reference.limits import OverLimit
@@ -19,13 +19,10 @@ from reference.stt.constants import END_OF_STREAM, HASH_BYTES, SchemaRef, Tag
 from reference.stt.exact import streams
 from reference.stt.exact.frame import decode_frame
 from reference.stt.exact.tile_meta import Form, TileMeta, decode_tile_meta
+from reference.stt.fast.anchors import first_equal, read_anchors
 from reference.stt.fast.screen import SLACK, Ints, Layers, Mask, screen_frames, screen_tails
 from reference.stt.faults import Report
 from reference.stt.requirements.payload import ROW_COUNTS
-
-_NUMBER = rb"([1-9][0-9]{0,17})"
-_STEP = rb"([1-9][0-9]{0,8})"
-_ANCHORS = re.compile(rb'%b(?:,"vt":\[%b,%b\]|,"vtf":%b)?\}' % (_NUMBER, _NUMBER, _STEP, _STEP))
 
 
 @dataclass
@@ -40,21 +37,44 @@ class Outcome:
         return lambda fault: self.faults.setdefault(tile, []).append(fault)
 
 
-class Member(NamedTuple):
-    """One layer of one tile."""
+@dataclass(frozen=True)
+class Members:
+    """Layers, each of one tile."""
 
-    tile: int
-    place: int
-    """Rises with the layer's position in its frame."""
-    rows: int
+    data: bytes
+    table: Ints
+    """The rows that the properties name, with a column for each layer."""
+    metas: NDArray[np.object_]
+    """A layer's may be another's that differs only in its anchors."""
+
+    def __len__(self) -> int:
+        return len(self.metas)
+
+    def __getitem__(self, chosen: Any) -> "Members":
+        return Members(self.data, self.table[:, chosen], self.metas[chosen])
+
+    @property
+    def numbers(self) -> Ints:
+        """The tile, a number that rises with the position in its frame, the rows, and the three anchors."""
+        return self.table[:6]
+
+    @property
+    def core(self) -> Ints:
+        """Where the tails start and end in `data`; if the group is plain, before their end markers."""
+        return self.table[6:8]
+
+    @property
+    def props(self) -> Ints:
+        return self.table[8:]
+
+
+class _Exact(NamedTuple):
+    """A layer that the screen held back."""
+
+    numbers: tuple[int, ...]
     meta: TileMeta
-    """May be another tile's that differs only in the three numbers that follow."""
-    t0: int
-    origin: int
-    step: int
-    core: Any
-    props: Any
-    """The tails; if the group is plain, without their end markers."""
+    core: bytes
+    props: bytes
 
 
 class Kind(NamedTuple):
@@ -69,25 +89,37 @@ class Kind(NamedTuple):
     """Sets apart a layer whose tails are not plain."""
 
 
-Groups = dict[Kind, list[Member]]
-
-
-def group_layers(payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome) -> Groups:
+def group_layers(
+    payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome
+) -> dict[Kind, Members]:
     data, passed, layers = _screen(payloads)
-    groups: Groups = {}
-    screened = _Screened(groups, data, templates)
-    screened.add(layers, outcome)
-    held = screened.held.union(np.flatnonzero(~passed).tolist())
-    if held:
-        groups = {kind: [m for m in members if m.tile not in held] for kind, members in groups.items()}
-    for tile in sorted(held):
+    screened = _Screened(data, templates)
+    members, numbers = screened.members(layers, outcome)
+    kinds, found = screened.kinds, []
+    if held := sorted(screened.held.union(np.flatnonzero(~passed).tolist())):
+        numbers[np.isin(layers.frame, held)] = -1
+    for tile in held:
         outcome.faults.pop(tile, None)
         try:
-            for kind, member in _read_exactly(tile, payloads[tile], templates, outcome.reporter(tile)):
-                groups.setdefault(kind, []).append(member)
+            found += _read_exactly(tile, payloads[tile], templates, outcome.reporter(tile))
         except (Rejected, OverLimit) as refusal:
             outcome.refusals[tile] = refusal
-    return {kind: members for kind, members in groups.items() if members}
+    if found:
+        members = _extended(members, [layer for _, layer in found])
+        numbers = np.append(numbers, [kinds.setdefault(kind, len(kinds)) for kind, _ in found])
+    order = np.argsort(numbers, kind="stable")
+    spans = pairwise(np.searchsorted(numbers[order], np.arange(len(kinds) + 1)).tolist())
+    return {kind: members[order[a:b]] for kind, (a, b) in zip(kinds, spans, strict=True) if a < b}
+
+
+def _extended(members: Members, layers: Sequence[_Exact]) -> Members:
+    tails = [tail for layer in layers for tail in (layer.core, layer.props)]
+    lengths = np.array(list(map(len, tails)))
+    ends = len(members.data) + np.cumsum(lengths)
+    spans = np.stack((ends - lengths, ends), axis=1).reshape(-1, 4)
+    table = np.hstack((np.array([layer.numbers for layer in layers], np.int64), spans)).T
+    metas = np.append(members.metas, np.array([layer.meta for layer in layers], object))
+    return Members(b"".join([members.data, *tails, SLACK]), np.hstack((members.table, table)), metas)
 
 
 def frame_faults(payloads: Sequence[bytes], templates: Mapping[str, bytes]) -> Outcome:
@@ -126,7 +158,7 @@ def template_of(data: bytes) -> tuple[streams.Template, list[Rejected]]:
 
 def _read_exactly(
     tile: int, payload: bytes, templates: Mapping[str, bytes], report: Report
-) -> list[tuple[Kind, Member]]:
+) -> list[tuple[Kind, _Exact]]:
     found = []
     for place, layer in enumerate(decode_frame(payload, report).layers):
         meta = decode_tile_meta(layer.section(Tag.TILE_META), report)
@@ -141,8 +173,8 @@ def _read_exactly(
         props_template, solitary = props.template if props else None, None if plain else (tile, place)
         kind = Kind(layer.name, core.template, props_template, hashes, meta.form, solitary)
         end = -len(END_OF_STREAM) if plain else None
-        numbers = tile, place, tails[0].rows, meta, *_anchors(meta)
-        found.append((kind, Member(*numbers, core.tail[:end], props.tail[:end] if props else b"")))
+        numbers = tile, place, tails[0].rows, *_anchors(meta)
+        found.append((kind, _Exact(numbers, meta, core.tail[:end], props.tail[:end] if props else b"")))
     return found
 
 
@@ -158,62 +190,62 @@ def _anchors(meta: TileMeta) -> tuple[int, int, int]:
 
 
 class _Screened:
-    """Adds the layers that the screen passed, for as little as possible each."""
+    """Sorts the layers that the screen passed, and reads only the first of each that are alike."""
 
-    def __init__(self, groups: Groups, data: bytes, templates: Mapping[str, bytes]) -> None:
-        self.groups, self.data, self.templates = groups, data, templates
+    def __init__(self, data: bytes, templates: Mapping[str, bytes]) -> None:
+        self.data, self.templates = data, templates
         self.held: set[int] = set()
-        self._kinds: dict[Any, Kind] = {}
+        self.kinds: dict[Kind, int] = {}
+        self._numbers: dict[Any, int] = {}
 
-    def add(self, layers: Layers, outcome: Outcome) -> None:
-        data, view = self.data, memoryview(self.data)
+    def members(self, layers: Layers, outcome: Outcome) -> tuple[Members, Ints]:
+        """Return them with the number of each one's kind, which is -1 if its tile is held."""
+        data = self.data
         core_schemas, metas, core_spans, props_schemas, props_spans = layers.sections
         core, props = screen_tails(data, *core_spans), screen_tails(data, *props_spans)
         plain = core.plain & (~layers.has_props | props.plain & (props.rows == core.rows))
         self.held.update(layers.frame[~plain].tolist())
         self._hold_repeated_names(layers)
-        for tile in np.unique(layers.frame[core.overpadded | props.overpadded & layers.has_props]).tolist():
+        for tile in set(layers.frame[core.overpadded | props.overpadded & layers.has_props].tolist()):
             outcome.reporter(tile)(streams.overpadded())
-
-        def slices(source: Any, spans: Ints, trim: int = 0) -> list[Any]:
-            return [source[a:b] for a, b in zip(spans[0].tolist(), (spans[1] - trim).tolist(), strict=True)]
-
-        schemas = (
-            slices(data, s) if (s[0] < s[1]).any() else repeat(b"") for s in (core_schemas, props_schemas)
+        anchors, count = read_anchors(data, *metas), len(layers.frame)
+        heads = [self._slices(*spans) for spans in (layers.head, core_schemas, props_schemas)]
+        heads += [core.dictionaries.tolist(), (props.dictionaries * layers.has_props).tolist()]
+        firsts = first_equal(
+            zip(*heads, self._slices(metas[0], anchors.start), anchors.form.tolist(), strict=True)
         )
-        coded = core.dictionaries.tolist(), (props.dictionaries * layers.has_props).tolist()
-        heads = zip(slices(data, layers.head), *schemas, *coded, strict=False)
-        tails = (slices(view, spans, len(END_OF_STREAM)) for spans in (core_spans, props_spans))
-        known: dict[Any, tuple[list[Member], TileMeta] | None] = {}
-        new, match = tuple.__new__, _ANCHORS.fullmatch
-        rows = zip(layers.frame.tolist(), core.rows.tolist(), heads, slices(data, metas), *tails, strict=True)
-        for place, (tile, count, head, text, core_tail, props_tail) in enumerate(rows):
-            before, _, after = text.rpartition(b',"t0":')
-            numbers = match(after)
-            key = (head, before, numbers.lastindex) if numbers and before else (head, text)
-            if (found := known.get(key)) is None and (
-                found := known.setdefault(key, self._learn(head, text))
-            ) is None:
-                self.held.add(tile)
-                continue
-            members, meta = found
-            if numbers:
-                t0, origin, step, own_step = numbers.groups(0)
-                anchors = int(t0), int(origin), int(step or own_step or 1)
-            else:
-                anchors = _anchors(meta)
-            members.append(new(Member, (tile, place, count, meta, *anchors, core_tail, props_tail)))
+        numbers, decoded = np.full(count, -1), np.empty(count, object)
+        for first in np.flatnonzero(firsts == np.arange(count)).tolist():
+            text = data[metas[0, first] : metas[1, first]]
+            if learnt := self._learn(tuple(column[first] for column in heads), text):
+                numbers[first], decoded[first] = learnt
+                anchors.numbers[:, first] = _anchors(learnt[1])
+        self.held.update(layers.frame[numbers[firsts] < 0].tolist())
+        own = np.where(anchors.form > 0, anchors.numbers, anchors.numbers[:, firsts])
+        trim = np.array([[0], [len(END_OF_STREAM)]])
+        table = np.vstack(
+            (layers.frame, np.arange(count), core.rows, own, core_spans - trim, props_spans - trim)
+        )
+        return Members(data, table, decoded[firsts]), numbers[firsts]
 
-    def _learn(self, head: Any, text: bytes) -> tuple[list[Member], TileMeta] | None:
-        """Return the group and the TILE_META of a layer, unless anything at all is amiss."""
+    def _slices(self, starts: Ints, ends: Ints) -> list[Any]:
+        if not (starts < ends).any():
+            return [b""] * len(starts)
+        data = self.data
+        return [data[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+    def _learn(self, head: Any, text: bytes) -> tuple[int, TileMeta] | None:
+        """Return the kind and the TILE_META of a layer, unless anything at all is amiss."""
         faults: list[Rejected] = []
         try:
             meta = decode_tile_meta(text, faults.append)
-            if (head, meta.form) not in self._kinds:
-                self._kinds[head, meta.form] = self._kind(meta.form, *head)
+            if faults:
+                return None
+            if (key := (head, meta.form)) not in self._numbers:
+                self._numbers[key] = self.kinds.setdefault(self._kind(meta.form, *head), len(self.kinds))
         except (ValueError, KeyError):
             return None
-        return None if faults else (self.groups.setdefault(self._kinds[head, meta.form], []), meta)
+        return self._numbers[key], meta
 
     def _kind(
         self, form: Form, head: bytes, core: bytes, props: bytes, core_coded: int, props_coded: int

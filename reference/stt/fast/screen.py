@@ -164,6 +164,25 @@ def _message(data: bytes, start: Ints, end: Ints) -> tuple[Mask, Mask, Ints, Int
     return ok, coded, ids, rows, body > needed, loader.end + body * ok
 
 
+def batch_numbers(data: bytes, start: int, end: int) -> tuple[int, list[slice]]:
+    """Return the bytes before a record batch's body, and the 64-bit words in them that hold its numbers.
+
+    Those are its rows, its body's length, its nodes and its buffers; or none, if any is absent or misaligned.
+    """
+    size = 8 + int.from_bytes(data[start + 4 : start + 8], "little")
+    loader = _Loader(data, np.array([start + 8]), np.array([min(start + size, end)]))
+    _, _, header, body = loader.fields(loader.follow(loader.start), 4)
+    rows, *vectors = loader.fields(loader.follow(header), 3)
+    spans = [
+        (rows, 8),
+        (body, 8),
+        *((at + 4, 16 * loader.load("<u4", at)) for at in map(loader.follow, vectors)),
+    ]
+    bounds = np.array([np.concatenate((at, at + length)) for at, length in spans]) - start
+    is_usual = loader.ok.all() and bounds.min() > 0 and bounds.max() <= size and not (bounds % 8).any()
+    return size, [slice(*pair) for pair in (bounds // 8).tolist()] if is_usual and not size % 8 else []
+
+
 def _padded_buffers(loader: _Loader, vector: Ints) -> Ints:
     """Return the bytes that each batch's buffers need, and fail those with a misaligned one."""
     counts = loader.load("<u4", vector)

@@ -13,15 +13,19 @@ from reference.files import read_folder
 from reference.limits import OverLimit
 from reference.requirement import Rejected
 from reference.storage import MemoryStore
+from reference.stt.constants import END_OF_STREAM
 from reference.stt.exact import directory, hilbert
 from reference.stt.exact.compression import open_blob
+from reference.stt.exact.frame import decode_frame
 from reference.stt.exact.layer import decode_payload
+from reference.stt.exact.streams import read_table, splices
 from reference.stt.fast import decoding, grouping
 from reference.stt.fast import hilbert as fast_hilbert
 from reference.stt.fast.columns import decode_tiles
 from reference.stt.fast.encoding import encode_directory
 from reference.stt.fast.entries import Entries
 from reference.stt.fast.features import decode_payloads
+from reference.stt.fast.merging import merged
 from reference.stt.reader import Dataset
 from reference.stt.writer import write_dataset
 from tests.reference.stt.samples import ALL
@@ -144,3 +148,20 @@ def compare_damaged(name, random, count):
         exact = outcome_of(lambda report, p=payload: repr(decode_payload(p, templates, report)))
         reported = {fault.requirement.id for fault in outcome.faults.get(index, ())}
         assert ((repr(layers[index]), reported) if index in layers else None) == exact
+
+
+@pytest.mark.parametrize("name", ["points", "shared-dictionaries", "quantized-lines", "polygons"])
+def test_merged_batches_are_what_pyarrow_reads_whichever_byte_is_damaged(name):
+    payloads, templates = payloads_of(write_dataset(*ALL[name]))
+    random, accepted = Random(name), 0
+    for splice in filter(None, splices(decode_frame(max(payloads, key=len)).layers[0], templates)):
+        tail = splice.tail[: -len(END_OF_STREAM)]
+        starts = np.arange(3) * len(tail)
+        assert merged(splice.template, tail * 3, starts, starts + len(tail)) is not None
+        for at in random.sample(range(len(tail)), min(len(tail), 150)):
+            byte = random.choice([0, 0xFF, tail[at] ^ 1, tail[at] ^ 8])
+            data = tail + tail[:at] + bytes([byte]) + tail[at + 1 :] + tail
+            if (table := merged(splice.template, data, starts, starts + len(tail))) is not None:
+                accepted += 1
+                assert repr(table.to_pylist()) == repr(read_table(splice.template + data).to_pylist())
+    assert accepted

@@ -1,16 +1,29 @@
 """A Python process that exchanges pickles with its parent, and never outlives it."""
 
+import gc
+import importlib
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, NoReturn
+
+from reference.limits import MIB
 
 _LENGTH_BYTES = 8
+_TUNING = {
+    # The check in hand does no linear algebra, and each idle BLAS thread reserves memory.
+    "OPENBLAS_NUM_THREADS": "1",
+    # Otherwise glibc returns each large array to the system, and pays page faults for the next.
+    "MALLOC_MMAP_THRESHOLD_": str(16 * MIB),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * MIB),
+}
 
 
 def _write(stream: IO[bytes], data: bytes) -> None:
@@ -26,21 +39,63 @@ def _messages(stream: IO[bytes]) -> Iterator[Any]:
         yield pickle.loads(data)
 
 
+def _spawn(module: str) -> subprocess.Popen[bytes]:
+    claim = "from mortie_stt_conformance.names import claim; claim()"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"{claim}; from {module} import serve; serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**_TUNING, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        # Ctrl-C goes to the command alone, which decides how the rest ends.
+        start_new_session=True,
+    )
+
+
+class _Fork:
+    """Stands in for `_spawn`. It has this process's libraries already, so it is at work in milliseconds."""
+
+    def __init__(self, module: str) -> None:
+        (requests, to_child), (from_child, replies) = os.pipe(), os.pipe()
+        self.pid = os.fork()
+        if not self.pid:
+            self._serve(module, requests, replies)
+        os.close(requests)
+        os.close(replies)
+        self.stdin, self.stdout = os.fdopen(to_child, "wb"), os.fdopen(from_child, "rb")
+        self.returncode: int | None = None
+        self._waiting = threading.Lock()
+
+    def wait(self) -> int:
+        with self._waiting:
+            if self.returncode is None:
+                self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+            return self.returncode
+
+    def kill(self) -> None:
+        if self.returncode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGKILL)
+
+    @staticmethod
+    def _serve(module: str, requests: int, replies: int) -> NoReturn:
+        try:
+            # The parent's objects must not be finalized here, and its pipes must close when it does.
+            gc.freeze()
+            os.dup2(requests, 0)
+            os.dup2(replies, 1)
+            os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+            importlib.import_module(module).serve()
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+
 class Child:
     """Runs `serve()` of `module`, which talks back through a `Parent`."""
 
-    def __init__(self, module: str) -> None:
-        # The check in hand does no linear algebra, and each idle BLAS thread reserves memory.
-        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        claim = "from mortie_stt_conformance.names import claim; claim()"
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"{claim}; from {module} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            # Ctrl-C goes to the command alone, which decides how the rest ends.
-            start_new_session=True,
-        )
+    def __init__(self, module: str, forks: bool = False) -> None:
+        self.process = _Fork(module) if forks else _spawn(module)
         self._sender = ThreadPoolExecutor(1)
 
     def send(self, message: object) -> None:

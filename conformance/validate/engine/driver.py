@@ -1,5 +1,6 @@
 """The program of the process that validates: it works out what the data is and calls its validator."""
 
+import sys
 import threading
 import time
 import traceback
@@ -41,6 +42,8 @@ def drive(request: Request, result: Result, progress: Progress) -> None:
         limits=request.limits,
         progress=progress,
         isolated=request.isolated,
+        # A fork loses the threads of a storage client, and other systems' libraries do not allow one.
+        forks=sys.platform == "linux" and not is_url(request.location) and not request.isolated,
     )
     with closing(job):
         check_retention = (

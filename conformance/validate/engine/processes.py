@@ -12,8 +12,8 @@ from conformance.validate.engine.executors import BYTES_PER_PROCESS, Context, Do
 
 
 class _Worker:
-    def __init__(self, module: str, threads: int) -> None:
-        self.child = Child(worker.__name__)
+    def __init__(self, module: str, threads: int, forks: bool) -> None:
+        self.child = Child(worker.__name__, forks)
         self.child.send((module, threads))
         self.pending: dict[int, Future[Done]] = {}
         self.failure: Exception | None = None
@@ -60,9 +60,10 @@ class _Worker:
 class Processes:
     """Workers start when first needed, and live until `close`."""
 
-    def __init__(self, processes: int, threads: int) -> None:
+    def __init__(self, processes: int, threads: int, forks: bool = False) -> None:
         self._processes = processes
         self._threads = threads
+        self._forks = forks
         self._workers: list[_Worker] = []
 
     def has_room(self, units: int, size: int) -> bool:
@@ -75,7 +76,9 @@ class Processes:
             dead.child.end()
             self._workers.remove(dead)
         if len(self._workers) < self._processes and all(each.pending for each in self._workers):
-            self._workers.append(_Worker(type(getattr(unit, "inner", unit)).__module__, self._threads))
+            self._workers.append(
+                _Worker(type(getattr(unit, "inner", unit)).__module__, self._threads, self._forks)
+            )
         return min(self._workers, key=lambda each: len(each.pending)).submit(context, unit)
 
     def close(self) -> None:

@@ -22,6 +22,8 @@ from reference.limits import MIB
 LARGE_BYTES = 128 * MIB
 WORTH_WORKERS = 1.5
 """Seconds of processor time, to come or spent, that repay starting workers."""
+FORK_DISCOUNT = 16
+"""Workers that are forked are repaid by so many times less of either."""
 MAX_BLAMED = 20
 MAX_CONFIRMED = 8
 """Remote units with errors that are run twice. By then the verdict no longer hangs on one reply."""
@@ -30,7 +32,8 @@ MAX_CONFIRMED = 8
 class _Forecast:
     """Predicts a map's processor time from its units so far, but for the first, which loads libraries."""
 
-    def __init__(self, count: int | None) -> None:
+    def __init__(self, count: int | None, worth: float) -> None:
+        self._worth = worth
         self._count = count
         self._done = 0
         self._start = 0.0
@@ -42,8 +45,8 @@ class _Forecast:
             return False
         spent = time.process_time() - self._start
         if self._count is None:
-            return spent > WORTH_WORKERS
-        return spent > 0.1 and spent / (self._done - 1) * (self._count - self._done) > WORTH_WORKERS
+            return spent > self._worth
+        return spent > 0.1 and spent / (self._done - 1) * (self._count - self._done) > self._worth
 
 
 @dataclass
@@ -55,6 +58,8 @@ class ScheduledJob(Job):
     progress: Progress = field(default_factory=Silent)
     isolated: bool = False
     """Run no unit in this process."""
+    forks: bool = False
+    """Workers may be copies of this process."""
     workers: Executor | None = None
 
     def __post_init__(self) -> None:
@@ -70,8 +75,13 @@ class ScheduledJob(Job):
     ) -> Iterator[Summary]:
         self.progress.begin(doing, count, size)
         store = self.store.plain if isinstance(self.store, CarefulStore) else self.store
-        context, forecast, waiting = Context(store, self.limits), _Forecast(count), iter(units)
-        if self.isolated or (self.jobs > 1 and count != 1 and (size or 0) >= LARGE_BYTES):
+        context, discount, waiting = (
+            Context(store, self.limits),
+            FORK_DISCOUNT if self.forks else 1,
+            iter(units),
+        )
+        forecast = _Forecast(count, WORTH_WORKERS / discount)
+        if self.isolated or (self.jobs > 1 and count != 1 and (size or 0) * discount >= LARGE_BYTES):
             self._start_workers()
         flying: dict[Future[Done], Unit[Summary]] = {}
         landed: SimpleQueue[Future[Done]] = SimpleQueue()
@@ -107,7 +117,7 @@ class ScheduledJob(Job):
         if not self.workers:
             requests = self.store.concurrency
             processes = self.jobs if requests == 1 else min(self.jobs, requests)
-            self.workers = Processes(processes, max(1, requests // processes))
+            self.workers = Processes(processes, max(1, requests // processes), self.forks)
 
     def _summaries(
         self, context: Context, unit: Unit[Summary], future: Future[Done], alone: bool = False

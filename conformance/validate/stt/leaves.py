@@ -47,13 +47,11 @@ class StoredLeaf(NamedTuple):
 class Leaves:
     declared: Declared
     leaves: Sequence[StoredLeaf]
+    size = 0
+    """It brings its bytes along."""
 
     def __str__(self) -> str:
         return f"{self.declared.manifest.directory.key}, leaf {self.leaves[0].number}"
-
-    @property
-    def size(self) -> int:
-        return sum(len(leaf.stored) for leaf in self.leaves)
 
     def run(self, store: Store, findings: Findings) -> tuple[Survey, Rows]:
         pointer, decoded = self.declared.manifest.directory, []

@@ -158,16 +158,17 @@ class PackRange:
     def portable(self) -> Portable:
         """New tiles renumber the entries and packs, and may widen the bounds and add templates."""
         tiles, context, box = self.tiles, self.context, self.context.bounds
-        entries = replace(tiles.entries, pack_id=np.zeros_like(tiles.entries.pack_id))
-        unit = replace(self, tiles=replace(tiles, entries=entries, indices=np.arange(len(entries))))
+        own = tiles.entries
+        entries = replace(own, pack_id=np.zeros_like(own.pack_id), index=np.arange(len(own)))
+        unit = replace(self, tiles=replace(tiles, entries=entries))
         allowances = {f"{name} {blake3(data).hexdigest(16)}": 0.0 for name, data in context.templates.items()}
         if box and box.west <= box.east:
             allowances |= {"west": -box.west, "south": -box.south, "east": box.east, "north": box.north}
             context = replace(context, bounds=Box(0, 0, 0, 0))
 
         def placed(summary: Summary) -> Summary:
-            for marks in (summary.blob_hashes, summary.feature_digests):
-                marks[:] = [(tiles.indices[own], values) for own, values in marks]
+            for marked in (summary.blob_hashes, summary.feature_digests):
+                marked[:] = [replace(own[rows.index], mark=rows.mark) for rows in marked]
             return summary
 
         key = replace(unit, context=replace(context, templates={}))

@@ -22,7 +22,7 @@ from reference.stt.fast.varint import Words
 
 _TILE_COST = 2000
 """A tile takes about as long to check as this many more bytes in it would."""
-_UNIT_COST = 4 * REQUEST_BYTES
+_UNIT_COST = REQUEST_BYTES
 _SAMPLED_UNIT_TILES = 8
 _MANY_PACKS = 64
 

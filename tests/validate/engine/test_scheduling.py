@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 import threading
 from contextlib import closing
 from dataclasses import dataclass
@@ -75,6 +76,19 @@ def test_a_deadly_unit_is_split_and_only_its_culprit_blamed(job):
     assert sum(summary[0] for summary in summaries) == 24
     assert places(job, ZSTD_FRAME) == [10]
     assert places(job, CRC) == [0, 5, 15, 20]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Workers are forked only on Linux.")
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+def test_forked_workers_take_on_less_data_and_are_replaced_and_ended_alike(job):
+    job.forks = True
+    summaries = list(job.map(fours(6, deadly=(10,)), "numbers", 6, LARGE_BYTES // scheduling.FORK_DISCOUNT))
+    assert sum(summary[0] for summary in summaries) == 24
+    assert (places(job, ZSTD_FRAME), places(job, CRC)) == ([10], [0, 5, 15, 20])
+    job.close()
+    assert not any(
+        psutil.pid_exists(summary[1]) for summary in summaries if summary[1] not in (0, os.getpid())
+    )
 
 
 def test_a_worker_killed_for_memory_is_no_fault_of_the_data(job):

@@ -18,9 +18,10 @@ from reference.stt import limits
 from reference.stt.fast.entries import BLOB_COLUMNS
 from reference.stt.writer import write_dataset
 from tests.reference.stt.samples import ALL
+from tests.validate.stt.faults import FAULTS
 from tests.validate.stt.judging import Splitting, checked
 
-SPANNING = "page-order address blobs-disjoint deduplicated blob-order lod-union bucket-aligned"
+SPANNING = "page-order complete-address blobs-disjoint deduplicated blob-order lod-union bucket-aligned"
 
 
 def paged(files, edits=Edits()):  # noqa: B008
@@ -87,7 +88,8 @@ def tighten(monkeypatch):
 
 def test_the_report_is_the_same_through_a_temporary_file_and_leaf_by_leaf(monkeypatch):
     monkeypatch.setattr(breaches, "MOST_SHOWN", 3)
-    datasets = list(map(disturbed, range(40)))
+    unions = [(paged(each.dataset.files), Options()) for each in FAULTS if "lod-union" in each.requirement]
+    datasets = [*map(disturbed, range(24)), *unions]
     expected = [outcome(Job(MemoryStore(files), options)) for files, options in datasets]
     tighten(monkeypatch)
     for (files, options), whole in zip(datasets, expected, strict=True):

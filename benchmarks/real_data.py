@@ -1,6 +1,6 @@
-"""Builds STT datasets from public data with upstream's `stt-build`: flights as lines, counties as polygons.
+"""Has upstream's writers store public data: flights and counties by `stt-build`, and airports by zagg.
 
-The data is the npm package vega-datasets: flights from the US Bureau of Transportation Statistics, and
+The data is the npm package vega-datasets: flights and airports from US government records, and county
 boundaries from the US Census Bureau.
 """
 
@@ -20,10 +20,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from conformance.targets import adapters
+from reference.mortie.exact.geometry import cell_at
+from reference.mortie.exact.strings import to_decimal
+
 PACKAGE = "vega-datasets@3.3.1"
 MINUTE, DAY, NEW_YEAR = 60_000, 86_400_000, 1_767_225_600_000
 MILES_A_MINUTE, DAYS = 8, 30
 _LINE, _POLYGON, _MULTIPOLYGON = 2, 3, 6
+CELL_ORDER = 10
+ZAGG_LAYOUT = {"shard_order": 5, "cell_order": CELL_ORDER, "schedule": "none", "windows": []}
+_RUN_ZAGG = "import json, runpy, sys; runpy.run_path(sys.argv[1])['hive_write'](**json.load(sys.stdin))"
 
 Row = dict[str, Any]
 
@@ -96,3 +103,14 @@ def write(folder: Path, name: str) -> None:
         subprocess.run(
             ["stt-build", "-i", source, "-o", folder, *times, *options], check=True, capture_output=True
         )
+
+
+def write_with_zagg(folder: Path, python: str) -> Path:
+    """Count the airports in each cell. `python` has zagg, which the kit's adapter drives."""
+    airports = csv.DictReader(io.StringIO(fetch("airports.csv")[0]))
+    places = ((float(row["latitude"]), float(row["longitude"]), CELL_ORDER) for row in airports)
+    observations = [{"cell": to_decimal(cell_at(*place)), "time_ms": NEW_YEAR} for place in places]
+    request = json.dumps({"layout": ZAGG_LAYOUT, "observations": observations, "output": str(folder)})
+    adapter = Path(adapters.__path__[0], "zagg.py")
+    subprocess.run([python, "-I", "-c", _RUN_ZAGG, adapter], input=request.encode(), check=True)
+    return folder

@@ -92,9 +92,12 @@ class Mould:
         return payloads
 
 
-def write(folder: Path, tiles: int, rows: int, pack_bytes: int = 64 * MIB, kept: int | None = None) -> None:
+def write(
+    folder: Path, tiles: int, rows: int, pack_bytes: int = 64 * MIB, kept: int | None = None, sharers: int = 1
+) -> None:
     """Write `tiles` tiles of `rows` points each, or only the first `kept` of them.
 
+    With `sharers`, each blob serves so many entries, which start a millisecond apart.
     The manifest comes last, so it marks a finished folder.
     """
     entries, mould, random = addresses(tiles), Mould(rows), np.random.default_rng(1)
@@ -120,11 +123,13 @@ def write(folder: Path, tiles: int, rows: int, pack_bytes: int = 64 * MIB, kept:
             pack += blob
     packs.append(store(pack_key(bytes(pack)), bytes(pack)))
     entries = entries[:kept]
-    directory = _directory(entries)
+    directory = _directory(entries, sharers)
     store(directory.pointer["key"], directory.data)
     manifest = json.loads(write_dataset([mould.tile], OPTIONS)["manifest.json"])
     manifest |= {"directory": directory.pointer, "packs": packs}
-    manifest["metadata"] |= _metadata(entries)
+    manifest["metadata"] |= _metadata(entries, sharers)
+    if sharers > 1:
+        manifest["adaptiveBoundaries"] = [START]
     store("manifest.json", json.dumps(manifest, indent=2).encode())
 
 
@@ -133,11 +138,14 @@ def _box(entries: Entries) -> NDArray[Any]:
     return np.concatenate((edges[:2].min(axis=1), edges[2:].max(axis=1)))
 
 
-def _directory(entries: Entries) -> StoredDirectory:
+def _directory(entries: Entries, sharers: int) -> StoredDirectory:
     frames: list[bytes] = []
     pages: list[Page] = []
-    offset = 0
-    for leaf in (entries[first : first + PAGE] for first in range(0, len(entries), PAGE)):
+    offset, count = 0, len(entries) * sharers
+    for first in range(0, count, PAGE):
+        blobs, delays = np.divmod(np.arange(first, min(first + PAGE, count)), sharers)
+        leaf = entries[blobs]
+        leaf.time_start[:] += delays
         frames.append(frame_page(encode_directory(leaf), OPTIONS))
         west, south, east, north = (_box(leaf) * E7).round().astype(int).tolist()
         box = west - 1, south - 1, east + 1, north + 1
@@ -147,7 +155,7 @@ def _directory(entries: Entries) -> StoredDirectory:
     return seal_directory(frame_page(encode_root(Root(PAGE, tuple(pages))), OPTIONS), frames, OPTIONS)
 
 
-def _metadata(entries: Entries) -> dict[str, Any]:
+def _metadata(entries: Entries, sharers: int) -> dict[str, Any]:
     return {
         "bounds": dict(
             zip(("min_lon", "min_lat", "max_lon", "max_lat"), _box(entries).tolist(), strict=True)
@@ -155,6 +163,6 @@ def _metadata(entries: Entries) -> dict[str, Any]:
         "time_range": {"start": START, "end": int(entries.time_end.max())},
         "min_zoom": ZOOM,
         "max_zoom": ZOOM,
-        "tile_count": len(entries),
-        "feature_count": int(entries.feature_count.sum()),
+        "tile_count": len(entries) * sharers,
+        "feature_count": int(entries.feature_count.sum()) * sharers,
     }

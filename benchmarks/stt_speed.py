@@ -1,20 +1,25 @@
 """Times the STT directory decoder and validator: python benchmarks/stt_speed.py [FOLDER] [--only NAME]...
 
-The datasets, about 3.3 GB, are kept in FOLDER if one is given. `stt-validate` is timed if it is on PATH.
+The datasets, about 3.6 GB, are kept in FOLDER if one is given. `stt-validate` is timed if it is on PATH. The
+real data needs `npm` and `stt-build` there.
 """
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
+import real_data
 import stt_data
 import zstandard
 from blake3 import blake3
@@ -24,7 +29,16 @@ from reference.stt.exact.manifest import parse_manifest
 from reference.stt.fast.decoding import decode_directory
 from reference.stt.fast.encoding import encode_directory
 
-SIZES = {"small": (200_000, 20), "large": (1100, 40_000), "tenfold": (2_000_000, 20)}
+WRITERS: dict[str, Callable[[Path], None]] = {
+    "flights": partial(real_data.write, name="flights"),
+    "counties": partial(real_data.write, name="counties"),
+    "small": partial(stt_data.write, tiles=200_000, rows=20),
+    "large": partial(stt_data.write, tiles=1100, rows=40_000),
+    "tenfold": partial(stt_data.write, tiles=2_000_000, rows=20),
+    "entries": partial(stt_data.write, tiles=200_000, rows=20, sharers=100),
+}
+ALONE = "tenfold", "entries"
+"""These show how time and memory grow. They are run once, and without `stt-validate`."""
 REPEATS = 3
 
 
@@ -36,18 +50,20 @@ def timed(action: Callable[[], object]) -> float:
 
 def run(*command: str | Path) -> tuple[float, int]:
     """Return the seconds that a command takes, and the most memory that any one of its processes held."""
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while True:
-        try:
-            status = process.wait(0.1)
-            break
-        except psutil.TimeoutExpired:
+
+    def watch() -> None:
+        while not ended.wait(0.1):
             with suppress(psutil.Error):
-                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(True))))
+                peaks.append(max(each.memory_info().rss for each in (process, *process.children(True))))
+
+    start, peaks, ended = time.perf_counter(), [0], threading.Event()
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    threading.Thread(target=watch).start()
+    status, seconds = process.wait(), time.perf_counter() - start
+    ended.set()
     if status:
         sys.exit(f"{' '.join(map(str, command))} exited with {status}")
-    return time.perf_counter() - start, peak
+    return seconds, max(peaks)
 
 
 def read_hash_inflate(folder: Path) -> None:
@@ -82,38 +98,44 @@ def time_directory(count: int = 1_000_000) -> None:
 
 
 def time_validation(name: str, folder: Path) -> float:
-    tiles, rows = SIZES[name]
     if not (folder / "manifest.json").exists():
-        stt_data.write(folder, tiles, rows)
-    size, upstream = sum(path.stat().st_size for path in folder.glob("packs/*")), shutil.which("stt-validate")
+        WRITERS[name](folder)
+    metadata = json.loads((folder / "manifest.json").read_bytes())["metadata"]
+    size = sum(path.stat().st_size for path in folder.glob("packs/*"))
+    upstream = None if name in ALONE else shutil.which("stt-validate")
+    command = sys.executable, "-m", "conformance", "validate", str(folder)
     ours: list[tuple[float, int]] = []
-    theirs: list[tuple[float, int]] = []
-    for _ in range(1 if name == "tenfold" else REPEATS):
-        ours.append(run(sys.executable, "-m", "conformance", "validate", folder))
-        theirs += [run(upstream, folder)] if upstream else []
+    one_job: list[float] = []
+    theirs: list[float] = []
+    for _ in range(1 if name in ALONE else REPEATS):
+        ours.append(run(*command))
+        one_job += [run(*command, "--jobs", "1")[0]] if name in real_data.SOURCES else []
+        theirs += [run(upstream, folder)[0]] if upstream else []
     seconds, floor = min(ours)[0], timed(lambda: read_hash_inflate(folder))
-    print(f"{name}: {tiles:,} tiles of {rows:,} rows, {size / 1e6:,.0f} MB")
+    tiles, features = metadata["tile_count"], metadata["feature_count"]
+    print(f"{name}: {tiles:,} tiles, {features:,} features, {size / 1e6:,.0f} MB")
     print(
         f"  conformance validate {seconds:.2f} s, peak {max(peak for _, peak in ours) / 1e6:.0f} MB a process"
     )
     print(f"  read, hash and decompress {floor:.2f} s: we take {seconds / floor:.1f}x as long")
-    if upstream:
-        best = min(theirs)[0]
-        print(f"  stt-validate {best:.2f} s: we are {best / seconds:.2f}x as fast (target 1x)")
+    if one_job:
+        print(f"  with --jobs 1 {min(one_job):.2f} s")
+    if theirs:
+        print(f"  stt-validate {min(theirs):.2f} s: we are {min(theirs) / seconds:.2f}x as fast")
     return seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--only", action="append", choices=["directory", *SIZES])
+    parser.add_argument("--only", action="append", choices=["directory", *WRITERS])
     arguments = parser.parse_args()
-    chosen = arguments.only or ["directory", *SIZES]
+    chosen = arguments.only or ["directory", *WRITERS]
     if "directory" in chosen:
         time_directory()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
-        seconds = {name: time_validation(name, folder / name) for name in SIZES if name in chosen}
+        seconds = {name: time_validation(name, folder / name) for name in WRITERS if name in chosen}
     if {"small", "tenfold"} <= seconds.keys():
         print(f"ten times the tiles: {seconds['tenfold'] / seconds['small']:.1f}x the time (target 12x)")
 

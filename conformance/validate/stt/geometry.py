@@ -71,7 +71,9 @@ class Geometry(Layers):
         elif self.columns.shape.kind == GeometryKind.POLYGON:
             features, rings = levels
             unfit = np.diff(rings) < 4
-            unfit[~unfit] = (positions[rings[:-1][~unfit]] != positions[rings[1:][~unfit] - 1]).any(axis=1)
+            first, last = rings[:-1][~unfit], rings[1:][~unfit] - 1
+            differs = positions.take(first, axis=0) != positions.take(last, axis=0)
+            unfit[~unfit] = differs[:, 0] | differs[:, 1]
             message = "the polygon has no ring, or one that is open or has fewer than four vertices"
             yield Check(reduced(np.logical_or, unfit, features, True), message, at=ROWS)
 

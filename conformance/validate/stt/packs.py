@@ -35,7 +35,7 @@ from reference.stt.requirements.manifest import BOUNDS
 from reference.stt.requirements.payload import ARROW_STREAM
 
 REQUEST_BYTES = 8 * MIB
-_CHUNK_BYTES = 4 * MIB
+_CHUNK_BYTES = 8 * MIB
 """Decompressed bytes that are checked together: enough to share numpy's overhead, and few enough to cache."""
 
 

@@ -95,10 +95,10 @@ class Spill(Generic[Table]):
             yield self._waiting[0]
             return
         self._flush()
-        spans = [
-            (run, *run.bounds[np.searchsorted(run.keys, (low - 1, high), "right")]) for run in self._runs
-        ]
-        spans = [span for span in spans if span[1] < span[2]]
+        spans: list[tuple[_Run, int, int]] = []
+        for run in self._runs:
+            start, end = run.bounds[np.searchsorted(run.keys, (low - 1, high), "right")].tolist()
+            spans += [(run, start, end)] * (start < end)
         for first, last in pieces(np.array([end - start for _, start, end in spans]), ROWS_AT_ONCE):
             yield joined([self._read(*span) for span in spans[first:last]])
 

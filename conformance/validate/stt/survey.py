@@ -49,7 +49,7 @@ class Coverage(NamedTuple):
     def _thinned(self) -> "Coverage":
         zoom, cells = self.zoom, self.cells[:, changes(*self.cells)]
         while cells.shape[1] > _MOST_BOXES and zoom:
-            zoom, cells = zoom - 1, cells >> 1
+            zoom, cells = zoom - 1, cells >> np.uint32(1)
             cells = cells[:, changes(*cells)]
         return Coverage(self.deepest, zoom, cells)
 

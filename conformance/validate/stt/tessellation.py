@@ -65,12 +65,13 @@ class _Polygons:
     def __init__(self, columns: Columns) -> None:
         positions, (features, rings) = columns.geometry
         self.offsets, lengths = columns.vertex_offsets, np.diff(rings)
-        self.points: Points = positions[:, 0] + 1j * positions[:, 1]
-        self.edges: Points = np.diff(self.points, append=0)
+        self.points: Points = positions.astype(np.float64, copy=False).view(np.complex128).ravel()
+        self.edges: Points = np.empty_like(self.points)
+        np.subtract(self.points[1:], self.points[:-1], out=self.edges[:-1])
         self.edges[rings[1:][lengths > 0] - 1] = 0
         # Measuring from a ring's own first vertex keeps the digits of a small ring far from the origin.
         first = np.repeat(self.points[rings[:-1][lengths > 0]], lengths[lengths > 0])
-        areas = reduced(np.add, _cross(self.points - first, self.edges), rings, 0)
+        areas = reduced(np.add, _cross(np.subtract(self.points, first, out=first), self.edges), rings, 0)
         sizes = np.abs(areas)
         is_outer, has_parts = _outer_rings(columns)
         self.features, self.rings, self.is_outer, self.areas = features, rings, is_outer, areas
@@ -104,7 +105,7 @@ class _Polygons:
         """
         own = slice(self.offsets[row], self.offsets[row + 1])
         starts, edges = self.points[own], self.edges[own]
-        ends = np.where(edges == 0, starts, np.roll(starts, -1))
+        ends = np.where(edges == 0, starts, np.concatenate((starts[1:], starts[:1])))
         west, east = np.minimum(starts.real, ends.real), np.maximum(starts.real, ends.real)
         order = np.argsort(west)
         starts, ends, places = starts[order], ends[order], np.arange(len(order))

@@ -39,7 +39,8 @@ def read_anchors(data: bytes, starts: Ints, ends: Ints) -> Anchors:
     endings = sliding_window_view(np.frombuffer(data, np.uint8), _WIDTH)[ends[chosen] - _WIDTH]
     endings *= np.arange(_WIDTH) >= (starts - ends + _WIDTH)[chosen, None]
     shapes = np.frombuffer(endings.tobytes().translate(_DIGITS_TO_ZERO), f"V{_WIDTH}").tolist()
-    firsts, forms, form_of = first_equal(shapes), {}, np.zeros(len(chosen), np.int64)
+    forms: dict[bytes, tuple[int, re.Match[bytes]]] = {}
+    firsts, form_of = first_equal(shapes), np.zeros(len(chosen), np.int64)
     for first in np.flatnonzero(firsts == np.arange(len(firsts))).tolist():
         if match := _FORM.search(shapes[first]):
             form_of[first] = forms.setdefault(match[0], (len(forms) + 1, match))[0]
@@ -49,6 +50,8 @@ def read_anchors(data: bytes, starts: Ints, ends: Ints) -> Anchors:
         digits = {group: columns for group, columns in digits.items() if match[group]}
         # A zero, or a number that starts with one, is left to the JSON parser.
         plain = np.logical_and.reduce([columns[:, 0] != 0 for columns in digits.values()])
+        # The shape has lost the digit in the name "t0" too.
+        plain &= endings[rows, match.start() + len(',"t')] == ord("0")
         layers = chosen[rows[plain]]
         found.form[layers] = form
         found.start[layers] -= len(match[0])

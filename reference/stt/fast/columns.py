@@ -22,8 +22,6 @@ from reference.stt.features import NUMBER, TEXT
 from reference.stt.requirements.time import NON_NEGATIVE
 
 _FEWEST_TO_MERGE = 32
-_MOST_BYTES_TO_MERGE = 4096
-"""In the average tail. pyarrow copies longer ones faster."""
 
 
 class Lists(NamedTuple):
@@ -206,8 +204,7 @@ def shape_of_kind(kind: Kind) -> Shape:
 
 def _table(template: bytes, data: bytes, spans: Ints, kind: Kind) -> pa.Table:
     starts, ends = spans
-    many_small = len(starts) >= _FEWEST_TO_MERGE and (ends - starts).mean() <= _MOST_BYTES_TO_MERGE
-    may_merge = many_small and not template_of(template)[0].dictionaries_in_tail
+    may_merge = len(starts) >= _FEWEST_TO_MERGE and not template_of(template)[0].dictionaries_in_tail
     if may_merge and (table := merged(template, data, starts, ends)) is not None:
         return table
     view = memoryview(data)

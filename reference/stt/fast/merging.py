@@ -18,6 +18,8 @@ from reference.stt.exact.streams import read_table
 from reference.stt.fast.screen import Ints, batch_numbers
 
 _MOST_ITEMS = 1 << 31
+_LONG_RUN = 64
+"""From so many items in each batch, slices are copied faster than items are gathered."""
 
 
 class _Unusual(Exception):
@@ -85,9 +87,15 @@ class _Batches:
             return pa.DictionaryArray.from_buffers(kind, total, buffers, model.dictionary)
         return pa.Array.from_buffers(kind, total, buffers)
 
-    def _items(self, width: int, counts: Ints) -> NDArray[Any]:
+    def _items(self, width: int, counts: Ints) -> NDArray[Any] | bytes:
         starts, lengths = next(self.buffers)
         _require(counts * width <= lengths)
+        if counts.sum() > _LONG_RUN * len(counts):
+            view, spans = (
+                memoryview(self.data),
+                zip(starts.tolist(), (starts + counts * width).tolist(), strict=True),
+            )
+            return b"".join([view[start:end] for start, end in spans])
         return np.frombuffer(self.data, f"<i{width}", len(self.data) // width).take(
             _ranges(starts // width, counts)
         )

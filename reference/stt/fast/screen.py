@@ -59,7 +59,7 @@ class _Loader:
         inside = (at >= self.start) & (at + int(dtype[-1]) <= self.end) & self.ok
         self.ok &= inside | ~where
         wanted = inside & where
-        values: Ints = unaligned(self.data, dtype)[at * wanted].astype(np.int64) * wanted
+        values: Ints = np.multiply(unaligned(self.data, dtype)[at * wanted], wanted, dtype=np.int64)
         return values
 
     def past_pad(self, at: Ints) -> Ints:
@@ -173,11 +173,8 @@ def batch_numbers(data: bytes, start: int, end: int) -> tuple[int, list[slice]]:
     loader = _Loader(data, np.array([start + 8]), np.array([min(start + size, end)]))
     _, _, header, body = loader.fields(loader.follow(loader.start), 4)
     rows, *vectors = loader.fields(loader.follow(header), 3)
-    spans = [
-        (rows, 8),
-        (body, 8),
-        *((at + 4, 16 * loader.load("<u4", at)) for at in map(loader.follow, vectors)),
-    ]
+    spans: list[tuple[Ints, Any]] = [(rows, 8), (body, 8)]
+    spans += [(at + 4, 16 * loader.load("<u4", at)) for at in map(loader.follow, vectors)]
     bounds = np.array([np.concatenate((at, at + length)) for at, length in spans]) - start
     is_usual = loader.ok.all() and bounds.min() > 0 and bounds.max() <= size and not (bounds % 8).any()
     return size, [slice(*pair) for pair in (bounds // 8).tolist()] if is_usual and not size % 8 else []

@@ -165,3 +165,15 @@ def test_merged_batches_are_what_pyarrow_reads_whichever_byte_is_damaged(name):
                 accepted += 1
                 assert repr(table.to_pylist()) == repr(read_table(splice.template + data).to_pylist())
     assert accepted
+
+
+@pytest.mark.parametrize("name", ["points", "layer-anchored", "feature-anchored"])
+def test_each_digit_at_the_end_of_tile_meta_is_read_as_the_oracle_reads_it(name):
+    payloads, templates = payloads_of(write_dataset(*ALL[name]))
+    sound = min(payloads, key=len)
+    start = sound.index(b',"t0":')
+    for at in range(start, sound.index(b"}", start)):
+        for digit in (b"0", b"7") if sound[at : at + 1].isdigit() else ():
+            pair = [sound, sound[:at] + digit + sound[at + 1 :]]
+            exact = outcome_of(lambda _, p=pair: repr([decode_payload(each, templates) for each in p]))
+            assert outcome_of(lambda _, p=pair: repr(decode_payloads(p, templates))) == exact

@@ -88,8 +88,8 @@ def tighten(monkeypatch):
 
 def test_the_report_is_the_same_through_a_temporary_file_and_leaf_by_leaf(monkeypatch):
     monkeypatch.setattr(breaches, "MOST_SHOWN", 3)
-    unions = [(paged(each.dataset.files), Options()) for each in FAULTS if "lod-union" in each.requirement]
-    datasets = [*map(disturbed, range(24)), *unions]
+    rare = [each.dataset for each in FAULTS if each.requirement.endswith(("lod-union", "blob-order"))]
+    datasets = [*map(disturbed, range(20)), *((paged(each.files), Options()) for each in rare)]
     expected = [outcome(Job(MemoryStore(files), options)) for files, options in datasets]
     tighten(monkeypatch)
     for (files, options), whole in zip(datasets, expected, strict=True):

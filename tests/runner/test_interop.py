@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from conformance.errors import CannotRun
+from conformance.limits import CHILDREN
 from conformance.report import formats, grid
 from conformance.report.baseline import Baseline
 from conformance.report.baseline_update import updated
@@ -16,7 +17,13 @@ from conformance.report.document import exit_status
 from conformance.report.reading import read_report
 from conformance.report.terminal import print_summary
 from conformance.runner.interop.job import Interop, Settings
+from conformance.runner.interop.media import MEDIA
 from conformance.runner.interop.parties import interpreters
+from conformance.runner.interop.written import Written
+from conformance.suite.hive.reading import COORDINATE
+from reference.limits import overriding
+from reference.mortie.hive.manifest import Manifest
+from reference.mortie.hive.writer import write_store
 from tests.adapters import errors, write
 
 STT, HIVE = "stt/5/blob-order/orders/spatial", "mortie/*/places/southern"
@@ -184,6 +191,14 @@ def test_a_lawful_refusal_of_a_lawful_store_is_put_down_to_the_text(tmp_path, st
     assert outcomes(report)["hive store", "exact", "adapter"] == {"text"}
     assert report["findings"][0]["remedy"].startswith("Neither program")
     assert (exit_status(report), grid.cells(report)[1].state) == (status, state)
+
+
+def test_a_limit_of_ours_is_not_put_down_to_the_text():
+    written = Written(MEDIA[-1], write_store(Manifest(1, 1, 3), []))
+    assert written.questions("store", [COORDINATE])
+    with overriding({CHILDREN.name: 15}):
+        assert not written.questions("store", [COORDINATE])
+    assert "--limit children" in written.left_out[0]
 
 
 def test_a_crash_is_the_fault_of_who_crashed_and_generated_cases_have_their_seed(tmp_path):

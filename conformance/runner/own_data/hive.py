@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from conformance.limits import DATASET_ITEMS
+from conformance.limits import CHILDREN, DATASET_ITEMS
 from conformance.runner.own_data import hive_sample
 from conformance.runner.own_data.cases import Derived, Question, spread
 from conformance.suite.engine.case import Dataset
@@ -67,7 +67,10 @@ def _selections(
         yield Question(LEAVES, name, arguments, needs)
         if _can_list(product, [leaf for leaf in leaves if leaf.window == window]):
             yield Question(CELLS, name, arguments, needs)
-            yield Question(COORDINATE, name, arguments, needs)
+            if 4 ** (product.manifest.cell_order - product.manifest.shard_order) <= CHILDREN.value:
+                yield Question(COORDINATE, name, arguments, needs)
+            else:
+                left_out.append(f"{COORDINATE.name}, as a leaf is too long (--limit {CHILDREN.name})")
         else:
             left_out.append(f"its cells, which are too many for one reply (--limit {DATASET_ITEMS.name})")
 

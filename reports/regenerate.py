@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -33,7 +34,8 @@ def job(name: str) -> list[str]:
 def forget_the_checkout(name: str) -> None:
     """A target's tracebacks hold absolute paths, which would differ on every machine."""
     for path in Path("reports", name).glob("result.*"):
-        path.write_bytes(path.read_bytes().replace(os.fsencode(Path.cwd()) + b"/", b""))
+        text = path.read_bytes().replace(os.fsencode(Path.cwd()) + b"/", b"")
+        path.write_bytes(re.sub(rb"/[\w/]+/\.cargo/(registry/src/[^/]+|git/checkouts)/", b"", text))
 
 
 def main() -> int:

@@ -1,10 +1,15 @@
 """How long jobs tell a terminal how far they are."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
 from conformance.text import printable
+
+_FORCING = ("FORCE_COLOR", "TTY_COMPATIBLE")
+"""With these, rich takes a pipe for a terminal."""
 
 
 class Progress(Protocol):
@@ -63,6 +68,9 @@ class _Bar:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal."""
+    if not (sys.stderr.isatty() or any(name in os.environ for name in _FORCING)):
+        yield Silent()
+        return
     bar = _Bar()
     with bar.display:
         yield bar

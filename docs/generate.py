@@ -7,6 +7,7 @@ from pathlib import Path
 
 from conformance.catalogue import clause, requirements
 from conformance.explanation import BASES, LEVELS, signature, stored_operations
+from conformance.suite.engine.indexing import update_index
 from conformance.suite.engine.quantities import BITS, Gap, Quantity
 from conformance.suite.engine.registry import capabilities, large_groups, profiles, quantities
 from reference.files import write_file
@@ -113,5 +114,6 @@ def render() -> str:
 
 
 if __name__ == "__main__":
+    update_index()
     write_file(PAGE, render().encode())
     write_file(QUANTITIES_PAGE, render_quantities().encode())

@@ -17,13 +17,17 @@ def modules_of(name: str) -> Iterator[ModuleType]:
         yield from modules_of(f"{name}.{child.name}")
 
 
-def declared_in(name: str, kind: type[T]) -> list[T]:
-    """Return, once each, the instances of `kind` that modules in or below `name` hold alone or in a list."""
+def held_by(module: ModuleType, kind: type[T]) -> list[T]:
+    """Return, once each, the instances of `kind` that the module holds alone or in a list."""
     found = {
         id(item): item
-        for module in modules_of(name)
         for value in vars(module).values()
         for item in (value if isinstance(value, list) else [value])
         if isinstance(item, kind)
     }
     return list(found.values())
+
+
+def declared_in(name: str, kind: type[T]) -> list[T]:
+    """Return, once each, those that modules in or below `name` hold."""
+    return list({id(item): item for module in modules_of(name) for item in held_by(module, kind)}.values())

@@ -35,7 +35,6 @@ def run_target(
 
     A target that cannot be run gives the verdict `error`. An option that cannot be used raises `CannotRun`.
     """
-    from conformance.mutants.engine.causes import name_causes
     from conformance.runner.run import Run, Settings
 
     require_positive(timeout=timeout, random=random or None)
@@ -57,7 +56,10 @@ def run_target(
     with overriding(limits):
         run = Run(settings, progress, transcript=_path(transcript), keep=_path(keep), save=_path(save))
         document = run.perform()
-        name_causes(document, run)
+        if document["findings"]:
+            from conformance.mutants.engine.causes import name_causes
+
+            name_causes(document, run)
     report = Report(document, run.case_filter())
     if run.interrupted:
         raise Interrupted(report)

@@ -73,10 +73,12 @@ def check(
 @app.command()
 def update(patterns: Patterns = None) -> None:
     """Rewrite this installation's vectors from the oracle. For people who add cases."""
+    from conformance.suite.engine.indexing import update_index
     from conformance.suite.engine.regenerate import store
     from conformance.suite.engine.shipped import SHIPPED
 
     print(f"Changed {counted(store(SHIPPED, _regenerated(patterns)), 'file')}.")
+    update_index()
 
 
 def _regenerated(patterns: list[str] | None) -> dict[str, bytes]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from conformance.suite.demands import LIMITS
 from conformance.suite.engine.case import Group
-from conformance.suite.engine.registry import capabilities, operations
+from conformance.suite.engine.index import Heading, capabilities, signatures
 from conformance.targets.messages import Hello
 from conformance.text import suggestion
 
@@ -21,15 +21,23 @@ class Claims:
     def of(cls, hello: Hello) -> "Claims":
         entries: dict[str, list[str]] = {}
         for entry in hello.operations:
-            if (name := entry.split("__")[0]) in operations():
+            if (name := entry.split("__")[0]) in signatures():
                 entries.setdefault(name, []).append(entry)
         assumed = frozenset(name for name, each in capabilities().items() if not each.optional)
         return cls(entries, assumed if hello.capabilities is None else hello.capabilities, limits_of(hello))
 
     def concern(self, group: Group) -> bool:
-        return group.operation.name in self.entries and not (
-            group.unless and group.unless <= self.capabilities
-        )
+        return self._concern(group.operation.name, group.unless)
+
+    def size_of(self, heading: Heading) -> int:
+        """How many cases of the group apply, counted once for each entry point."""
+        if not self._concern(heading.operation, heading.unless):
+            return 0
+        cases = sum(count for needs, count in heading.counts.items() if needs <= self.capabilities)
+        return cases * len(self.entries[heading.operation])
+
+    def _concern(self, operation: str, unless: frozenset[str]) -> bool:
+        return operation in self.entries and not (unless and unless <= self.capabilities)
 
 
 def limits_of(hello: Hello) -> dict[str, int]:
@@ -40,11 +48,11 @@ def limits_of(hello: Hello) -> dict[str, int]:
 def misspellings(hello: Hello) -> Iterator[str]:
     """Say which declared names the suite does not know, lest a slip pass for a partial implementation."""
     for entry in hello.operations:
-        if entry.split("__")[0] not in operations():
-            yield f"The suite has no operation {entry}.{suggestion(entry, operations())}"
+        if entry.split("__")[0] not in signatures():
+            yield f"The suite has no operation {entry}.{suggestion(entry, signatures())}"
     for name in hello.ignored:
         if not name.startswith("_") and (
-            hint := suggestion(name, operations().keys() - set(hello.operations))
+            hint := suggestion(name, signatures().keys() - set(hello.operations))
         ):
             yield f"The function {name} is named after no operation.{hint}"
     for name in sorted((hello.capabilities or frozenset()) - capabilities().keys()):

@@ -12,12 +12,11 @@ from conformance.limits import OUTPUT_BYTES
 from conformance.runner.claims import limits_of
 from conformance.runner.limits import beyond, stretch
 from conformance.runner.room import needing_room
-from conformance.runner.serving import serving
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import stage, touches_disk
 from conformance.suite.engine.operation import Fetch
-from conformance.suite.stt.resources import MEMORY_MARGINS
+from conformance.suite.engine.profiles import STT_READER
 from conformance.targets.client import Client
 from conformance.targets.messages import Reply
 from conformance.targets.process import Hang, Incident, Swollen
@@ -122,6 +121,8 @@ class Courier:
             with needing_room():
                 paths = stage(operation, case.datasets, Path(scratch))
             if operation.audit:
+                from conformance.runner.serving import serving
+
                 ((name, path),) = paths.items()
                 with serving(path) as (url, fetches):
                     reply = _without(url, self._ask(entry, group, case, {name: url}))
@@ -138,7 +139,7 @@ class Courier:
             yield Answer(_without(scratch, reply), paths, output, log=self.client.log.replace(scratch, "..."))
 
     def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
-        self.client.memory_margin = MEMORY_MARGINS.get(group.id)
+        self.client.memory_margin = _memory_margin(group)
         try:
             (reply,) = self.client.ask(entry, [{**case.input, **paths}], stretch(case))
         except Swollen as incident:
@@ -180,6 +181,14 @@ class Courier:
 def binds(group: Group, case: Case) -> bool:
     """Whether it is an error to give no answer to this case."""
     return group.requirement.level is Level.MUST and case.expect != Survival()
+
+
+def _memory_margin(group: Group) -> int | None:
+    if group.operation.profile is not STT_READER:
+        return None
+    from conformance.suite.stt.resources import MEMORY_MARGINS
+
+    return MEMORY_MARGINS.get(group.id)
 
 
 def _without(place: str, reply: Reply) -> Reply:

@@ -9,8 +9,8 @@ from conformance.runner.delivery import Answer
 from conformance.runner.generated import RANDOM
 from conformance.runner.judging import Judgement, judge
 from conformance.suite.engine.case import Case, Group, make_case
+from conformance.suite.engine.index import operation_named
 from conformance.suite.engine.operation import Arguments, Operation
-from conformance.suite.engine.registry import operations
 from conformance.validate.engine.executors import Context, Done, Inline
 from conformance.validate.engine.processes import Processes
 from reference.cores import usable_cores
@@ -52,7 +52,7 @@ class _Batch(NamedTuple):
     doubts: Sequence[Doubt]
 
     def run(self, *_: object) -> list[Fault | None]:
-        group = group_of(operations()[self.operation])
+        group = group_of(operation_named(self.operation))
         return [_fault(group, doubt) for doubt in self.doubts]
 
 

@@ -1,7 +1,7 @@
 """One whole run, from a target's name to its report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -15,13 +15,15 @@ from conformance.runner.claims import misspellings
 from conformance.runner.examination import Examination
 from conformance.runner.generated import generated
 from conformance.runner.keeping import Keeper
-from conformance.runner.selection import given, select
+from conformance.runner.selection import candidates, given, select
 from conformance.runner.verdicts import missing_from, verdict_of
-from conformance.suite.engine import vectors
+from conformance.suite.engine import index, vectors
 from conformance.suite.engine.case import Group
+from conformance.suite.engine.index import Heading
 from conformance.suite.engine.large import collecting_seldom
 from conformance.suite.engine.operation import Operation
-from conformance.suite.engine.registry import large_groups, profiles
+from conformance.suite.engine.profiles import PROFILES
+from conformance.suite.engine.registry import large_groups
 from conformance.suite.engine.shipped import SHIPPED
 from conformance.targets.client import Client
 from conformance.targets.log import Transcript
@@ -90,7 +92,7 @@ class Run:
         self.transcript = transcript
         self.keeper = Keeper(keep) if keep else None
         self.folder = Path(settings.vectors) if settings.vectors else SHIPPED
-        self.suite: list[Group] = []
+        self.suite: list[Heading] = []
         self.digest = ""
         self.foreign = False
         """Other vectors may hold any part of the suite, so they cannot show that a profile passes."""
@@ -116,10 +118,7 @@ class Run:
         settings = self.settings
         target = self.target or resolve(settings.target, settings.python)
         self.target = target = replace(target, timeout=settings.timeout or target.timeout)
-        self.suite, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
-        self.suite += self._large_groups()
-        stored = not settings.datasets and (settings.only or not settings.cases)
-        chosen = select(self.suite, settings.only) if stored else []
+        chosen = self._choose()
         omitted = [] if settings.large else [group for group in chosen if group.large]
         chosen = [group for group in chosen if settings.large or not group.large]
         chosen += [given(argument, number) for number, argument in enumerate(settings.cases)]
@@ -142,7 +141,7 @@ class Run:
             )
             drawn = sum(self._size_of_generated(exam, each) for each in operations if each.has_generator)
             self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
-            for profile in profiles():
+            for profile in PROFILES:
                 for group in (group for group in chosen if group.operation.profile is profile):
                     if not group.large:
                         exam.examine(group, self.progress.advance)
@@ -153,8 +152,27 @@ class Run:
             for group in (group for group in chosen if group.large):
                 with collecting_seldom():
                     exam.examine(group, self.progress.advance)
-            self.finished.update(profile.name for profile in profiles())
+            self.finished.update(profile.name for profile in PROFILES)
         self._require_all_ran(exam, omitted)
+
+    def _choose(self) -> list[Group]:
+        """Return the groups of the suite that are asked for. The index spares loading the others."""
+        settings = self.settings
+        stored = not settings.datasets and (settings.only or not settings.cases)
+        if not settings.vectors and (settings.only or not stored):
+            self.suite, self.digest = index.headings(), vectors.digest()
+            if not stored:
+                return []
+            found = {id(each) for pattern in settings.only for each in candidates(self.suite, pattern)}
+            wanted = [each for each in self.suite if id(each) in found]
+            groups = vectors.load_operations({each.operation for each in wanted if not each.module})
+            # The hint for a pattern that matches nothing needs the whole suite.
+            with suppress(CannotRun):
+                return select(groups + index.large_groups_of(wanted), settings.only)
+        groups, self.digest = vectors.load(self.folder), vectors.digest(self.folder)
+        groups += self._large_groups()
+        self.suite = list(map(Heading.of, groups))
+        return select(groups, settings.only) if stored else []
 
     def _require_all_ran(self, exam: Examination, omitted: Sequence[Group]) -> None:
         """Nothing that the user asked for may pass unseen."""
@@ -232,14 +250,11 @@ class Run:
     def _note_filter(self, exam: Examination, chosen: Sequence[Group]) -> None:
         flags = "--dataset" if self.settings.datasets else "--only or --case"
         if self.settings.only or self.settings.cases or self.settings.datasets:
-            for profile in profiles():
+            stored = [Heading.of(group) for group in chosen if group.stored]
+            for profile in PROFILES:
                 whole, kept = (
-                    sum(
-                        exam.size_of(each)
-                        for each in groups
-                        if each.stored and each.operation.profile is profile
-                    )
-                    for groups in (self.suite, chosen)
+                    sum(exam.claims.size_of(each) for each in headings if each.profile is profile)
+                    for headings in (self.suite, stored)
                 )
                 if whole > kept:
                     exam.leave_out(profile, f"Cases that {flags} left out", whole - kept)
@@ -294,9 +309,11 @@ class Run:
             error=error,
         )
         # With these a reader can be told why a requirement had no case.
-        tested = sorted({(group.requirement.id, group.operation.name) for group in self.suite})
+        tested: dict[str, set[str]] = {}
+        for heading in self.suite:
+            tested.setdefault(heading.requirement, set()).add(heading.operation)
         for entry in report["requirements"]:
-            entry["operations"] = [name for requirement, name in tested if requirement == entry["id"]]
+            entry["operations"] = sorted(tested.get(entry["id"], ()))
         if exam:
             exam.shared.annotate(report)
         return report
@@ -304,7 +321,7 @@ class Run:
     def _verdicts(self, exam: Examination, whole: set[str]) -> Iterator[dict[str, object]]:
         """Only the profiles in `whole` can pass."""
         assert self.target
-        for profile in profiles():
+        for profile in PROFILES:
             score, missing = exam.scores[profile], missing_from(profile, exam.claims, self.suite)
             if profile.name in self.target.required_profiles:
                 exam.findings.check(REQUIRED_PROFILE)

@@ -11,8 +11,8 @@ from conformance.catalogue import requirements
 from conformance.errors import CannotRun
 from conformance.suite.engine.case import Case, Group, make_case
 from conformance.suite.engine.family import touches_disk
-from conformance.suite.engine.operation import Operation
-from conformance.suite.engine.registry import operations
+from conformance.suite.engine.index import Heading, operation_named, signatures
+from conformance.suite.engine.operation import Operation, Profile
 from conformance.text import suggestion
 from reference.jsontext import parse_json
 
@@ -26,9 +26,7 @@ def select(groups: Sequence[Group], patterns: Sequence[str]) -> list[Group]:
         matches = re.compile(translate(pattern.rstrip("/"))).match
         hit = False
         for index, group in enumerate(groups):
-            parts = group.id.split("/")
-            wholes = ["/".join(parts[:end]) for end in range(1, len(parts) + 1)]
-            whole = any(map(matches, [*wholes, group.operation.name, group.operation.profile.name]))
+            whole = any(map(matches, _names(group.id, group.operation.name, group.operation.profile)))
             if names := {case.name for case in group.cases if whole or matches(group.id_of(case))}:
                 kept.setdefault(index, set()).update(names)
                 hit = True
@@ -41,10 +39,29 @@ def select(groups: Sequence[Group], patterns: Sequence[str]) -> list[Group]:
     ]
 
 
+def candidates(headings: Sequence[Heading], pattern: str) -> list[Heading]:
+    """The groups in which `select` may find a case, as far as can be told without their cases."""
+    pattern = pattern.rstrip("/")
+    matches, (start, *wild) = re.compile(translate(pattern)).match, re.split(r"[*?[]", pattern)
+    return [
+        each
+        for each in headings
+        if start.startswith(f"{each.id}/")
+        or (wild and each.id.startswith(start))
+        or any(map(matches, _names(each.id, each.operation, each.profile)))
+    ]
+
+
+def _names(group_id: str, operation: str, profile: Profile) -> list[str]:
+    """What a pattern may match to choose a whole group."""
+    parts = group_id.split("/")
+    return [*("/".join(parts[:end]) for end in range(1, len(parts) + 1)), operation, profile.name]
+
+
 def _no_match(pattern: str, groups: Sequence[Group]) -> str:
     if pattern in requirements():
         return f"--only {pattern} names a requirement that has no case. See: conformance explain {pattern}"
-    hint = suggestion(pattern, [*{group.requirement.id for group in groups}, *operations()])
+    hint = suggestion(pattern, [*{group.requirement.id for group in groups}, *signatures()])
     return f"--only {pattern} matches no case.{hint or ' `conformance explain` lists the ids.'}"
 
 
@@ -56,9 +73,9 @@ def case_argument(operation: Operation, case: Case) -> str:
 def given(argument: str, number: int) -> Group:
     """Make a case of `OPERATION {JSON input}`, with what the oracle expects of it."""
     name, _, text = argument.strip().partition(" ")
-    operation = operations().get(name)
-    if operation is None:
-        raise CannotRun(f"--case names {name}, which is no operation.{suggestion(name, operations())}")
+    if name not in signatures():
+        raise CannotRun(f"--case names {name}, which is no operation.{suggestion(name, signatures())}")
+    operation = operation_named(name)
     if touches_disk(operation):
         raise CannotRun(f"--case cannot give {name} its files. Choose a stored case with --only.")
     signature = wire.record(**operation.parameters)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.runner.claims import Claims
-from conformance.suite.engine.case import Group
+from conformance.suite.engine.index import Heading, capabilities, signatures_of
 from conformance.suite.engine.operation import Profile
-from conformance.suite.engine.registry import capabilities, profiles
 
 
 @dataclass
@@ -25,25 +24,24 @@ class Score:
     """Cases that applied to the target but did not run, by reason."""
 
 
-def missing_from(profile: Profile, claims: Claims, suite: Iterable[Group]) -> list[str]:
+def missing_from(profile: Profile, claims: Claims, suite: Iterable[Heading]) -> list[str]:
     """The operations and capabilities that the target would need to claim all of `profile`."""
     lacked = {name for name, each in capabilities().items() if not each.optional} - claims.capabilities
-    groups = [group for group in suite if group.operation.profile is profile] if lacked else []
-    needed = {need for group in groups for case in group.cases for need in case.needs}
-    required = [each.name for each in profiles().get(profile, []) if not each.optional]
+    needed = {need for each in suite if each.profile is profile for needs in each.counts for need in needs}
+    required = [each.name for each in signatures_of(profile) if not each.optional]
     operations = [name for name in required if name not in claims.entries]
     return operations + [f"capability {name}" for name in sorted(needed & lacked)]
 
 
 def verdict_of(
-    profile: Profile, score: Score, claims: Claims, missing: list[str], suite: Iterable[Group]
+    profile: Profile, score: Score, claims: Claims, missing: list[str], suite: Iterable[Heading]
 ) -> dict[str, Any]:
     stored: Counter[str] = Counter()
-    for group in (group for group in suite if group.operation.profile is profile):
-        stored[group.id] += len(group.cases)
+    for heading in (each for each in suite if each.profile is profile):
+        stored[heading.id] += sum(heading.counts.values())
     if score.failed:
         verdict = "fail"
-    elif not any(operation.name in claims.entries for operation in profiles()[profile]):
+    elif not any(operation.name in claims.entries for operation in signatures_of(profile)):
         verdict = "not claimed"
     else:
         verdict = "partial" if missing or score.unsent or not score.cases else "pass"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from conformance.errors import CannotRun
-from conformance.suite.engine.registry import operations
+from conformance.suite.engine.index import signatures
 from conformance.targets import messages
 from conformance.targets.log import Mark, Transcript
 from conformance.targets.messages import Hello, Reply
@@ -105,7 +105,7 @@ class Client:
             raise CannotRun(f"Cannot start {target.command[0]}: {cause}. {target.advice}") from None
         self._warm.clear()
         try:
-            greeting, patience = messages.greeting(operations().values()), target.startup_timeout
+            greeting, patience = messages.greeting(signatures().values()), target.startup_timeout
             self.hello = messages.read_hello(self._exchange(greeting, messages.is_hello, patience, patience))
             self._greeted = True
         except BaseException as error:

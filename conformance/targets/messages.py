@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from conformance.suite.engine.operation import Operation
+from conformance.suite.engine.index import Signature
 from conformance.targets.process import Incident
 from reference.jsontext import NotJson, parse_json
 from reference.limits import OverLimit
@@ -43,7 +43,7 @@ def line_of(message: Mapping[str, Any]) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode()
 
 
-def greeting(operations: Iterable[Operation]) -> dict[str, Any]:
+def greeting(operations: Iterable[Signature]) -> dict[str, Any]:
     signatures = {each.name: {"parameters": each.parameters, "result": each.result} for each in operations}
     return {"type": "hello", "protocol": PROTOCOL, "operations": signatures}
 

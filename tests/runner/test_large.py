@@ -12,7 +12,7 @@ from conformance.report.baseline import Baseline
 from conformance.report.baseline_update import updated
 from conformance.runner.limits import stretch
 from conformance.runner.run import Run, Settings
-from conformance.suite.engine import large_vectors, vectors
+from conformance.suite.engine import index, large_vectors, vectors
 from conformance.suite.engine.case import Case, Dataset
 from conformance.suite.engine.expectation import Survival, Value
 from conformance.suite.engine.family import accepts, expects
@@ -45,8 +45,15 @@ def made(monkeypatch):
 
     plans = [Plan(f"order-{order}", partial(make, order), size=4**order) for order in (5, 6)]
     family = LargeFamily(CHILDREN.requirement, CHILDREN, "test-many", "", lambda: plans)
-    monkeypatch.setattr("conformance.runner.run.large_groups", lambda: [family.outline()])
+    only_large(monkeypatch, family)
     return built
+
+
+def only_large(monkeypatch, family):
+    monkeypatch.setattr("conformance.runner.run.large_groups", lambda: [family.outline()])
+    stored = [each for each in index.headings() if not each.module]
+    monkeypatch.setattr(index, "headings", lambda: [*stored, index.Heading.of(family.outline())])
+    monkeypatch.setattr(index, "large_groups_of", lambda chosen: [family.outline()])
 
 
 def run(folder, source, **settings):
@@ -129,7 +136,7 @@ def test_a_sparse_file_stays_sparse_through_an_export_and_a_copy(tmp_path):
 def test_the_time_out_grows_with_the_size(monkeypatch, tmp_path):
     plan = Plan("slow", lambda: accepts("", word=ROOT), size=25_000 * 600)
     family = LargeFamily(ORDER.requirement, ORDER, "test-slow", "", lambda: [plan])
-    monkeypatch.setattr("conformance.runner.run.large_groups", lambda: [family.outline()])
+    only_large(monkeypatch, family)
     target = write(tmp_path, "import time\ndef word_order(word):\n    time.sleep(1)\n    return 0\n")
     assert Run(Settings(target, only=["*/test-slow"], timeout=0.05)).perform()["verdict"] == "pass"
     assert stretch(Case("", {}, Survival())) == 1

@@ -68,6 +68,9 @@ class _Editor(MetaPathFinder):
         for name in self.edits:
             importlib.import_module(name)
         names = {**vars(importlib.import_module(_EXACT)), "NAME": variant.name}
+        # `exact` loads an operation when first asked, but an edit that breaks an import must fail here.
+        operations = importlib.import_module(_REGISTRY).operations()
+        names |= {name: operation.answer for name, operation in operations.items()}
         for wrap in variant.wraps:
             names[wrap.operation.name] = partial(wrap.function, names[wrap.operation.name])
         return names

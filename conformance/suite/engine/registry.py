@@ -11,14 +11,14 @@ from conformance.suite.engine.profiles import PROFILES
 from conformance.suite.engine.quantities import Quantity
 from reference.discovery import declared_in
 
-_SUITE = "conformance.suite"
+SUITE = "conformance.suite"
 
 
 @cache
 def operations() -> Mapping[str, Operation]:
     """By name, in the order of the profiles."""
     found: dict[str, Operation] = {}
-    for operation in sorted(declared_in(_SUITE, Operation), key=lambda each: PROFILES.index(each.profile)):
+    for operation in sorted(declared_in(SUITE, Operation), key=lambda each: PROFILES.index(each.profile)):
         if found.setdefault(operation.name, operation) is not operation:
             raise ValueError(f"the operation {operation.name} is declared twice")
     return found
@@ -33,16 +33,16 @@ def profiles() -> Mapping[Profile, list[Operation]]:
 
 @cache
 def capabilities() -> Mapping[str, Capability]:
-    return {capability.name: capability for capability in declared_in(_SUITE, Capability)}
+    return {capability.name: capability for capability in declared_in(SUITE, Capability)}
 
 
 def families() -> list[Family]:
-    return declared_in(_SUITE, Family)
+    return declared_in(SUITE, Family)
 
 
 def large_families() -> list[LargeFamily]:
     order = list(operations().values())
-    return sorted(declared_in(_SUITE, LargeFamily), key=lambda family: order.index(family.operation))
+    return sorted(declared_in(SUITE, LargeFamily), key=lambda family: order.index(family.operation))
 
 
 def large_groups() -> list[Group]:
@@ -51,4 +51,4 @@ def large_groups() -> list[Group]:
 
 
 def quantities() -> list[Quantity]:
-    return sorted(declared_in(_SUITE, Quantity), key=lambda quantity: quantity.name)
+    return sorted(declared_in(SUITE, Quantity), key=lambda quantity: quantity.name)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ from conformance.catalogue import requirements
 from conformance.errors import CannotRun
 from conformance.suite.engine import expectation
 from conformance.suite.engine.case import DATASETS, Case, Dataset, Group
+from conformance.suite.engine.index import operation_named, signatures
 from conformance.suite.engine.operation import Operation
-from conformance.suite.engine.registry import operations
 from conformance.suite.engine.shipped import SHIPPED, files_in
 from reference.jsontext import parse_json
 from reference.storage import NotAnObject, require_inside
@@ -91,6 +91,11 @@ def load(folder: Path = SHIPPED) -> list[Group]:
     return list(_shipped()) if folder == SHIPPED else load_folder(folder)
 
 
+def load_operations(names: Collection[str]) -> list[Group]:
+    """Read the shipped groups of these operations alone."""
+    return _load_files([path for path in files_in(SHIPPED) if path.stem in names], SHIPPED)
+
+
 @cache
 def _shipped() -> list[Group]:
     return load_folder(SHIPPED)
@@ -100,25 +105,34 @@ def load_folder(folder: Path, loader: CaseLoader | None = None) -> list[Group]:
     paths = files_in(folder)
     if not paths:
         raise CannotRun(f"{folder} holds no vectors. Make some with: conformance vectors export DIR")
+    return _load_files(paths, folder, loader)
+
+
+def _load_files(paths: Iterable[Path], folder: Path, loader: CaseLoader | None = None) -> list[Group]:
     groups = []
     for path in paths:
         try:
-            groups += _load_file(path, folder, loader or load_case)
+            groups += _load_file(path, folder, loader)
         except (OSError, ValueError, NotAnObject) as error:
             raise CannotRun(f"Cannot use the vectors in {path}: {error}. Export them again.") from None
-    order = {name: index for index, name in enumerate(operations())}
+    order = {name: index for index, name in enumerate(signatures())}
     return sorted(groups, key=lambda group: order[group.operation.name])
 
 
-def _load_file(path: Path, folder: Path, loader: CaseLoader) -> list[Group]:
+def _load_file(path: Path, folder: Path, loader: CaseLoader | None = None) -> list[Group]:
     if folder == SHIPPED:
         document = json.loads(path.read_bytes())
     else:
         document = parse_json(path.read_bytes())
         _check_foreign(document)
-    operation = operations().get(document["operation"])
-    if operation is None:
+    if document["operation"] not in signatures():
         raise ValueError(f"this release has no operation {document['operation']}")
+    return groups_in(document, operation_named(document["operation"]), folder, loader)
+
+
+def groups_in(
+    document: Any, operation: Operation, folder: Path = SHIPPED, loader: CaseLoader | None = None
+) -> list[Group]:
     if unknown := {group["requirement"] for group in document["groups"]} - requirements().keys():
         raise ValueError(f"this release has no requirement {min(unknown)}")
     return [
@@ -127,7 +141,7 @@ def _load_file(path: Path, folder: Path, loader: CaseLoader) -> list[Group]:
             operation,
             group["name"],
             group["hunts"],
-            [loader(case, operation, folder) for case in group["cases"]],
+            [(loader or load_case)(case, operation, folder) for case in group["cases"]],
             frozenset(group.get("unless", ())),
             group.get("twice", False),
         )
@@ -156,7 +170,8 @@ def _check_foreign(document: Any) -> None:
 
     require_version(document, "vectors_version", VECTORS_VERSION)
     require_valid(document, SCHEMA)
-    if operation := operations().get(document["operation"]):
+    if document["operation"] in signatures():
+        operation = operation_named(document["operation"])
         for case in (case for group in document["groups"] for case in group["cases"] if "input" in case):
             check_types(case, operation)
 

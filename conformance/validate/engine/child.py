@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, NoReturn
@@ -39,10 +39,10 @@ def _messages(stream: IO[bytes]) -> Iterator[Any]:
         yield pickle.loads(data)
 
 
-def _spawn(module: str) -> subprocess.Popen[bytes]:
+def _spawn(module: str, arguments: Sequence[str]) -> subprocess.Popen[bytes]:
     claim = "from mortie_stt_conformance.names import claim; claim()"
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"{claim}; from {module} import serve; serve()"],
+        [sys.executable, "-P", "-c", f"{claim}; from {module} import serve; serve()", *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**_TUNING, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -94,8 +94,8 @@ class _Fork:
 class Child:
     """Runs `serve()` of `module`, which talks back through a `Parent`."""
 
-    def __init__(self, module: str, forks: bool = False) -> None:
-        self.process = _Fork(module) if forks else _spawn(module)
+    def __init__(self, module: str, forks: bool = False, arguments: Sequence[str] = ()) -> None:
+        self.process = _Fork(module) if forks else _spawn(module, arguments)
         self._sender = ThreadPoolExecutor(1)
 
     def send(self, message: object) -> None:

@@ -41,6 +41,8 @@ class Kind:
     """Takes `Dataset.entry`."""
     suffixes: tuple[str, ...]
     """How its files' names end. At a URL, nothing else tells a file from a folder."""
+    rules: str = ""
+    """The module that `validate` imports, which is loaded early if the data seems to be of this kind."""
     marker: str = ""
     """The manifest that marks its folder. A kind without one is a single file."""
     parts: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from conformance.progress import Progress
+from conformance.validate.engine import head_start
 from conformance.validate.engine.child import Child
 from conformance.validate.engine.deaths import cause_of, is_crash
 from conformance.validate.engine.request import INTERRUPTED, Request, Result
@@ -49,7 +50,7 @@ class Supervisor:
 
 
 def _start() -> tuple[Child, SimpleQueue[Any]]:
-    driver = Child("conformance.validate.engine.driver")
+    driver = head_start.driver()
     # Ctrl-C in the middle of reading a message would lose the rest of the stream.
     inbox: SimpleQueue[Any] = SimpleQueue()
 

@@ -15,6 +15,7 @@ def validate(job: Job) -> None:
 STORE = Kind(
     "hive store",
     spec="mortie",
+    rules=f"{__name__}.root",
     validate=lambda job, entry: validate(job),
     suffixes=(".json", ".moc"),
     marker=MANIFEST_NAME,

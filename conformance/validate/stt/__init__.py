@@ -60,6 +60,7 @@ def _has_objects(place: Place, shown: str) -> bool:
 DATASET = Kind(
     "STT dataset",
     spec="stt",
+    rules=f"{__name__}.dataset",
     validate=validate,
     suffixes=(".json", *_OBJECTS.values()),
     marker=MANIFEST_KEY,
@@ -72,6 +73,7 @@ DATASET = Kind(
 BUNDLE = Kind(
     "STT bundle",
     spec="stt",
+    rules=f"{__name__}.dataset",
     validate=validate_bundle,
     suffixes=(".sttb",),
     is_entry=lambda folder, name: name.lower().endswith(".sttb") or folder.read_range(name, 0, 4) == b"STTB",

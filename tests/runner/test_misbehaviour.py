@@ -25,7 +25,7 @@ from tests.adapters import OPERATION, PREFIX, SOUND, errors, write
 GROUPS = [group for group in vectors.load() if group.operation.name == OPERATION]
 GROUP = next(group for group in GROUPS if group.name.startswith("last-words"))
 TRIGGER = GROUP.cases[4]
-CASES = sum(len(group.cases) for group in GROUPS)
+CASES = sum(not case.needs for group in GROUPS for case in group.cases)
 
 
 @pytest.fixture

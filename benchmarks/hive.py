@@ -1,6 +1,7 @@
 """Times `conformance validate` on a hive store against moczarr's open_hive, and at ten times the leaves.
 
     python benchmarks/hive.py [--leaves 2000] [--fields 1] [--repeats 3]
+    python benchmarks/hive.py --zagg PYTHON    # instead, a store of airports that zagg writes
 
 Validation is timed as a whole command, start-up included, and reads and hashes every array. moczarr is timed
 for the call alone, which leaves the data arrays unread. The best of several runs counts, so that the
@@ -18,6 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import real_data
 
 from reference.files import write_folder
 from reference.mortie.hive.ids import id_of_nested
@@ -74,11 +76,19 @@ def validate(store: Path, leaves: int) -> tuple[float, int]:
     return seconds, peak
 
 
-def open_hive(store: Path, leaves: int) -> float:
+def open_hive(store: Path, expected: int) -> float:
     seconds, cells = subprocess.check_output([sys.executable, "-c", OPEN_HIVE, str(store)]).split()
-    if int(cells) != leaves * CELLS:
-        raise SystemExit(f"moczarr found {int(cells):,} cells, not {leaves * CELLS:,}.")
+    if int(cells) != expected:
+        raise SystemExit(f"moczarr found {int(cells):,} cells, not {expected:,}.")
     return float(seconds)
+
+
+def compare_real(store: Path, repeats: int) -> None:
+    leaves = len(list(store.rglob("*.zarr")))
+    ours, peak = min(validate(store, leaves) for _ in range(repeats))
+    theirs = min(open_hive(store, leaves * real_data.LEAF_CELLS) for _ in range(repeats))
+    print(f"{leaves:,} leaves: validate {ours:.2f} s, {peak / 1e6:.0f} MB; open_hive {theirs:.2f} s")
+    print(f"  {theirs / ours:.1f}x as fast")
 
 
 def main() -> None:
@@ -88,12 +98,17 @@ def main() -> None:
     parser.add_argument("--leaves", type=int, default=2000)
     parser.add_argument("--fields", type=int, default=1, help="arrays in a leaf besides morton and count")
     parser.add_argument("--repeats", type=int, default=3, help="the best time counts")
+    parser.add_argument("--zagg", metavar="PYTHON", help="an interpreter that has zagg")
     options = parser.parse_args()
+    if options.zagg:
+        with tempfile.TemporaryDirectory() as scratch:
+            compare_real(real_data.write_with_zagg(Path(scratch, "airports"), options.zagg), options.repeats)
+        return
     leaves, repeats = options.leaves, range(options.repeats)
     with tempfile.TemporaryDirectory() as scratch:
         small = write(Path(scratch, "small"), leaves, options.fields)
         ours, peak = min(validate(small, leaves) for _ in repeats)
-        theirs = min(open_hive(small, leaves) for _ in repeats)
+        theirs = min(open_hive(small, leaves * CELLS) for _ in repeats)
         print(f"{leaves:,} leaves: validate {ours:.1f} s, {peak / 1e6:.0f} MB; open_hive {theirs:.1f} s")
         print(f"  {theirs / ours:.1f}x as fast (target: at least 3x)", flush=True)
         large = write(Path(scratch, "large"), 10 * leaves, options.fields)

@@ -28,8 +28,9 @@ PACKAGE = "vega-datasets@3.3.1"
 MINUTE, DAY, NEW_YEAR = 60_000, 86_400_000, 1_767_225_600_000
 MILES_A_MINUTE, DAYS = 8, 30
 _LINE, _POLYGON, _MULTIPOLYGON = 2, 3, 6
-CELL_ORDER = 10
-ZAGG_LAYOUT = {"shard_order": 5, "cell_order": CELL_ORDER, "schedule": "none", "windows": []}
+SHARD_ORDER, CELL_ORDER = 5, 10
+LEAF_CELLS = 4 ** (CELL_ORDER - SHARD_ORDER)
+ZAGG_LAYOUT = {"shard_order": SHARD_ORDER, "cell_order": CELL_ORDER, "schedule": "none", "windows": []}
 _RUN_ZAGG = "import json, runpy, sys; runpy.run_path(sys.argv[1])['hive_write'](**json.load(sys.stdin))"
 
 Row = dict[str, Any]

@@ -29,6 +29,7 @@ class Unit(Protocol[Summary_co]):
 
     Its `str` names what it reads. For `--cache`, its result must follow from its fields and from what the
     store answers. If other data can change those fields, it also has a method `portable`.
+    If it or its summary is large for what it reads, `memory` is the bytes that it needs while in flight.
     """
 
     @property

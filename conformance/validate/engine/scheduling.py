@@ -24,6 +24,7 @@ WORTH_WORKERS = 1.5
 """Seconds of processor time, to come or spent, that repay starting workers."""
 FORK_DISCOUNT = 16
 """Workers that are forked are repaid by so many times less of either."""
+MEMORY_IN_FLIGHT = 128 * MIB
 MAX_BLAMED = 20
 MAX_CONFIRMED = 8
 """Remote units with errors that are run twice. By then the verdict no longer hangs on one reply."""
@@ -85,21 +86,23 @@ class ScheduledJob(Job):
             self._start_workers()
         flying: dict[Future[Done], Unit[Summary]] = {}
         landed: SimpleQueue[Future[Done]] = SimpleQueue()
-        load = 0
+        load = memory = 0
         while True:
             executor = self.workers or self._here
-            while (not flying or executor.has_room(len(flying), load)) and (
+            while (not flying or (executor.has_room(len(flying), load) and memory < MEMORY_IN_FLIGHT)) and (
                 unit := next(waiting, None)
             ) is not None:
                 future = executor.submit(context, unit)
                 flying[future] = unit
                 load += unit.size
+                memory += getattr(unit, "memory", 0)
                 future.add_done_callback(landed.put)
             if not flying:
                 return
             future = landed.get()
             unit = flying.pop(future)
             load -= unit.size
+            memory -= getattr(unit, "memory", 0)
             yield from self._summaries(context, unit, future)
             self.progress.advance(1, unit.size)
             if self.jobs > 1 and forecast.is_long_after_another():

@@ -19,7 +19,7 @@ from conformance.validate.engine.rules import (
 from conformance.validate.stt.entries import surveyed
 from conformance.validate.stt.manifest import Declared
 from conformance.validate.stt.places import Bytes, Placed, tile_edges
-from conformance.validate.stt.rows import Rows
+from conformance.validate.stt.rows import ROW_BYTES, Rows
 from conformance.validate.stt.survey import Survey
 from reference import units
 from reference.storage import Store
@@ -52,6 +52,10 @@ class Leaves:
 
     def __str__(self) -> str:
         return f"{self.declared.manifest.directory.key}, leaf {self.leaves[0].number}"
+
+    @property
+    def memory(self) -> int:
+        return ROW_BYTES * sum(leaf.page.entry_count for leaf in self.leaves)
 
     def run(self, store: Store, findings: Findings) -> tuple[Survey, Rows]:
         pointer, decoded = self.declared.manifest.directory, []

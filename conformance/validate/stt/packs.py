@@ -20,6 +20,7 @@ from conformance.validate.engine.rules import (
 )
 from conformance.validate.stt.chunk import UNDECODED, Chunk
 from conformance.validate.stt.places import Bytes, Placed
+from conformance.validate.stt.rows import ROW_BYTES
 from conformance.validate.stt.spill import pieces
 from conformance.validate.stt.summary import Context, Summary
 from conformance.validate.stt.tiles import Head, Tiles
@@ -136,6 +137,11 @@ class PackRange:
     @property
     def size(self) -> int:
         return self.head.length if self.hashes else int(self.tiles.lengths.sum())
+
+    @property
+    def memory(self) -> int:
+        """Entries that share a blob add nothing to `size`."""
+        return ROW_BYTES * (len(self.tiles.entries) - len(self.tiles))
 
     def run(self, store: Store, findings: Findings) -> Summary:
         summary, hasher, position = Summary(), blake3(), 0

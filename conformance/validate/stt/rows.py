@@ -19,6 +19,8 @@ Key = Sequence[NDArray[Any]]
 """Columns, the most significant first."""
 
 STRETCH_SHIFT = 32
+ROW_BYTES = 256
+"""The memory that an entry takes while it is checked."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _PARTITION_BITS = 10
 

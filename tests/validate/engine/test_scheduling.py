@@ -71,6 +71,14 @@ def test_units_are_taken_only_as_there_is_room(job):
     assert len(list(units)) >= 95
 
 
+def test_units_that_need_much_memory_wait_though_there_are_threads_for_them(monkeypatch):
+    monkeypatch.setattr(Numbers, "memory", scheduling.MEMORY_IN_FLIGHT // 2, raising=False)
+    units = iter(fours(10))
+    with closing(ScheduledJob(SlowStore({}))) as job:
+        next(job.map(units, "numbers"))
+    assert len(list(units)) == 8
+
+
 def test_a_deadly_unit_is_split_and_only_its_culprit_blamed(job):
     summaries = list(job.map(fours(6, deadly=(10,)), "numbers", 6, LARGE_BYTES))
     assert sum(summary[0] for summary in summaries) == 24

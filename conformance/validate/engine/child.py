@@ -22,7 +22,7 @@ _TUNING = {
     "OPENBLAS_NUM_THREADS": "1",
     # Otherwise glibc returns each large array to the system, and pays page faults for the next.
     "MALLOC_MMAP_THRESHOLD_": str(16 * MIB),
-    "MALLOC_TRIM_THRESHOLD_": str(64 * MIB),
+    "MALLOC_TRIM_THRESHOLD_": str(48 * MIB),
 }
 
 

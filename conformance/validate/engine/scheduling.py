@@ -24,7 +24,7 @@ WORTH_WORKERS = 1.5
 """Seconds of processor time, to come or spent, that repay starting workers."""
 FORK_DISCOUNT = 16
 """Workers that are forked are repaid by so many times less of either."""
-MEMORY_IN_FLIGHT = 128 * MIB
+MEMORY_IN_FLIGHT = 96 * MIB
 MAX_BLAMED = 20
 MAX_CONFIRMED = 8
 """Remote units with errors that are run twice. By then the verdict no longer hangs on one reply."""

@@ -16,7 +16,7 @@ from reference.stt.fast.screen import Ints
 Table = TypeVar("Table")
 """A dataclass of equally long arrays."""
 
-ROWS_AT_ONCE = 1 << 18
+ROWS_AT_ONCE = 1 << 17
 FAMILY_SHIFT = 32
 """Keys that differ only below this bit share a batch, if they fit in one."""
 

@@ -1,17 +1,23 @@
 """Every small set of cells and every small arrangement of leaves: adjacent, apart, and one inside another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
+from conformance.forge.hive.arrays import ArrayForm, Sharded
+from conformance.forge.hive.compression import Zstd
+from conformance.forge.hive.encoding import Encoding, LeafForm
 from conformance.forge.hive.model import Leaf, Product
 from conformance.suite.engine.family import Draft, accepts, family
-from conformance.suite.engine.large import LargeFamily, Plan
+from conformance.suite.engine.large import LargeFamily, Plan, large_family
 from conformance.suite.engine.operation import Operation
+from conformance.suite.hive.bitmap import DECODE_BITMAP, ENCODE_BITMAP
 from conformance.suite.hive.box import MAKE_BOX
+from conformance.suite.hive.quantities import bitmap_case
 from conformance.suite.hive.ranges import ENCODE_RANGES
 from conformance.suite.hive.reading import CELLS, SHARED_CELLS
 from conformance.suite.hive.specimens import Specimen, bare, slug
+from reference.mortie.hive.ids import id_of_nested
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.requirements.coverage import OCCUPANCY
 
@@ -65,3 +71,97 @@ NESTED = [
     )
     for operation in (CELLS, SHARED_CELLS)
 ]
+
+
+def _every_byte() -> list[int]:
+    """In the second half of a bitmap of 128 KiB, after one cell in the first."""
+    first = 4**10 // 2 + 8 * 5
+    return [3, *(first + 8 * byte + bit for byte in range(256) for bit in range(8) if byte >> bit & 1)]
+
+
+def _runs_over_edges() -> list[int]:
+    """Whole bytes and words of ones, on both sides of each place where a block may end."""
+    edges = 2**15, 2**18, 2**19, 2**20, 3 * 2**20
+    return [*(rank for edge in edges for rank in range(edge - 67, edge + 133)), *range(4**11 - 70, 4**11)]
+
+
+def _every_run() -> list[int]:
+    """From each place among siblings, and on each side of the lengths that fill a parent."""
+    runs = product((0, 1, 2, 3, 4, 15), (2, 3, 4, 5, 8, 15, 16, 17, 32))
+    return [64 * at + first + step for at, (first, length) in enumerate(runs) for step in range(length)]
+
+
+_DENSE: dict[str, tuple[int, Callable[[], list[int]]]] = {
+    "every-byte": (10, _every_byte),
+    "runs-over-edges": (11, _runs_over_edges),
+    "every-run": (6, _every_run),
+    "all-but-one": (4, lambda: [rank for rank in range(4**4) if rank != 100]),
+}
+"""A depth, and the ranks that are occupied."""
+
+
+def _in_stores(operation: Operation, name: str, depth: int, ranks: list[int], others: list[int]) -> Draft:
+    one, other = (Product(Manifest(1, 1, 1 + depth), [Leaf("-53", each)]) for each in (ranks, others))
+    form = LeafForm(ArrayForm(codecs=Sharded(4 ** (depth // 2))), sparse=True, bitmap=Zstd(3))
+    specimen = Specimen({"a": one, "b": other}, Encoding([form]), product="a", other_product="b")
+    return specimen.maker(operation, f"dense-{slug(operation)}-{name}")()
+
+
+def _dense(operation: Operation) -> Iterator[Plan]:
+    def make(name: str) -> Draft:
+        depth, ranks = _DENSE[name][0], _DENSE[name][1]()
+        if operation in (CELLS, SHARED_CELLS):
+            return _in_stores(operation, name, depth, ranks, [rank for rank in ranks if rank % 97])
+        return bitmap_case(operation, depth, ranks)
+
+    return (Plan(name, partial(make, name), size=1000) for name in _DENSE)
+
+
+DENSE = [
+    LargeFamily(
+        OCCUPANCY if operation in (CELLS, SHARED_CELLS) else operation.requirement,
+        operation,
+        f"dense.{slug(operation)}",
+        "A short cut for a byte, a word or a parent that is full, or a run that is cut where a block ends.",
+        partial(_dense, operation),
+    )
+    for operation in (ENCODE_BITMAP, DECODE_BITMAP, CELLS, SHARED_CELLS)
+]
+
+
+@large_family(OCCUPANCY, SHARED_CELLS, hunts="Two runs that are compared wrongly in one way of overlapping.")
+def every_overlap() -> Iterator[Plan]:
+    def make() -> Draft:
+        pairs = list(product(range(16), repeat=2))
+        ranks, others = (
+            [5 * at + bit for at, pair in enumerate(pairs) for bit in range(4) if pair[side] >> bit & 1]
+            for side in range(2)
+        )
+        return _in_stores(SHARED_CELLS, "every-overlap", 6, ranks, others)
+
+    yield Plan("of-four-cells", make, size=1000)
+
+
+@large_family(MAKE_BOX.requirement, MAKE_BOX, hunts="A cell taken for full by the count or ends of a run.")
+def boxes_of_runs() -> Iterator[Plan]:
+    for first, length in product((0, 1, 4, 14), (4, 5, 15, 16, 17)):
+        yield Plan(
+            f"{length}-from-{first}", partial(bitmap_case, MAKE_BOX, 3, range(first, first + length)), size=0
+        )
+
+
+@large_family(
+    OCCUPANCY, CELLS, hunts="Full leaves joined past a base cell, or into a parent that is not full."
+)
+def full_neighbours() -> Iterator[Plan]:
+    runs = {
+        "whole-sphere": (0, range(12)),
+        "two-parents": (1, range(20, 28)),
+        "cousins": (1, range(22, 26)),
+        "across-bit-63": (2, range(7 * 16 - 5, 7 * 16 + 5)),
+        "last-of-all": (28, range(12 * 4**28 - 5, 12 * 4**28)),
+    }
+    for name, (order, run) in runs.items():
+        leaves = (Leaf(id_of_nested(nested, order), range(4)) for nested in run)
+        specimen = Specimen(bare(Manifest(1, order, order + 1), *leaves))
+        yield Plan(name, specimen.maker(CELLS, f"full-{name}"), size=0)

@@ -221,7 +221,7 @@ def _giving(operation: Operation, result: Any, **arguments: Any) -> Draft:
     return expects("", Value(wire.encode(operation.result, result)), **arguments)
 
 
-def _bitmap(operation: Operation, depth: int, ranks: Sequence[int]) -> Draft:
+def bitmap_case(operation: Operation, depth: int, ranks: Sequence[int]) -> Draft:
     cells = [descendant("-53", rank, depth) for rank in ranks]
     if operation is MAKE_BOX:
         return accepts("", shard="-53", cells=cells)
@@ -233,17 +233,17 @@ def _bitmap(operation: Operation, depth: int, ranks: Sequence[int]) -> Draft:
 
 
 def _at_rank(operation: Operation, rank: int) -> Draft:
-    return _bitmap(operation, _depth_for(rank), [rank])
+    return bitmap_case(operation, _depth_for(rank), [rank])
 
 
 def _at_depth(operation: Operation, depth: int) -> Draft:
-    return _bitmap(operation, depth, [0, 4**depth // 2, 4**depth - 1])
+    return bitmap_case(operation, depth, [0, 4**depth // 2, 4**depth - 1])
 
 
 def _occupying(operation: Operation, count: int) -> Draft:
     """The last cell lies far from the rest, and so decides the box."""
     depth = _depth_for(3 * count) + 1
-    return _bitmap(
+    return bitmap_case(
         operation, depth, [*sorted(Random(count).sample(range(3 * count), count - 1)), 4**depth - 2]
     )
 

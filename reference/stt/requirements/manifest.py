@@ -307,7 +307,7 @@ BOUNDS_TIGHT = Requirement(
 )
 Z_RANGE = Requirement(
     "stt/metadata/z-range",
-    "`metadata.z_range`, if present, contains every altitude.",
+    "`metadata.z_range`, if present, contains every altitude, give or take the quantization step.",
     why="Renderers cull by it.",
     fix_data=f"Widen metadata.z_range to hold every altitude. {fixes.MANIFEST_ONLY}",
     fix_code="Compute z_range over the altitudes of all tiles.",

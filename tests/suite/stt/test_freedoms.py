@@ -11,7 +11,7 @@ from blake3 import blake3
 from conformance.forge.stt import arrow
 from conformance.forge.stt.layers import store
 from conformance.forge.stt.spelling import Spelling
-from conformance.suite.stt.sizes import containers, tiles
+from conformance.suite.stt.sizes import arrangements, containers, tiles
 from conformance.suite.stt.specimens import boundaries, freedoms
 from conformance.validate.engine.plan import Job
 from conformance.validate.stt import validate
@@ -82,6 +82,11 @@ def test_a_key_leads_back_to_its_tile():
         containers.entries(50, 10, 20),
         containers.scattered(10),
         containers.long_manifest(100),
+        containers.unpaged(20),
+        containers.one_blob_for_many(),
+        arrangements.leaves(by_range=False),
+        arrangements.with_gaps(compact=False, ipc=arrow.Ipc()),
+        arrangements.with_gaps(compact=True, ipc=arrow.Ipc(lead=2, garbage=True)),
     ]
 )
 def test_the_recipes_of_large_datasets_are_valid(item):

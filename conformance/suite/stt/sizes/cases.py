@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cache, partial
 
-from conformance import wire
-from conformance.suite.engine.expectation import Value
-from conformance.suite.engine.family import Draft, accepts, expects
+from conformance.suite.engine.family import Draft, accepts
 from conformance.suite.engine.large import LargeFamily, Plan
 from conformance.suite.engine.operation import Operation
 from conformance.suite.engine.quantities import Carried, Quantity
@@ -21,9 +19,9 @@ from conformance.suite.stt.reader.drafts import given, modelled
 from conformance.suite.stt.reader.operations import LIST, OPEN, QUERY, READ
 from conformance.suite.stt.reader.searches import HOME_CELL, Search
 from conformance.suite.stt.sizes import containers, tiles
+from conformance.suite.stt.sizes.sweeps import bundling
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import boundaries
-from conformance.suite.stt.specimens.bundles import Bundle
 from conformance.suite.stt.specimens.scenes import at
 from conformance.suite.stt.wire import HTTP_READ
 from reference.limits import MIB
@@ -189,7 +187,9 @@ TILES = [
 
 _FAR_OFFSET = "An offset in a pack that is cut to 32 bits, or read as signed."
 _NARROW_INDEX = "A count or index of entries, runs, leaves or packs that is narrowed, or capped in silence."
-_ONE_LEAF = partial(containers.entries, PAST_16_BITS, 300, PAST_16_BITS)
+_PAST_A_CALL = 2**17 + 1
+"""More items than a JavaScript call takes as arguments."""
+_ONE_LEAF = partial(containers.entries, _PAST_A_CALL, 300, _PAST_A_CALL)
 _BY_RANGE = {
     each.name: cache(partial(containers.by_range, each))
     for each in (boundaries.PLACES, boundaries.TIMES, boundaries.FAR_TIMES)
@@ -258,9 +258,9 @@ CONTAINERS = [
         ),
         _search(
             QUERY,
-            _hours("end-of-a-long-run", PAST_16_BITS - _MANY, PAST_16_BITS),
+            _hours("end-of-a-long-run", _PAST_A_CALL - _MANY, _PAST_A_CALL),
             _ONE_LEAF,
-            PAST_16_BITS,
+            _PAST_A_CALL,
             _below(PAST_16_BITS - 300, of.ENTRY, of.RUN_ENTRY),
         ),
     ),
@@ -323,13 +323,7 @@ RANGED = [
 
 def _bundling(operation: Operation) -> Iterator[Plan]:
     def draft(make: Callable[[], Specimen]) -> Draft:
-        specimen = make()
-        inputs = (
-            {"dataset": specimen.dataset}
-            if operation is PACK
-            else {"bundle": Bundle(specimen.name, inside=specimen).dataset}
-        )
-        return expects("", Value(wire.encode(operation.result, None)), **inputs)
+        return bundling(operation, make())
 
     many = {**_below(_PACKS, of.BUNDLE_OBJECT)}
     yield Plan(f"{_PACKS}-packs", partial(draft, _scattered), size=_MANY, carries=many)

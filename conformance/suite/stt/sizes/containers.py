@@ -12,7 +12,7 @@ from conformance.forge.stt.sealing import Layout
 from conformance.suite.engine.case import Dataset
 from conformance.suite.stt.sizes.tiles import AS_UPSTREAM
 from conformance.suite.stt.specimen import Specimen
-from conformance.suite.stt.specimens.scenes import at, dots, emptied, piece
+from conformance.suite.stt.specimens.scenes import at, dots, emptied, piece, tile
 from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY, WHOLE_LOAD_BYTES, GeometryKind
 from reference.stt.exact.directory import Entry, directory_order
 from reference.stt.features import Layer, Tile
@@ -29,8 +29,12 @@ def _moved(entry: Entry, start: int) -> Entry:
     return replace(entry, time_start=start, time_end=start, cover_t_min=start)
 
 
-def by_range(specimen: Specimen) -> Specimen:
-    """Give each tile a leaf, behind a leaf of empty tiles that is too long for a reader to load it all."""
+def in_leaves(specimen: Specimen, sizes: Sequence[int]) -> Specimen:
+    return specimen.changed(settings=_paged(max(sizes)), layout=Layout(page_sizes=sizes))
+
+
+def by_range(specimen: Specimen, sizes: Sequence[int] = ()) -> Specimen:
+    """Put its leaves, by default of a tile each, behind one that is too long for a reader to load it all."""
     count, first = WHOLE_LOAD_BYTES // _SHORTEST_FILLER + 1, specimen.contents.manifest["metadata"]
     width = first["temporal_bucket_ms"]
     step = -(-(2**36) // width) * width
@@ -53,7 +57,7 @@ def by_range(specimen: Specimen) -> Specimen:
         pieces=[*specimen.pieces, Piece(empty, [PLAIN_FORMS])],
         settings=_paged(count + at_zoom_0) | settings,
         entries=fill,
-        layout=Layout(page_sizes=[count + at_zoom_0] + [1] * len(specimen.pieces)),
+        layout=Layout(page_sizes=[count + at_zoom_0, *(sizes or [1] * len(specimen.pieces))]),
     )
 
 
@@ -69,6 +73,17 @@ def entries(count: int, runs: int, page_entries: int | None = None) -> Specimen:
     settings = {"metadata.tile_count": count, **(_paged(page_entries) if page_entries else {})}
     pieces = [*empty, piece(dots(1, count - 1, first_id=count))]
     return Specimen(f"{count}-entries", pieces, settings, compress=AS_UPSTREAM).changed(entries=fill)
+
+
+def unpaged(count: int) -> Specimen:
+    """Its directory is not compressed, so it is as long as its entries."""
+    return entries(count, count).but(f"{count}-entries-unpaged", settings={"directory.encoding": DROP})
+
+
+def one_blob_for_many() -> Specimen:
+    """Three hours share the blob of an empty tile, which lies between the blobs of the others."""
+    tiles = [emptied(dots(1, hour)) if hour % 2 else tile(dots(1, hour, first_id=hour)) for hour in range(7)]
+    return Specimen("one-blob-for-many", [Piece(each, [PLAIN_FORMS]) for each in tiles])
 
 
 @cache

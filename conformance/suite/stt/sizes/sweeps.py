@@ -63,6 +63,11 @@ def _with_manifest_of(operation: Operation, length: int) -> Draft:
         return Specimen(f"manifest-of-{length}", pieces, {"metadata.description": text})
 
     specimen = described("x" * (length - len(described("").files[MANIFEST_KEY])))
+    return bundling(operation, specimen)
+
+
+def bundling(operation: Operation, specimen: Specimen) -> Draft:
+    """A case of packing the dataset, or of unpacking its bundle."""
     bundle = Bundle(specimen.name, inside=specimen)
     inputs = {"dataset": specimen.dataset} if operation is PACK else {"bundle": bundle.dataset}
     return expects("", Value(wire.encode(operation.result, None)), **inputs)
@@ -85,6 +90,30 @@ HEADERS = [
         (PACK, "packed-lengths", _FIRST_OFFSET_NEAR_10_000),
         (UNPACK, "unpacked-lengths", _FIRST_OFFSET_NEAR_10_000[:8]),
     )
+]
+
+
+def _with_pack_of(operation: Operation, length: int) -> Draft:
+    """Another pack follows it."""
+    pieces = [piece(dots(1, hour), pack_id=hour) for hour in range(2)]
+    specimen = Specimen(f"packs-of-{length}", pieces)
+    return bundling(operation, specimen.changed(pack=lambda pack: pack.ljust(length, b"\xa5")))
+
+
+def _pack_lengths(operation: Operation) -> Iterator[Plan]:
+    for length in (*range(2**16, 2**16 + 8), 4 * MIB):
+        yield Plan(str(length), partial(_with_pack_of, operation, length), size=length // 1000)
+
+
+OBJECTS = [
+    LargeFamily(
+        interchange.BUNDLE_LAYOUT,
+        operation,
+        name,
+        "A pad that is wrong for one length of an object, or a last chunk that is lost when it is full.",
+        partial(_pack_lengths, operation),
+    )
+    for operation, name in ((PACK, "packed-objects"), (UNPACK, "unpacked-objects"))
 ]
 
 

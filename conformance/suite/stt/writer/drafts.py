@@ -1,12 +1,14 @@
 """Short ways to write a case for a writer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from conformance.forge.stt.recipe import HOUR
-from conformance.suite.engine.expectation import OneOf
+from conformance.suite.engine.expectation import OneOf, Value
 from conformance.suite.engine.family import Draft, accepts
+from conformance.suite.engine.large import Plan
+from conformance.suite.engine.quantities import Carried
 from conformance.suite.stt.shapes import tile_form
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.scenes import HOME, at, with_columns
@@ -43,6 +45,16 @@ def writing(
     tiles = [piece.tile for piece in source.pieces] if isinstance(source, Specimen) else source
     forms = [tile_form(each) for each in reversed(tiles)]
     return accepts(name, tiles=forms, bucket_ms=bucket_ms, temporal_lod=lod, options=LOSSLESS | options)
+
+
+def planned(
+    name: str, make: Callable[[], Sequence[Tile]], size: int, carries: Carried, **options: Any
+) -> Plan:
+    def draft() -> Draft:
+        # `accepts` would have the oracle write the dataset too, to learn that there is no result.
+        return replace(writing(name, make(), **options), intent=Value(None))
+
+    return Plan(name, draft, size=size, carries=carries)
 
 
 def or_refusal(draft: Draft, why: str) -> Draft:

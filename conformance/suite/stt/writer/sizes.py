@@ -1,11 +1,10 @@
 """Counts and lengths on each side of the places where a machine type gives out. Made at run time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 from typing import Any
 
-from conformance.suite.engine.expectation import Value
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.engine.quantities import Carried
@@ -20,7 +19,7 @@ from conformance.suite.stt.specimens.scenes import (
     with_columns,
 )
 from conformance.suite.stt.writer import quantities as counts
-from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address, dots, table, writing
+from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address, dots, planned, table, writing
 from conformance.suite.stt.writer.names import AWKWARD
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.constants import U16_MAX, GeometryKind
@@ -33,14 +32,6 @@ _PAST_16_BITS = U16_MAX + 2
 """Items, so that the last index is past 16 bits too."""
 _BOTH_CRCS = bytes.fromhex("b1ec4627925b6edd01")
 """The product of the polynomials of CRC-32 and CRC-32C. Bytes that differ by it have the same checksums."""
-
-
-def _plan(name: str, make: Callable[[], Sequence[Tile]], size: int, carries: Carried, **options: Any) -> Plan:
-    def draft() -> Draft:
-        # `accepts` would have the oracle write the dataset too, to learn that there is no result.
-        return replace(writing(name, make(), **options), intent=Value(None))
-
-    return Plan(name, draft, size=size, carries=carries)
 
 
 def _text(length: int, letter: str = "é") -> str:
@@ -103,14 +94,14 @@ def _awkward_categories() -> list[Tile]:
 
 @large_family(objects.ROUND_TRIP, WRITE, hunts="A row count, a bitmap or a dictionary key in too few bits.")
 def many_rows() -> Iterator[Plan]:
-    yield _plan("to-257", _some_rows, 1400, {counts.ROWS: _SMALL}, **LOSSY)
-    yield _plan("257-categories", _categories, 800, {counts.CATEGORIES: _SMALL})
-    yield _plan("awkward-categories", _awkward_categories, 500, {})
+    yield planned("to-257", _some_rows, 1400, {counts.ROWS: _SMALL}, **LOSSY)
+    yield planned("257-categories", _categories, 800, {counts.CATEGORIES: _SMALL})
+    yield planned("awkward-categories", _awkward_categories, 500, {})
 
 
 @large_family(payload.FEATURE_COUNT, WRITE, hunts="A row count, a row index or a dictionary key in 16 bits.")
 def written_rows() -> Iterator[Plan]:
-    yield _plan("66000", _many_rows, 66_000, {counts.ROWS: 66_000, counts.CATEGORIES: _PAST_16_BITS + 1})
+    yield planned("66000", _many_rows, 66_000, {counts.ROWS: 66_000, counts.CATEGORIES: _PAST_16_BITS + 1})
 
 
 def _fan(vertices: int, row: int = 0, east: float = 0) -> Feature:
@@ -172,9 +163,9 @@ def _long_track() -> list[Tile]:
 @large_family(objects.ROUND_TRIP, WRITE, hunts="A vertex, ring or triangle index in too few bits.")
 def many_vertices() -> Iterator[Plan]:
     small = {counts.VERTICES: _SMALL, counts.TRIANGLE_INDEX: _SMALL, counts.PARTS: _SMALL}
-    yield _plan("to-257", _some_vertices, 6000, small)
-    yield _plan("index-65536", _wide_index, 130_000, {counts.TRIANGLE_INDEX: U16_MAX + 1})
-    yield _plan("131073", _long_track, 260_000, {counts.VERTICES: 2**17 + 1}, quantize_vertex_values=True)
+    yield planned("to-257", _some_vertices, 6000, small)
+    yield planned("index-65536", _wide_index, 130_000, {counts.TRIANGLE_INDEX: U16_MAX + 1})
+    yield planned("131073", _long_track, 260_000, {counts.VERTICES: 2**17 + 1}, quantize_vertex_values=True)
 
 
 def _long_texts() -> list[Tile]:
@@ -201,10 +192,10 @@ def _large_blob() -> list[Tile]:
 def long_texts() -> Iterator[Plan]:
     lengths = *_LENGTHS, U16_MAX + 1
     rounds = [size + more for size in (1000, 1024, 4096, 10_000) for more in (0, 1)]
-    yield _plan("values", _long_texts, 3000, {counts.TEXT_BYTES: [*lengths, *rounds]})
+    yield planned("values", _long_texts, 3000, {counts.TEXT_BYTES: [*lengths, *rounds]})
     names = {counts.LAYER_NAME_BYTES: _LENGTHS, counts.COLUMN_NAME_BYTES: lengths}
-    yield _plan("names", _long_names, 3000, names, quantize_attributes=True)
-    yield _plan("16-mib", _large_blob, 100_000, {counts.TEXT_BYTES: 2**24})
+    yield planned("names", _long_names, 3000, names, quantize_attributes=True)
+    yield planned("16-mib", _large_blob, 100_000, {counts.TEXT_BYTES: 2**24})
 
 
 @large_family(frame.LAYER_LIMIT, WRITE, hunts="A name's length that wraps, or is checked in characters.")
@@ -233,9 +224,9 @@ def _many_columns() -> list[Tile]:
 
 @large_family(objects.ROUND_TRIP, WRITE, hunts="A count of layers, columns or components in 8 bits.")
 def wide_tiles() -> Iterator[Plan]:
-    yield _plan("257-layers", _many_layers, 5000, {counts.LAYERS: 257})
+    yield planned("257-layers", _many_layers, 5000, {counts.LAYERS: 257})
     wide: Carried = {counts.COLUMNS: 257, counts.VECTOR_WIDTH: _SMALL, counts.VALUE_BUCKETS: _SMALL}
-    yield _plan("257-columns", _many_columns, 5000, wide, **LOSSY)
+    yield planned("257-columns", _many_columns, 5000, wide, **LOSSY)
 
 
 def _many_tiles() -> list[Tile]:
@@ -262,16 +253,16 @@ def _colliding() -> list[Tile]:
     objects.ROUND_TRIP, WRITE, hunts="Tiles, leaves or packs that are numbered or told apart weakly."
 )
 def many_tiles() -> Iterator[Plan]:
-    yield _plan(
+    yield planned(
         "one-pack-and-leaf", lambda: _many_tiles()[:1], 1, {counts.LEAVES: 1, counts.PACKS: 1}, page_entries=1
     )
     each = {counts.TILES: 270, counts.LEAVES: 270, counts.PACKS: 270}
-    yield _plan(
+    yield planned(
         "270-packs-and-leaves",
         _many_tiles,
         6000,
         each,
         **EVERY_OPTION | {"page_entries": 1, "pack_target_bytes": 16},
     )
-    yield _plan("run-of-298", _long_run, 3000, {counts.TILES: 300}, page_entries=4096)
-    yield _plan("equal-checksums", _colliding, 30_000, {})
+    yield planned("run-of-298", _long_run, 3000, {counts.TILES: 300}, page_entries=4096)
+    yield planned("equal-checksums", _colliding, 30_000, {})

@@ -1,0 +1,154 @@
+"""What decides a bound or a form, put in each place in turn; and each pair of options. Made at run time."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from random import Random
+from typing import Any
+
+from conformance.suite.engine.large import Plan, large_family
+from conformance.suite.stt.sizes.arrangements import GAPS, gapped
+from conformance.suite.stt.specimens import boundaries
+from conformance.suite.stt.specimens.scenes import (
+    DAY,
+    NAN,
+    at,
+    having,
+    lifted,
+    lines,
+    near,
+    points,
+    polygons,
+    tile,
+    timed,
+)
+from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address, dots, planned, table
+from conformance.suite.stt.writer.operations import WRITE
+from reference.stt.constants import BlobOrder, GeometryKind
+from reference.stt.features import Feature, Layer, Position, Tile
+from reference.stt.requirements import directory, manifest, objects
+
+_PLACES = "first", "middle", "last"
+
+
+def _outlier(kind: GeometryKind, place: int) -> list[Tile]:
+    """One tile, layer, row, part and vertex decides the bounds, and one row of each tile its times."""
+
+    def shape(far: bool) -> Any:
+        def path(part: int) -> tuple[Position, ...]:
+            reach = 40 if far and part == place else 1
+            corners = [(0, 0), (1, 0), (0, 1)]
+            corners[place : place + 1] = [(-reach, -reach), (reach, 2 * reach)]
+            return tuple(near(*corner) for corner in corners)
+
+        if kind == GeometryKind.LINESTRING:
+            return path(place)
+        island = [(0, 0), (1, 0), (0, 1), (0, 0)]
+        centres = [(40, -40) if far and part == place else (2 * part, part) for part in range(3)]
+        return tuple(tuple(near(x + east, y + north) for east, north in island) for x, y in centres)
+
+    def layer(hour: int, index: int) -> Layer:
+        rows = []
+        for row in range(3):
+            decides = index == row == place
+            times = (at(hour, 2), at(hour + 9 * (hour == place), 50)) if decides else (at(hour, 9 + row),) * 2
+            rows.append(Feature(row, *times, shape(decides and hour == place)))
+        made = Layer("abc"[index], kind, tuple(rows))
+        if kind == GeometryKind.LINESTRING:
+            return made
+        return having(made, part_offsets=[(0, 1, 2)] * 3, triangles=[(0, 1, 2, 4, 5, 6, 8, 9, 10)] * 3)
+
+    return [tile(*(layer(hour, index) for index in range(3))) for hour in range(3)]
+
+
+def _altitudes() -> list[Tile]:
+    """Each layer has another pattern of zeros, and the greatest is the first that is met."""
+    layers = [lifted(dots(3, name=str(each)), *each) for each in product((0.0, -7.0), repeat=3)]
+    return [tile(lifted(dots(3), 90.0, 5.0, -3.0)), tile(*layers, zoom=6)]
+
+
+@large_family(manifest.BOUNDS, WRITE, hunts="A least or greatest value that is sought in only some places.")
+def deciding_place() -> Iterator[Plan]:
+    for kind, (place, name) in product((GeometryKind.LINESTRING, GeometryKind.POLYGON), enumerate(_PLACES)):
+        yield planned(f"{kind}-{name}", partial(_outlier, kind, place), 0, {}, page_entries=3)
+    yield planned("zero-altitudes", _altitudes, 0, {})
+
+
+def _scattered(seed: int) -> list[Tile]:
+    """Neither the places, the starts nor the ends of a leaf's entries are in order."""
+    random, tiles = Random(seed), {}
+    while len(tiles) < 30:
+        zoom, hour = random.choice((1, 2, 3, 3, 9)), random.choice((0, 1, 2, 5, 70, 3000))
+        address = zoom, random.randrange(1 << zoom), random.randrange(1 << zoom), hour
+        made = at_address(*address)
+        layer = having(made.layers[0], end_time=[at(hour + random.choice((0, 0, 4, 5000)), 30)])
+        tiles[address] = replace(made, layers=(layer,))
+    return list(tiles.values())
+
+
+@large_family(
+    directory.DESCRIPTOR_COVERS,
+    WRITE,
+    hunts="A leaf's bounds taken from some of its entries, or a blob order that holds for one zoom only.",
+)
+def scattered_tiles() -> Iterator[Plan]:
+    for size, order in zip((2, 4, 7, 15), BlobOrder, strict=True):
+        options = {"page_entries": size, "blob_order": order.value, "pack_target_bytes": 300 * size}
+        yield planned(order.value, partial(_scattered, size), 0, {}, **options)
+
+
+def _everything() -> list[Tile]:
+    values = [(1.0, NAN, 3.5), None, (2.0, 2.5, 9.0, -1.0)]
+    matrix = [None, (100.0, 200.0, 300.5, 400.0), None]
+    trips = having(timed(lines(name="trips"), (0, 7, 70_001), None, (1, 2, 3, 4)), vertex_value=values)
+    layers = [
+        lifted(points(name="stops"), 5.5, 70.25, -3.0),
+        trips,
+        replace(
+            having(lines(name="flows"), vertex_value=values, vertex_value_matrix=matrix), value_buckets=2
+        ),
+        polygons(name="plots", parts=True, filled=[1, 2]),
+    ]
+    first = tile(*(replace(each, features=(*each.features[1:], each.features[0])) for each in layers))
+    lasting = having(lifted(points(1, name="stops"), 1.0, 2.0, 3.0), end_time=[at(1) + 60 * DAY] * 3)
+    return [first, replace(first, zoom=0, x=0, y=0), tile(lasting)]
+
+
+@large_family(objects.ROUND_TRIP, WRITE, hunts="An option that works only with another, or only without it.")
+def option_pairs() -> Iterator[Plan]:
+    """Between them, the cases have each two options on, off, and one without the other."""
+    choices = [*(EVERY_OPTION | {"compact_times": False}).items()]
+    runs = [(0, 1, 2), (0, 1, 3), (0, 1, 4), (0, 1, 5), (0, 2, 3), (0, 2, 4), (0, 2, 5), (0, 3, 4)]
+    for run in range(6):
+        chosen = dict(choice for choice, on in zip(choices, runs, strict=True) if run in on)
+        yield planned(f"set-{run}", _everything, 0, {}, **chosen)
+
+
+def _gaps() -> list[Tile]:
+    layers = [gapped(present, hour) for hour, present in enumerate(GAPS)]
+    return [tile(replace(x, columns={k: v for k, v in x.columns.items() if k != "wind"})) for x in layers]
+
+
+def _own_categories() -> list[Tile]:
+    """Each tile's fit 7 bits, and all together do not fit 8."""
+    texts = [[f"{'a long category ' * 4}{hour} {row % 90}" for row in range(360)] for hour in range(3)]
+    return [tile(table({"kind": each}, hour)) for hour, each in enumerate(texts)]
+
+
+def _close_vertices() -> list[Tile]:
+    """On a coarse grid, a line's vertices fall together."""
+    path = tuple(near(step / 1000, 0) for step in range(3))
+    line = having(lines(), geometry=[path, path[:2], (*path, near(9, 9))])
+    return [tile(having(timed(line, (0, 0, 5), (1, 2), None), vertex_value=[(1.0, 1.0, 2.0), None, None]))]
+
+
+@large_family(
+    objects.ROUND_TRIP, WRITE, hunts="Nulls in runs, repeated vertices, or rings that a writer tidies."
+)
+def left_as_given() -> Iterator[Plan]:
+    yield planned("gaps", _gaps, 400, {})
+    yield planned("gaps-lossy", _gaps, 400, {}, **LOSSY)
+    yield planned("categories-by-tile", _own_categories, 1000, {})
+    yield planned("close-vertices", _close_vertices, 0, {}, coordinate_metres=1000.0)
+    yield planned("windings", lambda: [each.tile for each in boundaries.WORLD_EDGES.pieces], 0, {})

@@ -19,7 +19,12 @@ LAUNCH = {
     # This channel drives an ordinary Firefox, by WebDriver BiDi.
     "firefox": {
         "channel": "moz-firefox",
-        "firefox_user_prefs": {"network.dns.disabled": True, "network.proxy.type": 0},
+        "firefox_user_prefs": {
+            "network.dns.disabled": True,
+            "network.proxy.type": 0,
+            # Back loads the page anew, as in Playwright's Chromium, so that the page must restore its filter.
+            "browser.sessionhistory.max_total_viewers": 0,
+        },
     },
 }
 PROGRAMS = {

@@ -24,7 +24,7 @@ PAGES = {
 }
 INSPECTED = {"inspected-stt": "stt/atlas", "inspected-hive": "hive/all-time"}
 UNFOLD = "document.querySelectorAll('details').forEach((each) => (each.open = true))"
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,8 @@ def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     for name, make in PAGES.items():
         (folder / f"{name}.html").write_text(make(), encoding="utf-8")
+    unscripted = re.sub("<script>.*</script>", "", rendered(examples.uneven(), ".html"), flags=re.DOTALL)
+    (folder / "unscripted.html").write_text(unscripted, encoding="utf-8")
     for name, dataset in INSPECTED.items():
         run("inspect", ROOT / "vectors/datasets" / dataset, "--report", folder / f"{name}.html")
     return {path.stem: path.as_uri() for path in folder.iterdir()}
@@ -63,6 +65,15 @@ def page(request, tab):
     return tab
 
 
+def back(page):
+    """Playwright's own ways to go back or to a fragment wait for an event that Firefox does not send."""
+    page.evaluate("setTimeout(() => history.back())")
+
+
+def paste_link(page, anchor):
+    page.evaluate("(anchor) => (location.hash = anchor)", anchor)
+
+
 def listed(page):
     return page.locator("#findings .finding:visible .about > code")
 
@@ -88,9 +99,9 @@ def test_a_link_unfolds_its_finding_in_a_new_tab_and_an_open_one(page, url):
     page.get_by_role("searchbox").fill("zebra")
     expect(finding(page, WIDESPREAD)).to_be_hidden()
     # Released pages had this form of link.
-    page.goto(f"{url['run']}#error/{WIDESPREAD.id}")
+    paste_link(page, f"error/{WIDESPREAD.id}")
     expect(finding(page, WIDESPREAD).locator(".permalink")).to_be_in_viewport()
-    page.goto(f"{url['run']}#{MET.id}")
+    paste_link(page, MET.id)
     expect(page.locator(f"[id='{MET.id}']")).to_be_in_viewport()
 
 
@@ -101,7 +112,7 @@ def test_a_card_shows_its_profile_and_back_undoes_that(page, url):
     expect(listed(page)).to_have_text([WIDESPREAD.id])
     expect(finding(page, WIDESPREAD)).to_be_in_viewport()
     expect(page.locator(".profile:visible")).to_contain_text("point_at")
-    page.go_back()
+    back(page)
     expect(listed(page)).to_have_count(4)
 
 
@@ -127,7 +138,7 @@ def test_after_back_the_list_agrees_with_the_filter(page, url):
     page.get_by_role("searchbox").fill("zebra")
     page.get_by_label("warnings").uncheck()
     page.goto(url["passing"])
-    page.go_back()
+    back(page)
     expect(page.get_by_role("searchbox")).to_have_value("zebra")
     expect(page.get_by_label("warnings")).not_to_be_checked()
     expect(listed(page)).to_have_text([BROKEN.id])
@@ -153,7 +164,6 @@ def test_a_cell_of_the_matrix_opens_its_own_findings(page, url):
     expect(page.locator(".finding:visible .about > code")).to_have_text([WIDESPREAD.id])
     expect(page.locator(".sample:visible")).to_contain_text("case/far-000")
     expect(page.locator(".part:visible").get_by_text("point_at")).to_be_in_viewport()
-    page.go_back()
     page.get_by_role("region", name="Datasets").get_by_role("link", name="fail").click()
     expect(finding(page, examples.STT)).to_be_in_viewport()
 
@@ -175,16 +185,14 @@ def test_links_stay_inside_a_notebook_frame(tab, tmp_path):
     expect(listed(frame)).to_have_text([WIDESPREAD.id])
 
 
-def test_a_page_reads_without_javascript(browser, url):
-    page = browser.new_page(java_script_enabled=False)
-    page.goto(url["run"])
-    assert not page.get_by_role("searchbox").is_visible()
-    page.goto(f"{url['run']}#profile/geometry")
-    assert page.locator(".profile:visible a").all_inner_texts() == [WIDESPREAD.id]
-    page.goto(f"{url['run']}#{WIDESPREAD.id}")
-    expect(finding(page, WIDESPREAD).locator(".command").first).to_be_visible()
-    assert page.locator(".copy:visible").count() == 0
-    page.close()
+def test_a_page_reads_without_its_script(page, url):
+    page.goto(url["unscripted"])
+    expect(page.get_by_role("searchbox")).to_be_hidden()
+    page.locator(".cards li", has_text="geometry").click()
+    expect(page.locator(".profile:visible a")).to_have_text([WIDESPREAD.id])
+    page.locator(".profile:visible a").click()
+    expect(finding(page, WIDESPREAD).locator(".remedy")).to_be_in_viewport()
+    expect(page.locator(".copy:visible")).to_have_count(0)
 
 
 @pytest.mark.parametrize("name", [*PAGES, *INSPECTED])

@@ -92,6 +92,11 @@ def matrix(reports: Sequence[Report]) -> Matrix:
     caveats = [f"{row.name}: {text}" for row in rows for text in summary.caveats(row.report)]
     if len({report["tool"]["suite"] for report in reports} - {""}) > 1:
         caveats.append("These results come from different versions of the suite.")
+    if old := [row.name for row in rows if any("distinct" not in each for each in row.report["profiles"])]:
+        caveats.append(
+            f"The figures of {', '.join(old)} cannot be compared: they are out of the cases that were sent, "
+            "once for each entry point. Run again with this release."
+        )
     unclaimed = [name for name in known if name not in claimed]
     return Matrix(profiles, rows, caveats, list(_notes(rows, unclaimed)) if profiles else [])
 
@@ -138,16 +143,10 @@ def _cell(report: Report, name: str, anchor: str) -> Cell:
 
 
 def _notes(rows: Sequence[Row], unclaimed: Sequence[str]) -> Iterator[str]:
-    old = [row.name for row in rows if any("distinct" not in each for each in row.report["profiles"])]
-    if len(old) < sum(bool(row.report["profiles"]) for row in rows):
+    if any("distinct" in each for row in rows for each in row.report["profiles"]):
         yield (
             "Figures are out of all the profile's cases, whatever the target claims. "
             "A case counts once, and fails if it does through any entry point."
-        )
-    if old:
-        yield (
-            f"The figures of {', '.join(old)} cannot be compared: they are out of the cases that were sent, "
-            "once for each entry point. Run again with this release."
         )
     if own := [row.name for row in rows if row.own]:
         yield (

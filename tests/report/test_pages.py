@@ -88,4 +88,4 @@ def test_the_findings_of_a_released_report_are_filed_under_their_profiles():
     failing = {each["name"] for each in report["profiles"] if each["verdict"] == "fail"}
     assert failing
     assert {part.profile["name"] for part in table.results[0].parts if part.findings} == failing
-    assert "cannot be compared" in table.notes[0]
+    assert "cannot be compared" in table.caveats[-1]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reference.limits import MIB, Limit
 
 DIRECTORY_BYTES = Limit("stt-directory-bytes", 512 * MIB, "bytes in an STT directory or page")
-DIRECTORY_ENTRIES = Limit("stt-directory-entries", 500_000_000, "entries in an STT directory")
+DIRECTORY_ENTRIES = Limit("stt-directory-entries", 100_000_000, "entries in an STT directory")
 TILE_BYTES = Limit("stt-tile-bytes", 256 * MIB, "bytes in one STT tile")
 LAYER_VALUES = Limit("stt-layer-values", 200_000_000, "values in one layer of an STT tile")
 TILE_META_BYTES = Limit("stt-tile-meta-bytes", 4 * MIB, "bytes in a TILE_META section")

@@ -12,6 +12,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from reference.limits import MIB
@@ -83,7 +84,7 @@ class _Fork:
             gc.freeze()
             os.dup2(requests, 0)
             os.dup2(replies, 1)
-            os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+            os.closerange(3, max(int(each.name) for each in Path("/proc/self/fd").iterdir()) + 1)
             importlib.import_module(module).serve()
         except BaseException:
             traceback.print_exc()

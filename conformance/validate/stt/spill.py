@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import IO, Any, Generic, NamedTuple, TypeVar
@@ -104,7 +105,9 @@ class Spill(Generic[Table]):
 
     def close(self) -> None:
         if self._file:
-            self._file.close()
+            # Closing tries a failed write again.
+            with suppress(OSError):
+                self._file.close()
 
     def _gather(self) -> None:
         if len(self._keys) > 1:

@@ -37,6 +37,11 @@ class Limit:
             )
 
 
+def in_force() -> Mapping[str, int]:
+    """What `overriding` has replaced in this thread."""
+    return _overrides.get({})
+
+
 @contextmanager
 def overriding(limits: Mapping[str, int]) -> Iterator[None]:
     """Replace limits by name in this thread. Other threads and processes need their own call."""

@@ -1,6 +1,5 @@
 """Gets an answer for each case, and pins a crash, hang or garbled line on the one case that causes it."""
 
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from conformance.limits import OUTPUT_BYTES
 from conformance.runner.claims import limits_of
 from conformance.runner.limits import beyond, stretch
 from conformance.runner.room import needing_room
+from conformance.runner.scratch import Scratch
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import stage, touches_disk
@@ -54,6 +54,7 @@ class Courier:
         self.answered = 0
         self.results = 0
         """The answers that were a value or a refusal."""
+        self.scratch = Scratch()
         self._batch = _BATCH
         self._asked_again = 0
         self._cost: Counter[tuple[str, str]] = Counter()
@@ -115,9 +116,7 @@ class Courier:
         if not touches_disk(operation):
             yield Answer(self._ask(entry, group, case, {}), log=self.client.log)
             return
-        with needing_room():
-            folder = tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True)
-        with folder as scratch:
+        with self.scratch.folder() as scratch:
             with needing_room():
                 paths = stage(operation, case.datasets, Path(scratch))
             if operation.audit:

@@ -10,6 +10,7 @@ from conformance.errors import CannotRun
 from conformance.progress import Progress, Silent
 from conformance.report.document import Report, build_report
 from conformance.report.findings import Findings, Sample, shown
+from conformance.runner.ahead import made_ahead
 from conformance.runner.bulk import Bulk, in_bulk
 from conformance.runner.claims import misspellings
 from conformance.runner.examination import Examination
@@ -29,6 +30,7 @@ from conformance.targets.client import Client
 from conformance.targets.log import Transcript
 from conformance.targets.target import Target, resolve
 from reference.address import public
+from reference.limits import in_force
 
 _SIMPLEST = "word_order"
 
@@ -140,6 +142,10 @@ class Run:
                 dict.fromkeys(g.operation for g, size in zip(chosen, sizes, strict=True) if size)
             )
             drawn = sum(self._size_of_generated(exam, each) for each in operations if each.has_generator)
+            large: Sequence[Group] = [replace(g, cases=exam.applicable(g)) for g in chosen if g.large]
+            if not settings.vectors and not settings.datasets:
+                large = stack.enter_context(made_ahead(large, in_force()))
+            stack.enter_context(exam.courier.scratch)
             self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
             for profile in PROFILES:
                 for group in (group for group in chosen if group.operation.profile is profile):
@@ -149,7 +155,7 @@ class Run:
                     self._examine_generated(exam, operation)
                 if not any(group.large and group.operation.profile is profile for group in chosen):
                     self.finished.add(profile.name)
-            for group in (group for group in chosen if group.large):
+            for group in large:
                 with collecting_seldom():
                     exam.examine(group, self.progress.advance)
             self.finished.update(profile.name for profile in PROFILES)

@@ -16,6 +16,7 @@ from conformance.targets.log import Log, Transcript
 from conformance.targets.target import Target
 
 _POLL_SECONDS = 0.1
+_PIPE_BYTES = 1 << 16
 
 
 class Incident(Exception):
@@ -40,6 +41,7 @@ class Process:
     def __init__(self, target: Target, transcript: Transcript | None = None) -> None:
         self._child = subprocess.Popen(
             target.command,
+            bufsize=_PIPE_BYTES,
             cwd=target.folder,
             env={**os.environ, **_loopback_unproxied(), **target.environment},
             stdin=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""Families whose cases are too large to store, and are made when their turn comes.
+"""Families whose cases are too large to store, and are made during a run, perhaps by another process.
 
     @large_family(LAYOUT, READ, hunts="A row count that is held in 16 bits.")
     def many_rows() -> Iterator[Plan]:

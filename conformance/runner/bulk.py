@@ -6,7 +6,8 @@ judged like any generated one, so the fast path can never fail a target.
 
 import base64
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import cycle
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, cycle, pairwise
 from random import Random
 from typing import Any
 
@@ -44,11 +45,9 @@ class Bulk:
     def deal(self, seed: int, count: int, advance: Callable[[int], None]) -> None:
         """Deal out `count` cases in blocks. The entry points take turns, so each case is sent once."""
         exam, operation = self.exam, self.operation
-        random = Random(f"{seed}/{operation.name}/blocks")
-        for start, entry in zip(range(0, count, _ROWS), cycle(exam.claims.entries[operation.name])):
-            assert operation.generate_block
-            rows = min(_ROWS, count - start)
-            block = operation.generate_block(random, rows, exam.claims.capabilities)
+        entries = cycle(exam.claims.entries[operation.name])
+        for (start, block), entry in zip(self._blocks(seed, count), entries, strict=False):
+            rows = len(block.answers)
             # What a block demands is the same for all its rows.
             first = make_case(operation, "", block.arguments(0), Value(None))
             if why := beyond(exam.claims.limits, operation, first):
@@ -64,6 +63,18 @@ class Bulk:
                 exam.leave_out(operation.profile, why, rows - answered)
             self.record(_BACKLOG)
             advance(rows)
+
+    def _blocks(self, seed: int, count: int) -> Iterator[tuple[int, Block]]:
+        """Each with its first row. A thread draws the next while the target answers this one."""
+        random, generate = Random(f"{seed}/{self.operation.name}/blocks"), self.operation.generate_block
+
+        def draw(start: int) -> tuple[int, Block]:
+            assert generate
+            return start, generate(random, min(_ROWS, count - start), self.exam.claims.capabilities)
+
+        with ThreadPoolExecutor(1) as thread:
+            drawn = chain((thread.submit(draw, start) for start in range(0, count, _ROWS)), [None])
+            yield from (this.result() for this, _ in pairwise(drawn) if this)
 
     def record(self, backlog: int = 0) -> None:
         """Record the faults among the cases dealt. This may shrink one, so the target must be idle."""

@@ -39,7 +39,7 @@ def failure_of(group: Group, case: Case, judgement: Judgement, sample: Sample) -
     miss = judgement.miss
     requirement = miss.requirement or group.requirement
     filed_by_case = requirement == group.requirement
-    twin = isinstance(case.expect, Value) and any(each.expect == Refusal() for each in group.cases)
+    twin = isinstance(case.expect, Value) and any(type(each.expect) is Refusal for each in group.cases)
     return Failure(
         requirement,
         sample,

@@ -22,7 +22,7 @@ from conformance.targets.host import Host, describe, send, take_streams
 from reference.catalogue import SPECIFICATIONS
 
 _EXACT = "conformance.targets.adapters.exact"
-_REGISTRY = "conformance.suite.engine.registry"
+_INDEX = "conformance.suite.engine.index"
 
 
 def _neighbourhood(module: str) -> tuple[str, ...]:
@@ -31,7 +31,7 @@ def _neighbourhood(module: str) -> tuple[str, ...]:
         kinds = ("mortie", "hive") if spec == "mortie" else (spec,)
         packages = (f"reference.{spec}", *(f"conformance.suite.{kind}" for kind in kinds))
         if module.startswith(packages):
-            return (*packages, _REGISTRY, _EXACT)
+            return (*packages, _INDEX, _EXACT)
     raise ImportError(f"{module} belongs to neither specification's reference or suite")
 
 
@@ -69,8 +69,8 @@ class _Editor(MetaPathFinder):
             importlib.import_module(name)
         names = {**vars(importlib.import_module(_EXACT)), "NAME": variant.name}
         # `exact` loads an operation when first asked, but an edit that breaks an import must fail here.
-        operations = importlib.import_module(_REGISTRY).operations()
-        names |= {name: operation.answer for name, operation in operations.items()}
+        index = importlib.import_module(_INDEX)
+        names |= {name: index.operation_named(name).answer for name in index.signatures()}
         for wrap in variant.wraps:
             names[wrap.operation.name] = partial(wrap.function, names[wrap.operation.name])
         return names

@@ -68,9 +68,8 @@ def _rows(kind: str) -> Iterator[dict[str, Any]]:
 @cache
 def signatures() -> Mapping[str, Signature]:
     """By name, in the order of the profiles."""
-    return {
-        row["name"]: Signature(**row | {"profile": _PROFILES[row["profile"]]}) for row in _rows("operation")
-    }
+    found = (Signature(**row)._replace(profile=_PROFILES[row["profile"]]) for row in _rows("operation"))
+    return {each.name: each for each in found}
 
 
 def signatures_of(profile: Profile) -> list[Signature]:

@@ -1,6 +1,7 @@
 """Starts the process that validates before the command line is parsed, so that both load at once."""
 
 import atexit
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,8 @@ def _end_unused() -> None:
 
 def serve() -> None:
     """Load the rules that the arguments seem to call for. A wrong guess costs only time."""
+    # Imports make no garbage.
+    gc.disable()
     from conformance.validate.engine import driver
     from conformance.validate.engine.kind import kinds
 
@@ -37,6 +40,8 @@ def serve() -> None:
         for kind in kinds():
             if kind.rules and any(_suggests(each, kind.marker, kind.suffixes) for each in sys.argv[1:]):
                 importlib.import_module(kind.rules)
+    gc.freeze()
+    gc.enable()
     driver.serve()
 
 

@@ -6,18 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from conformance import wire
 from conformance.catalogue import clause, requirements
 from conformance.errors import CannotRun
+from conformance.suite.engine import index
 from conformance.suite.engine.profiles import PROFILES
 from conformance.suite.engine.shipped import files_in
 from conformance.text import counted, suggestion
 from reference.requirement import Basis, Level, Requirement
-
-if TYPE_CHECKING:
-    from conformance.suite.engine.case import Group
 
 LEVELS = {
     Level.MUST: "a breach is an error",
@@ -111,25 +109,20 @@ def _requirement(requirement: Requirement, asked: str) -> Iterator[str]:
             yield _wrapped(f"Hunts: {group['hunts']}")
             named = [case for case in cases if asked == f"{requirement.id}/{group['name']}/{case['name']}"]
             yield _example(min(named or cases, key=_blandness))
-    for large in (each for each in _large_groups() if each.requirement.id == requirement.id):
+    for large in index.large_groups_of(
+        [each for each in index.headings() if each.requirement == requirement.id]
+    ):
         yield f"\n{large.name}: {counted(len(large.cases), 'large case')} of {large.operation.name}"
         yield _wrapped(f"Hunts: {large.hunts}")
         yield _wrapped(f"Made at run time: {_short(', '.join(case.name for case in large.cases))}")
-
-
-def _large_groups() -> list["Group"]:
-    """Only now is the suite imported, so that the lists come at once."""
-    from conformance.suite.engine.registry import large_groups
-
-    return large_groups()
 
 
 def _operation(document: dict[str, Any]) -> Iterator[str]:
     yield f"{signature(document)}  [profile {document['profile']}]"
     yield _wrapped(document["summary"])
     yield _wrapped(document["comparison"])
-    large = [each.requirement.id for each in _large_groups() if each.operation.name == document["operation"]]
-    ids = list(dict.fromkeys([group["requirement"] for group in document["groups"]] + large))
+    listed = [each.requirement for each in index.headings() if each.operation == document["operation"]]
+    ids = list(dict.fromkeys(listed))
     yield from _sources(ids)
     cases = [case for group in document["groups"] for case in group["cases"]]
     for kind in ("value", "refusal"):

@@ -9,12 +9,13 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def modules_of(name: str) -> Iterator[ModuleType]:
+def modules_of(name: str, private: bool = True) -> Iterator[ModuleType]:
     """Import and yield the module `name` and, if it is a package, all below it in name order."""
     module = importlib.import_module(name)
     yield module
     for child in pkgutil.iter_modules(getattr(module, "__path__", [])):
-        yield from modules_of(f"{name}.{child.name}")
+        if private or not child.name.startswith("_"):
+            yield from modules_of(f"{name}.{child.name}", private)
 
 
 def held_by(module: ModuleType, kind: type[T]) -> list[T]:
@@ -29,5 +30,6 @@ def held_by(module: ModuleType, kind: type[T]) -> list[T]:
 
 
 def declared_in(name: str, kind: type[T]) -> list[T]:
-    """Return, once each, those that modules in or below `name` hold."""
-    return list({id(item): item for module in modules_of(name) for item in held_by(module, kind)}.values())
+    """Return, once each, those that public modules in or below `name` hold."""
+    modules = modules_of(name, private=False)
+    return list({id(item): item for module in modules for item in held_by(module, kind)}.values())

@@ -53,7 +53,7 @@ def build_app() -> typer.Typer:
         no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
     )
     app.callback()(_root)
-    for module in modules_of(__name__):
+    for module in modules_of(__name__, private=False):
         name = module.__name__.removeprefix(f"{__name__}.")
         if hasattr(module, "command"):
             app.command(name)(module.command)

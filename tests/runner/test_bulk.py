@@ -121,8 +121,8 @@ def test_every_entry_point_gets_blocks(tmp_path):
 def test_columns_follow_the_schema(tmp_path, monkeypatch):
     lines, request = [], client.Client.request
 
-    def recorded(self, message, **options):
-        lines.extend([{**message, "id": 0}, request(self, message, **options)])
+    def recorded(self, message, *options):
+        lines.extend([{**message, "id": 0}, request(self, message, *options)])
         return lines[-1]
 
     monkeypatch.setattr(client.Client, "request", recorded)

@@ -53,7 +53,7 @@ def _misses(trial: Trial) -> Iterator[Miss]:
 
 
 def _departures(request: Request, product: Product) -> Iterator[Miss]:
-    from conformance.suite.hive.writer.read_back import counts_in
+    from conformance.suite.hive.writer._read_back import counts_in
 
     if miss := _layout_miss(request.manifest, product.manifest):
         yield miss

@@ -36,7 +36,7 @@ def sound_and_faithful(trial: Trial) -> Miss | None:
 
 def _misses(trial: Trial) -> Iterator[Miss]:
     """The gravest first."""
-    from conformance.suite.stt.writer import choices
+    from conformance.suite.stt.writer._choices import form_misses, manifest_misses
     from conformance.validate.stt import validate
     from reference.stt.fast.features import decode_payloads
     from reference.stt.reader import Dataset, tile_of
@@ -59,8 +59,8 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         yield Miss(message, requirement=manifest.FORMAT_VERSION, expected=FORMAT_VERSION, actual=version)
     yield from changes(arguments["tiles"], tiles, arguments["bucket_ms"], arguments["options"])
     chosen = chain(
-        choices.manifest_misses(dataset.manifest.document, arguments),
-        choices.form_misses(zip(distinct, payloads, strict=True), dataset.manifest.templates, arguments),
+        manifest_misses(dataset.manifest.document, arguments),
+        form_misses(zip(distinct, payloads, strict=True), dataset.manifest.templates, arguments),
     )
     for miss in chosen:
         if miss.requirement and miss.requirement.level is Level.SHOULD:

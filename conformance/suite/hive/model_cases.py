@@ -29,7 +29,7 @@ _SCOPES: dict[str, list[Capability]] = {
     "version2": [WINDOWS, GROUPING],
     "version3": [WINDOWS, WINDOW_ONLY, GROUPING],
 }
-_IN_EACH_SCOPE = {PRODUCTS: 1, LEAVES: 6, CELLS: 6, COORDINATE: 5, SHARED_CELLS: 3}
+_IN_EACH_SCOPE = {PRODUCTS: 1, LEAVES: 3, CELLS: 3, COORDINATE: 3, SHARED_CELLS: 2}
 
 
 def _drawn(operation: Operation, name: str, needs: list[Capability]) -> Draft:

@@ -11,12 +11,16 @@ from blake3 import blake3
 from conformance.forge.stt import arrow
 from conformance.forge.stt.layers import store
 from conformance.forge.stt.spelling import Spelling
+from conformance.runner.limits import lawful_cap
+from conformance.suite.engine.case import Case
+from conformance.suite.engine.expectation import Value
+from conformance.suite.stt.reader.operations import QUERY
 from conformance.suite.stt.sizes import arrangements, containers, tiles
 from conformance.suite.stt.specimens import boundaries, freedoms
 from conformance.validate.engine.plan import Job
 from conformance.validate.stt import validate
 from reference.storage import MemoryStore
-from reference.stt.constants import END_OF_STREAM
+from reference.stt.constants import END_OF_STREAM, WHOLE_LOAD_BYTES
 from reference.stt.exact.hilbert import hilbert
 
 
@@ -85,6 +89,7 @@ def test_a_key_leads_back_to_its_tile():
         containers.unpaged(20),
         containers.one_blob_for_many(),
         arrangements.leaves(by_range=False),
+        arrangements.leaves(by_range=True),
         arrangements.with_gaps(compact=False, ipc=arrow.Ipc()),
         arrangements.with_gaps(compact=True, ipc=arrow.Ipc(lead=2, garbage=True)),
     ]
@@ -93,6 +98,13 @@ def test_the_recipes_of_large_datasets_are_valid(item):
     job = Job(MemoryStore(item.files))
     validate(job)
     assert (job.findings.broken(), job.unjudged) == (set(), [])
+
+
+def test_a_directory_is_read_by_range_with_too_few_entries_for_a_cap():
+    specimen = containers.by_range(boundaries.PLACES)
+    case = Case("", {}, Value([]), datasets={"dataset": specimen.dataset})
+    assert json.loads(specimen.files["manifest.json"])["directory"]["length"] > WHOLE_LOAD_BYTES
+    assert lawful_cap(QUERY, case) is None
 
 
 @pytest.mark.large

@@ -73,7 +73,7 @@ def _arranged(operation: Operation) -> Iterator[Plan]:
         if operation is QUERY:
             yield Plan(search.name, partial(make, search, False), size=0)
         if search.name in _BY_RANGE:
-            yield Plan(f"{search.name}-by-range", partial(make, search, True), size=15_000)
+            yield Plan(f"{search.name}-by-range", partial(make, search, True), size=4000)
 
 
 LEAVES = [

@@ -187,11 +187,11 @@ TILES = [
 
 _FAR_OFFSET = "An offset in a pack that is cut to 32 bits, or read as signed."
 _NARROW_INDEX = "A count or index of entries, runs, leaves or packs that is narrowed, or capped in silence."
-_PAST_A_CALL = 2**17 + 1
+_PAST_A_CALL = 2 * PAST_16_BITS
 """More items than a JavaScript call takes as arguments."""
-_ONE_LEAF = partial(containers.entries, _PAST_A_CALL, 300, _PAST_A_CALL)
+_ONE_LEAF = partial(containers.entries, _PAST_A_CALL, PAST_16_BITS, _PAST_A_CALL)
 _BY_RANGE = {
-    each.name: cache(partial(containers.by_range, each))
+    each.name: cache(partial(containers.by_range, each, raw=each is boundaries.TIMES))
     for each in (boundaries.PLACES, boundaries.TIMES, boundaries.FAR_TIMES)
 }
 CONTAINERS = [
@@ -241,6 +241,7 @@ CONTAINERS = [
             size=15_000,
             carries={**_below(2**16 + 1, of.DIRECTORY_BYTE), **_below(14_000, of.ENTRY)},
         ),
+        Plan("by-range", lambda: modelled(LIST, _BY_RANGE[boundaries.PLACES.name]()), size=4000),
         Plan(f"{_PACKS}-leaves", lambda: modelled(LIST, _scattered()), size=_MANY, carries=_SCATTERED),
     ),
     _family(
@@ -251,17 +252,10 @@ CONTAINERS = [
         _search(QUERY, _hours(f"{_PACKS}-leaves", 0, _PACKS), _scattered, _MANY, _SCATTERED),
         _search(
             QUERY,
-            _hours("last-of-many-runs", PAST_16_BITS - _MANY, PAST_16_BITS),
-            partial(containers.entries, PAST_16_BITS, PAST_16_BITS),
-            PAST_16_BITS,
-            _below(PAST_16_BITS, of.RUN),
-        ),
-        _search(
-            QUERY,
-            _hours("end-of-a-long-run", _PAST_A_CALL - _MANY, _PAST_A_CALL),
+            _hours("last-of-many-runs", _PAST_A_CALL - _MANY, _PAST_A_CALL),
             _ONE_LEAF,
             _PAST_A_CALL,
-            _below(PAST_16_BITS - 300, of.ENTRY, of.RUN_ENTRY),
+            _below(PAST_16_BITS, of.ENTRY, of.RUN, of.RUN_ENTRY),
         ),
     ),
     _family(

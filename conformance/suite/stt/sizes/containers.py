@@ -1,14 +1,15 @@
 """Datasets of many entries, leaves or packs, and one with a pack of over 4 GiB."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
 from functools import cache
 
 from conformance.forge.edits import DROP
 from conformance.forge.sparse import Sparse
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
 from conformance.forge.stt.sealing import Layout
+from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.case import Dataset
 from conformance.suite.stt.sizes.tiles import AS_UPSTREAM
 from conformance.suite.stt.specimen import Specimen
@@ -25,28 +26,35 @@ def _paged(entries: int) -> dict[str, object]:
     return {"directory.layout": "paged", "directory.pageEntries": entries}
 
 
-def _moved(entry: Entry, start: int) -> Entry:
-    return replace(entry, time_start=start, time_end=start, cover_t_min=start)
+def _mover(entry: Entry) -> Callable[[int], Entry]:
+    """Makes copies at other times, faster than `replace` does."""
+    times = "time_start", "time_end", "cover_t_min"
+    kept = {name: value for name, value in asdict(entry).items() if name not in times}
+    return lambda start: Entry(time_start=start, time_end=start, cover_t_min=start, **kept)
 
 
 def in_leaves(specimen: Specimen, sizes: Sequence[int]) -> Specimen:
     return specimen.changed(settings=_paged(max(sizes)), layout=Layout(page_sizes=sizes))
 
 
-def by_range(specimen: Specimen, sizes: Sequence[int] = ()) -> Specimen:
-    """Put its leaves, by default of a tile each, behind one that is too long for a reader to load it all."""
-    count, first = WHOLE_LOAD_BYTES // _SHORTEST_FILLER + 1, specimen.contents.manifest["metadata"]
-    width = first["temporal_bucket_ms"]
+def by_range(specimen: Specimen, sizes: Sequence[int] = (), raw: bool = False) -> Specimen:
+    """Put its leaves, by default of a tile each, behind one that is too long for a reader to load it all.
+
+    Unless it is `raw`, each byte has a zstd block of 4 bytes. The entries are then so few that no cap on
+    their number excuses a refusal.
+    """
+    count = WHOLE_LOAD_BYTES // (_SHORTEST_FILLER * (1 if raw else 4)) + 1
+    width = specimen.contents.manifest["metadata"]["temporal_bucket_ms"]
     step = -(-(2**36) // width) * width
     empty = Tile(0, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),), 2**21)
 
     def fill(entries: list[Entry]) -> list[Entry]:
         (filler,) = (entry for entry in entries if not entry.feature_count)
-        fillers = (_moved(filler, index * step) for index in range(1, count))
+        fillers = map(_mover(filler), range(step, count * step, step))
         return sorted([*entries, *fillers], key=directory_order)
 
     settings = {
-        "directory.encoding": DROP,
+        **({"directory.encoding": DROP} if raw else {}),
         "variants": lambda known: [*known, {"id": empty.variant_id, "kind": "raw"}],
         "metadata.tile_count": len(specimen.pieces) + count,
         "metadata.time_range.end": lambda end: max(end, count * step),
@@ -57,6 +65,7 @@ def by_range(specimen: Specimen, sizes: Sequence[int] = ()) -> Specimen:
         pieces=[*specimen.pieces, Piece(empty, [PLAIN_FORMS])],
         settings=_paged(count + at_zoom_0) | settings,
         entries=fill,
+        compress=Zstd(block_bytes=1),
         layout=Layout(page_sizes=[count + at_zoom_0, *(sizes or [1] * len(specimen.pieces))]),
     )
 
@@ -66,8 +75,8 @@ def entries(count: int, runs: int, page_entries: int | None = None) -> Specimen:
 
     def fill(found: list[Entry]) -> list[Entry]:
         *blobs, last = sorted(found, key=directory_order)
-        hours = range(count - 1)
-        return [*(_moved(blobs[max(0, hour - count + runs) % 2], at(hour)) for hour in hours), last]
+        hours, movers = range(count - 1), list(map(_mover, blobs))
+        return [*(movers[max(0, hour - count + runs) % 2](at(hour)) for hour in hours), last]
 
     empty = [Piece(emptied(dots(1, hour, f"empty-{hour}")), [PLAIN_FORMS]) for hour in range(2)]
     settings = {"metadata.tile_count": count, **(_paged(page_entries) if page_entries else {})}

@@ -234,10 +234,10 @@ def _many_tiles() -> list[Tile]:
 
 
 def _long_run() -> list[Tile]:
-    """Empty tiles are cheap, and share one blob. Their run is longer than 8 bits count."""
+    """Empty tiles are cheap, and share one blob. Their run is longer than a page of the usual size."""
     empty = emptied(dots(1))
-    run = [replace(empty, time_start=at(hour)) for hour in range(1, 299)]
-    return [tile(dots(1)), *run, tile(dots(1, 299))]
+    run = [replace(empty, time_start=at(hour)) for hour in range(1, 4099)]
+    return [tile(dots(1)), *run, tile(dots(1, 4099))]
 
 
 def _colliding() -> list[Tile]:
@@ -264,5 +264,5 @@ def many_tiles() -> Iterator[Plan]:
         each,
         **EVERY_OPTION | {"page_entries": 1, "pack_target_bytes": 16},
     )
-    yield planned("run-of-298", _long_run, 3000, {counts.TILES: 300}, page_entries=4096)
+    yield planned("run-of-4098", _long_run, 40_000, {counts.TILES: 4100}, page_entries=4096)
     yield planned("equal-checksums", _colliding, 30_000, {})

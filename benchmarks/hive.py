@@ -48,7 +48,7 @@ def write(folder: Path, leaves: int, fields: int) -> Path:
     return folder
 
 
-def validate(store: Path, leaves: int) -> tuple[float, int]:
+def validate(store: Path, leaves: int, strict: bool = True) -> tuple[float, int]:
     """Return the seconds, and the most memory that any one process was seen to hold."""
     report = store.with_suffix(".json")
     command = [
@@ -57,7 +57,7 @@ def validate(store: Path, leaves: int) -> tuple[float, int]:
         "conformance",
         "validate",
         str(store),
-        "--strict",
+        *["--strict"] * strict,
         "--report",
         str(report),
     ]
@@ -84,8 +84,9 @@ def open_hive(store: Path, expected: int) -> float:
 
 
 def compare_real(store: Path, repeats: int) -> None:
+    """zagg leaves a file beside each leaf that gets a warning."""
     leaves = len(list(store.rglob("*.zarr")))
-    ours, peak = min(validate(store, leaves) for _ in range(repeats))
+    ours, peak = min(validate(store, leaves, strict=False) for _ in range(repeats))
     theirs = min(open_hive(store, leaves * real_data.LEAF_CELLS) for _ in range(repeats))
     print(f"{leaves:,} leaves: validate {ours:.2f} s, {peak / 1e6:.0f} MB; open_hive {theirs:.2f} s")
     print(f"  {theirs / ours:.1f}x as fast")

@@ -14,7 +14,6 @@ from reference.stt.constants import END_OF_STREAM, I64_MAX, NO_VALUE
 from reference.stt.exact.layer import items_of, require_decodable
 from reference.stt.exact.shape import NESTING, Shape, shape_of
 from reference.stt.exact.streams import arrow_faults, read_table
-from reference.stt.exact.tile_meta import TileMeta
 from reference.stt.fast.grouping import Kind, Members, Outcome, group_layers, template_of
 from reference.stt.fast.merging import merged
 from reference.stt.fast.screen import Ints, Mask
@@ -53,7 +52,7 @@ class Columns:
 
     def __init__(self, kind: Kind, members: Members) -> None:
         self.kind, self.shape = kind, shape_of_kind(kind)
-        self.metas: list[TileMeta] = members.metas.tolist()
+        self.metas = members.metas.tolist()
         self._core = _table(kind.core, members.data, members.core, kind).select(self.shape.core)
         self._props: Any = (
             None if kind.props is None else _table(kind.props, members.data, members.props, kind)
@@ -204,9 +203,10 @@ def shape_of_kind(kind: Kind) -> Shape:
 
 def _table(template: bytes, data: bytes, spans: Ints, kind: Kind) -> pa.Table:
     starts, ends = spans
-    may_merge = len(starts) >= _FEWEST_TO_MERGE and not template_of(template)[0].dictionaries_in_tail
-    if may_merge and (table := merged(template, data, starts, ends)) is not None:
-        return table
+    if len(starts) >= _FEWEST_TO_MERGE and not template_of(template)[0].dictionaries_in_tail:
+        model = read_table(template + data[starts[0] : ends[0]] + END_OF_STREAM)
+        if (table := merged(model, data, starts, ends)) is not None:
+            return table
     view = memoryview(data)
     tails = (view[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
     return read_table(b"".join([template, *tails, b"" if kind.solitary else END_OF_STREAM]))

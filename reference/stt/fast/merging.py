@@ -12,9 +12,7 @@ import pyarrow as pa
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from reference.requirement import Rejected
-from reference.stt.constants import ALIGNMENT, END_OF_STREAM
-from reference.stt.exact.streams import read_table
+from reference.stt.constants import ALIGNMENT
 from reference.stt.fast.screen import Ints, batch_numbers
 
 _MOST_ITEMS = 1 << 31
@@ -26,16 +24,15 @@ class _Unusual(Exception):
     pass
 
 
-def merged(template: bytes, data: bytes, starts: Ints, ends: Ints) -> pa.Table | None:
-    """Return the rows of the messages at these spans, each a record batch that follows `template`."""
+def merged(model: pa.Table, data: bytes, starts: Ints, ends: Ints) -> pa.Table | None:
+    """Return the rows of the messages at these spans, each a record batch. `model` is the first, decoded."""
     try:
-        model = read_table(template + data[starts[0] : ends[0]] + END_OF_STREAM)
         batches = _Batches(data, starts, ends)
         arrays = [batches.array(column.chunk(0), batches.rows) for column in model.columns]
         _require(next(batches.nodes, None) is None and next(batches.buffers, None) is None and arrays)
         table = pa.Table.from_arrays(arrays, schema=model.schema)
         table.validate(full=True)
-    except (_Unusual, Rejected, IndexError, StopIteration, pa.ArrowInvalid):
+    except (_Unusual, IndexError, StopIteration, pa.ArrowInvalid):
         return None
     return table
 

@@ -156,12 +156,12 @@ def test_merged_batches_are_what_pyarrow_reads_whichever_byte_is_damaged(name):
     random, accepted = Random(name), 0
     for splice in filter(None, splices(decode_frame(max(payloads, key=len)).layers[0], templates)):
         tail = splice.tail[: -len(END_OF_STREAM)]
-        starts = np.arange(3) * len(tail)
-        assert merged(splice.template, tail * 3, starts, starts + len(tail)) is not None
+        starts, model = np.arange(3) * len(tail), read_table(splice.template + tail)
+        assert merged(model, tail * 3, starts, starts + len(tail)) is not None
         for at in random.sample(range(len(tail)), min(len(tail), 150)):
             byte = random.choice([0, 0xFF, tail[at] ^ 1, tail[at] ^ 8])
             data = tail + tail[:at] + bytes([byte]) + tail[at + 1 :] + tail
-            if (table := merged(splice.template, data, starts, starts + len(tail))) is not None:
+            if (table := merged(model, data, starts, starts + len(tail))) is not None:
                 accepted += 1
                 assert repr(table.to_pylist()) == repr(read_table(splice.template + data).to_pylist())
     assert accepted

@@ -7,7 +7,7 @@ from conformance.suite.stt.specimens import every_bundle, everything
 from conformance.validate.engine.detection import detect
 from conformance.validate.engine.plan import Job
 from conformance.validate.engine.rules import rules_of
-from conformance.validate.stt import layout, retention, validate
+from conformance.validate.stt import directory, layout, retention, validate
 from reference.address import Access
 from reference.files import write_folder
 from reference.requirement import Unsupported
@@ -40,6 +40,11 @@ def large_pack():
         return ids_in(TWO_HOURS)
 
 
+def leaf_by_leaf(dataset):
+    with patch.object(directory, "_UNIT_ENTRIES", 1):
+        return ids_in(dataset)
+
+
 def deadly_tile():
     validate(job := Splitting(MemoryStore(POINTS.files), fatal=0))
     return ids(job)
@@ -63,6 +68,10 @@ def test_every_rule_fires_for_each_requirement_that_it_claims(tmp_path):
         ("stt/payload/arrow-stream", deadly_tile),
         ("stt/2/retention", partial(pruned, tmp_path)),
     ]
+    order = "stt/4.1/page-order"
+    misordered = [each.dataset for each in FAULTS if each.requirement == order]
+    misordered += [each for each in everything() if each.breaks and each.breaks.id == order]
+    faults += [(order, partial(leaf_by_leaf, each)) for each in misordered]
     silent = never_fired(RULES, faults)
     assert {(rule, name) for rule, name in silent if name not in NEVER_A_FINDING} == set()
     assert sorted(name for _, name in silent) == sorted(NEVER_A_FINDING)

@@ -90,3 +90,12 @@ def words_of(paths: Words, orders: Orders) -> Words:
     words = _SUFFIXES.take(16 * orders + (paths.view(np.int64) >> 2 & 15))
     words |= paths & _KEPT.take(orders)
     return words
+
+
+def write_words(paths: Words, order: int, out: Words) -> None:
+    """`words_of` for one order, in fewer passes. It spoils `paths`."""
+    if order <= BODY_TUPLES:
+        np.bitwise_or(np.bitwise_and(paths, _KEPT[order], out=paths), order, out=out)
+    else:
+        _SUFFIXES[order].repeat(4).take(suffixes_of(paths), out=out, mode="wrap")
+        out |= np.bitwise_and(paths, _KEPT[order], out=paths)

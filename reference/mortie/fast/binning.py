@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from reference.mortie.ellipsoid import AUTHALIC
 from reference.mortie.fast._chunks import map_chunks
 from reference.mortie.fast._inputs import Flags, Orders, Words, as_orders
-from reference.mortie.fast._paths import POINT, words_of
+from reference.mortie.fast._paths import POINT, words_of, write_words
 from reference.mortie.fast.latitude import FORWARD, Floats, as_degrees, converts, harmonics
 from reference.mortie.layout import MAX_ORDER, PREFIX_SHIFT
 from reference.mortie.requirements.geometry import INVALID_POSITION
@@ -82,7 +82,11 @@ def _kernel(
         width = np.ldexp(1.0, np.maximum(MAX_ORDER - order, 0))
         gap = np.abs(grid - np.rint(grid / width) * width).min(axis=0)
         np.greater(gap, FACE_ERROR * _SIDE, out=sure)
-    words[:] = words_of(_paths(column, grid), order)
+    paths = _paths(column, grid)
+    if order.ndim:
+        words[:] = words_of(paths, order)
+    else:
+        write_words(paths, int(order), words)
 
 
 def project(lat: Floats, lon: Floats, authalic: bool) -> tuple[Floats, Floats]:
@@ -154,16 +158,18 @@ def _polynomial(authalic: bool) -> tuple[Floats, float]:
 
 
 def _paths(column: Floats, grid: Floats) -> Words:
-    whole = grid.clip(0, 2 * _SIDE - 1, out=grid).astype(np.int32)
-    x, y = _SPREAD.take(whole.view(np.uint16), mode="wrap").view(np.int64)
+    """The arguments' memory is used again, so that the work stays in the cache."""
+    grid.clip(0, 2 * _SIDE - 1, out=grid)
+    for axis in grid:
+        _SPREAD.take(axis.astype(np.int32).view(np.uint16), out=axis.view(np.uint32), mode="wrap")
+    x, y = grid.view(np.int64)
     y += y
     x |= y
-    quarter = np.right_shift(x, 2 * MAX_ORDER, out=y)
     column *= 4
-    column += 16
-    quarter += column.astype(np.intp)
+    np.add(column, 16, out=y, casting="unsafe")
+    y += np.right_shift(x, 2 * MAX_ORDER, out=column.view(np.int64))
     paths: Words = x.view(np.uint64)
     paths <<= 2
     paths &= 2**PREFIX_SHIFT - 1
-    paths |= _PREFIXES.take(quarter)
+    paths |= _PREFIXES.take(y, out=column.view(np.uint64), mode="wrap")
     return paths

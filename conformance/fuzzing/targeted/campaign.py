@@ -4,7 +4,7 @@ import shlex
 import time
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -25,8 +25,8 @@ from conformance.runner.judging import judge
 from conformance.runner.limits import beyond
 from conformance.runner.run import Settings
 from conformance.runner.saving import named, save
-from conformance.runner.selection import select
-from conformance.suite.engine import vectors
+from conformance.runner.selection import candidates, select
+from conformance.suite.engine import index, vectors
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.expectation import permitted_by
 from conformance.suite.engine.family import touches_disk
@@ -38,6 +38,15 @@ _SEEDS = 200
 _DATASET_SEED_BYTES = 1 << 15
 _BATCH = 64
 _BATCH_SECONDS = 0.25
+
+
+def _chosen(only: Sequence[str]) -> list[Group]:
+    if only:
+        names = {each.operation for pattern in only for each in candidates(index.headings(), pattern)}
+        # The hint for a pattern that matches nothing needs the whole suite.
+        with suppress(CannotRun):
+            return select(vectors.load_operations(names), only)
+    return select(vectors.load(), only)
 
 
 class Campaign:
@@ -67,13 +76,13 @@ class Campaign:
 
     def _execute(self) -> None:
         settings = self.settings
-        target, chosen = resolve(settings.target, settings.python), select(vectors.load(), settings.only)
+        target, chosen = resolve(settings.target, settings.python), _chosen(settings.only)
         with Client(replace(target, timeout=settings.timeout or target.timeout)) as client:
             self.exam = exam = Examination(client, settings.command())
             self._fuzz(exam, self._seeds(exam, chosen))
             self.progress.begin("minimising", len(self.faults))
-            for index, fault in enumerate(self.faults):
-                self.faults[index] = minimised(fault, client)
+            for number, fault in enumerate(self.faults):
+                self.faults[number] = minimised(fault, client)
                 self.progress.advance(1)
         if not self.inputs:
             raise CannotRun("No input reached the target. Give it more --seconds.")
@@ -96,7 +105,7 @@ class Campaign:
         for operation, found in cases.items():
             seeds = [Input.of(operation, case) for case in random.sample(found, min(_SEEDS, len(found)))]
             if touches_disk(operation):
-                datasets += [each for each in seeds if len(each.pack()) <= _DATASET_SEED_BYTES] or seeds
+                datasets += [each for each in seeds if each.size <= _DATASET_SEED_BYTES] or seeds
             else:
                 inline += seeds
                 valid += [Input.of(operation, case) for case in found if permitted_by(case.expect)]

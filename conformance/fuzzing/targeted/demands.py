@@ -34,7 +34,8 @@ def demand_of(given: Input, paths: Arguments) -> tuple[Requirement, Expectation]
     """What the oracle demands if it is right that the input is valid. Its files lie at `paths`."""
     arguments = {**given.arguments, **paths}
     try:
-        return None if given.operation.ruled_out_by(arguments) else given.operation.expect(arguments)
+        demand = given.operation.expect(arguments)
+        return None if demand[1] == Survival() and given.operation.ruled_out_by(arguments) else demand
     except OverLimit:
         return given.operation.requirement, Survival()
 

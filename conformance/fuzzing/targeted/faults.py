@@ -119,7 +119,7 @@ def minimised(fault: Fault, client: Client) -> Fault:
     mutator, left = Mutator(0), 0 if wire.TEXT in operation.parameters.values() else search.tries
     for _ in range(10 * left):
         given = search.fault.given
-        if left and len((candidate := given.mutated(mutator)).pack()) < len(given.pack()):
+        if left and (candidate := given.mutated(mutator)).size < given.size:
             left -= 1
             search.adopt(candidate)
     return cut_down(search.fault, client)

@@ -4,13 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from conformance import wire
 from conformance.fuzzing.container import join_files, split_files
 from conformance.fuzzing.mutation import Mutator, compact
-from conformance.fuzzing.stt.bundles import mutate_bundle
-from conformance.fuzzing.stt.datasets import mutate_dataset
 from conformance.fuzzing.stt.index import mutate_codec, mutate_root
 from conformance.runner.judging import arguments_of
 from conformance.suite.engine.case import Case, Dataset, make_case
@@ -25,8 +24,6 @@ from reference.stt.exact.directory import decode_directory, directory_order, enc
 from reference.stt.exact.root import decode_root, encode_root
 
 _ENCODED = (wire.TEXT, wire.BYTES, wire.JSON, wire.DATASET)
-_RESEALING: dict[Kind, Callable[[Any, Mutator], Any]] = {BUNDLE: mutate_bundle, DATASET: mutate_dataset}
-"""For kinds whose checksums would hide a plain change to one file."""
 
 
 class Codec(NamedTuple):
@@ -107,6 +104,10 @@ class Input:
             files |= {name + key.removeprefix(dataset.key): data for key, data in dataset.files().items()}
         return join_files(files)
 
+    @cached_property
+    def size(self) -> int:
+        return len(self.pack())
+
     def mutated(self, mutator: Mutator) -> "Input":
         name = mutator.random.choice(decoded_by(self.operation))
         return replace(self, arguments={**self.arguments, name: self._changed(name, mutator)})
@@ -132,8 +133,12 @@ class Input:
         return changed
 
     def _changed_files(self, content: Any, mutator: Mutator) -> Any:
-        if mutate := _RESEALING.get(kind_of(self.operation, content)):
-            return mutate(content, mutator)
+        # Checksums would hide a plain change to one file of these. Only they need pyarrow.
+        if (kind := kind_of(self.operation, content)) in (BUNDLE, DATASET):
+            from conformance.fuzzing.stt.bundles import mutate_bundle
+            from conformance.fuzzing.stt.datasets import mutate_dataset
+
+            return (mutate_bundle if kind is BUNDLE else mutate_dataset)(content, mutator)
         key = mutator.random.choice(sorted(content))
         change = mutator.json_text if content[key].startswith(b"{") else mutator.havoc
         return {**content, key: change(content[key])}

@@ -8,8 +8,10 @@ which the target and the oracle differ is validated. Nothing seen here is a find
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
-from itertools import count, cycle
+from itertools import count, cycle, repeat
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -32,6 +34,8 @@ T = TypeVar("T")
 
 _CHILDREN = 8
 """How many changes of one dataset follow each other, which saves taking it apart each time."""
+_PARENTS_A_STEP = 16
+_LONGEST_STAY = 8
 _RIVALS = 3
 _DESCENDANTS = 200
 _KEEP_ONE_IN = 20
@@ -59,34 +63,49 @@ class _Screen:
         self._descendants: list[Input] = []
         self._verdicts: set[object] = set()
         self._folder, self._names = Path(tempfile.mkdtemp(dir=scratch)), count()
-        self._slots = [Slot(self._folder, self._names) for _ in range(_CHILDREN)]
+        # The target reads one half while the other is filled.
+        self._slots = [Slot(self._folder, self._names) for _ in range(2 * _CHILDREN)]
+        self._turns = enumerate(self._parents())
 
-    def turn(self, budget: Budget) -> Screened:
-        """Try several changes of one dataset."""
-        mutator, trials = self._mutator, []
-        family = self._descendants if self._descendants and mutator.one_in(3) else self._seeds
-        # A small dataset is quicker to read, and a change to it is more likely to matter.
-        parent = min(mutator.random.choices(family, k=_RIVALS), key=lambda each: len(each.pack()))
+    def _parents(self) -> Iterator[Input]:
+        """One for each turn. They stay longer as time goes on, since a new one must be written out whole."""
+        mutator = self._mutator
+        for number in count():
+            family = self._descendants if self._descendants and mutator.one_in(3) else self._seeds
+            # A small dataset is quicker to read, and a change to it is more likely to matter.
+            parent = min(mutator.random.choices(family, k=_RIVALS), key=lambda each: each.size)
+            yield from repeat(parent, min(1 + number // _PARENTS_A_STEP, _LONGEST_STAY))
+
+    def prepare(self, budget: Budget) -> list[_Trial]:
+        """Write several changes of one dataset, and ask the oracle about them."""
+        (turn, parent), trials = next(self._turns), []
         for index in range(_CHILDREN):
-            if budget.lasts and (trial := self._prepare(parent, index)):
+            if budget.lasts and (trial := self._prepare(parent, turn % 2 * _CHILDREN + index)):
                 budget.spend()
                 trials.append(trial)
-        cleared, suspects = 0, set[int]()
-        entries = self._exam.claims.entries[self._operation.name] if trials else ()
-        for entry in entries:
+        return trials
+
+    def ask(self, trials: Sequence[_Trial]) -> list[Sequence[Reply]]:
+        """Return the replies of each entry point."""
+        answers: list[Sequence[Reply]] = []
+        items = [{**trial.group.cases[0].input, **trial.paths} for trial in trials]
+        for entry in self._exam.claims.entries[self._operation.name] if trials else ():
             try:
-                replies = self._exam.courier.client.ask(
-                    entry, [{**t.group.cases[0].input, **t.paths} for t in trials]
-                )
+                answers.append(self._exam.courier.client.ask(entry, items))
             except Incident as incident:
-                replies = [Reply("incident", str(incident))] * len(trials)
+                answers.append([Reply("incident", str(incident))] * len(trials))
+        return answers
+
+    def sift(self, trials: Sequence[_Trial], answers: Sequence[Sequence[Reply]]) -> Screened:
+        cleared, suspects = 0, set[int]()
+        for replies in answers:
             suspects.update(
                 index for index, reply in enumerate(replies) if self._is_suspect(trials[index], reply)
             )
         for index, trial in enumerate(trials):
             if index not in suspects:
-                cleared += len(entries)
-                self._exam.findings.check(trial.group.requirement, count=len(entries))
+                cleared += len(answers)
+                self._exam.findings.check(trial.group.requirement, count=len(answers))
         groups = (self._guarded(partial(group_of, trials[index].given)) for index in sorted(suspects))
         return Screened(cleared, [group for group in groups if group])
 
@@ -130,7 +149,14 @@ def screened(exam: Examination, seeds: Sequence[Input], seed: int, budget: Budge
     for each in seeds:
         by_operation[each.operation].append(each)
     with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as scratch:
-        for screen in cycle([_Screen(exam, found, mutator, scratch) for found in by_operation.values()]):
-            if not budget.lasts:
-                return
-            yield screen.turn(budget)
+        screens = cycle([_Screen(exam, found, mutator, scratch) for found in by_operation.values()])
+        with ThreadPoolExecutor(1) as preparer:
+            screen = next(screens)
+            trials = screen.prepare(budget)
+            while trials or budget.lasts:
+                # Only the wait for the target overlaps with it, so a seed always gives the same inputs.
+                following = next(screens)
+                preparing = preparer.submit(copy_context().run, following.prepare, budget)
+                answers, prepared = screen.ask(trials), preparing.result()
+                yield screen.sift(trials, answers)
+                screen, trials = following, prepared

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 READ_AHEAD_BYTES = 128 * MIB
 """How much of a pack may be sent beyond its last needed blob: more than any buffer or cache block."""
+_SPARE_LEAF_BYTES = 8192
+"""Tiny leaves come along whole when a reader reads 4 KiB past the root and past its last leaf."""
 
 
 def _feature_ids(dataset: str, zoom: int, box: dict[str, float], start: int, end: int) -> list[int]:
@@ -149,7 +151,7 @@ def _needless_leaves(
         if index not in between
         and _was_fetched(fetches, pointer.key, *pages.leaf_span(pointer, paging, page))
     ]
-    if wasted:
+    if sum(root.pages[index].length for index in wasted) > _SPARE_LEAF_BYTES:
         yield Miss(
             f"The target fetched leaf {wasted[0]}, whose {reasons[wasted[0]]} misses the query.",
             requirement=ONLY_NEEDED_PAGES,

@@ -21,7 +21,7 @@ from conformance.suite.stt.specimens.boundaries import Cell, within
 from conformance.suite.stt.specimens.scenes import at, near, piece, polygons
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.constants import NO_VALUE, Capability, GeometryKind
-from reference.stt.features import NUMBER, TEXT, Feature, Layer, Position, Tile
+from reference.stt.features import NUMBER, TEXT, Feature, Layer, Position, Tile, Value
 from reference.stt.requirements import directory, payload
 
 _BLOCK = 6, 30, 29
@@ -93,7 +93,12 @@ def gapped(present: Sequence[bool], hour: int = 0) -> Layer:
     features = []
     for row, has in enumerate(present):
         start, steps = at(hour, 1, 8 * row), range(3 + row % 3)
-        values = {"level": row + 2.0, "note": f"note {row}", "kind": "abc"[row % 3], "wind": (1.0, row / 2)}
+        values: dict[str, Value] = {
+            "level": row + 2.0,
+            "note": f"note {row}",
+            "kind": "abc"[row % 3],
+            "wind": (1.0, row / 2),
+        }
         features.append(
             Feature(
                 row,

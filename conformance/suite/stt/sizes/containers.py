@@ -85,8 +85,8 @@ def entries(count: int, runs: int, page_entries: int | None = None) -> Specimen:
 
 
 def unpaged(count: int) -> Specimen:
-    """Its directory is not compressed, so it is as long as its entries."""
-    return entries(count, count).but(f"{count}-entries-unpaged", settings={"directory.encoding": DROP})
+    """Its directory takes about 80 bytes an entry, as each byte has a zstd block."""
+    return entries(count, count).but(f"{count}-entries-unpaged", compress=Zstd(block_bytes=1))
 
 
 def one_blob_for_many() -> Specimen:

@@ -79,5 +79,5 @@ def layouts_over_http() -> Iterator[Plan]:
     ):
         yield Plan(each.name, partial(make, partial(each.but, each.name)), size=0)
     yield Plan("long-manifest", partial(make, partial(large.long_manifest, 300_000)), size=1000)
-    yield Plan("long-directory", partial(make, partial(large.unpaged, 4200), 4195), size=4200)
+    yield Plan("long-directory", partial(make, partial(large.unpaged, 1100), 1095), size=1100)
     yield Plan("one-blob-for-many", partial(make, large.one_blob_for_many), size=0)

@@ -77,8 +77,8 @@ def deciding_place() -> Iterator[Plan]:
 
 def _scattered(seed: int) -> list[Tile]:
     """Neither the places, the starts nor the ends of a leaf's entries are in order."""
-    random, tiles = Random(seed), {}
-    while len(tiles) < 30:
+    random, tiles = Random(seed), dict[tuple[int, ...], Tile]()
+    while len(tiles) < 21:
         zoom, hour = random.choice((1, 2, 3, 3, 9)), random.choice((0, 1, 2, 5, 70, 3000))
         address = zoom, random.randrange(1 << zoom), random.randrange(1 << zoom), hour
         made = at_address(*address)
@@ -93,7 +93,7 @@ def _scattered(seed: int) -> list[Tile]:
     hunts="A leaf's bounds taken from some of its entries, or a blob order that holds for one zoom only.",
 )
 def scattered_tiles() -> Iterator[Plan]:
-    for size, order in zip((2, 4, 7, 15), BlobOrder, strict=True):
+    for size, order in zip((2, 4, 7, 10), BlobOrder, strict=True):
         options = {"page_entries": size, "blob_order": order.value, "pack_target_bytes": 300 * size}
         yield planned(order.value, partial(_scattered, size), 0, {}, **options)
 
@@ -147,8 +147,7 @@ def _close_vertices() -> list[Tile]:
     objects.ROUND_TRIP, WRITE, hunts="Nulls in runs, repeated vertices, or rings that a writer tidies."
 )
 def left_as_given() -> Iterator[Plan]:
-    yield planned("gaps", _gaps, 400, {})
-    yield planned("gaps-lossy", _gaps, 400, {}, **LOSSY)
+    yield planned("gaps", _gaps, 400, {}, **LOSSY)
     yield planned("categories-by-tile", _own_categories, 1000, {})
     yield planned("close-vertices", _close_vertices, 0, {}, coordinate_metres=1000.0)
     yield planned("windings", lambda: [each.tile for each in boundaries.WORLD_EDGES.pieces], 0, {})

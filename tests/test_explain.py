@@ -47,6 +47,8 @@ def test_no_operation_gives_a_value_of_the_stored_datasets_as_its_rule():
         values |= set(
             re.findall(r'"(?:\w*bucket_ms|start|end)": ?(\d{4,})', path.read_text(errors="replace"))
         )
+    # Datasets also sit at machine boundaries, which a rule may well name.
+    values -= {str(2**bits + step) for bits in range(65) for step in (-2, -1, 0, 1)}
     assert "3600000" in values
     for name in stored_operations():
         rule = explain(name).partition("  Example")[0]

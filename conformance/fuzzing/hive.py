@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from conformance.forge.hive.store import HiveStore
 from conformance.fuzzing.mutation import Mutator
+from reference.limits import OverLimit
 from reference.mortie.hive.zstd import BadStream, inflate, stored_frame
 
 Files = Mapping[str, bytes]
@@ -56,7 +57,7 @@ def mutate_compressed(stream: bytes, mutator: Mutator) -> bytes:
     """Change what a zstd stream holds, or else the bytes themselves."""
     change = mutator.havoc if mutator.one_in(4) else mutator.overwrite
     if not mutator.one_in(4):
-        with suppress(BadStream):
+        with suppress(BadStream, OverLimit):
             return stored_frame(change(inflate(stream, _MOST_BYTES)), state_size=mutator.one_in(2))
     return change(stream)
 

@@ -16,7 +16,7 @@ sound = pyarrow.ipc.open_stream
 
 def open_stream(source, **options):
     if b"deadly" in bytes(source):
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGSEGV)
     return sound(source, **options)
 
 pyarrow.ipc.open_stream = open_stream

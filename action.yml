@@ -19,6 +19,9 @@ inputs:
   strict:
     description: Whether warnings fail the job too.
     default: "false"
+  large:
+    description: Whether to run the large cases. Without them, the result is partial.
+    default: "true"
 outputs:
   reports:
     description: The folder that holds conformance.json, .html, .xml, .sarif, .md and .svg.
@@ -61,6 +64,7 @@ runs:
         ONLY: ${{ inputs.only }}
         RANDOM_CASES: ${{ inputs.random }}
         STRICT: ${{ inputs.strict }}
+        LARGE: ${{ inputs.large }}
       run: |
         [[ -z $LIBRARIES ]] || export LD_LIBRARY_PATH=$LIBRARIES
         reports=$(mktemp -d "$RUNNER_TEMP/conformance-XXXXXX")
@@ -70,6 +74,7 @@ runs:
         [[ -z $python ]] || flags+=(--python "$python")
         [[ -z $BASELINE ]] || flags+=(--baseline "$BASELINE")
         [[ $STRICT != true ]] || flags+=(--strict)
+        [[ $LARGE != false ]] || flags+=(--no-large)
         while read -r pattern; do
           [[ -z $pattern ]] || flags+=(--only "$pattern")
         done <<< "$ONLY"

@@ -22,6 +22,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--conformance-only", metavar="GLOB", action="append", help="Only these cases.")
     group.addoption("--conformance-baseline", metavar="FILE", help="Known failures, shown as xfail.")
     group.addoption("--conformance-strict", action="store_true", help="Fail on warnings too.")
+    group.addoption("--conformance-no-large", action="store_true", help="Leave out the large cases.")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -39,7 +40,7 @@ class Requirements(pytest.Collector):
     """The run is made while collecting, since only it can tell which requirements the target meets."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        names = ("target", "python", "only", "baseline", "strict")
+        names = ("target", "python", "only", "baseline", "strict", "no_large")
         options = {name: self.config.getoption(f"conformance_{name}") for name in names}
         command = python_command("conformance.pytest_checks", json.dumps(options))
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:

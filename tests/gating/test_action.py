@@ -79,11 +79,13 @@ def test_a_pass_with_every_input(tmp_path):
         "only": "mortie/1/*\nmortie/4/*\n",
         "random": "5",
         "strict": "true",
+        "large": "false",
     }
     assert inputs.keys() == ACTION["inputs"].keys()
     context = {f"inputs.{key}": value for key, value in inputs.items()}
     result = run_step("run", tmp_path, {**context, "steps.install.outputs.kit": sys.executable})
     assert result.returncode == 0 and "matches" in result.stdout and "::error" not in result.stdout
+    assert "--no-large" in (tmp_path / "summary").read_text()
 
 
 def test_actionlint_accepts_the_action_and_the_workflow_from_init(cli, tmp_path):

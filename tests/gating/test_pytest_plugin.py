@@ -47,6 +47,12 @@ def test_each_requirement_is_a_test(run_pytest, cli, tmp_path):
     assert result.returncode == 0 and f"XFAIL conformance::{INVALID_PREFIX}" in result.stdout
 
 
+def test_large_cases_can_be_left_out(run_pytest):
+    flags = ["--conformance-only", "word_sort", "--conformance-no-large"]
+    result = run_pytest("--conformance-target", "exact", *flags)
+    assert result.returncode == 0 and "--no-large left out" in result.stdout
+
+
 def test_a_target_that_does_not_start_is_no_pass(run_pytest):
     # As an unset variable in a CI script would give.
     result = run_pytest("--conformance-target", "")

@@ -18,7 +18,12 @@ from conformance.text import printable
 
 
 def _report(
-    target: str, python: str | None, only: list[str] | None, baseline: str | None, strict: bool, no_large: bool
+    target: str,
+    python: str | None,
+    only: list[str] | None,
+    baseline: str | None,
+    strict: bool,
+    no_large: bool,
 ) -> Report:
     known = Baseline.read(Path(baseline)) if baseline else None
     run = Run(Settings(target, python, only or (), strict=strict, large=not no_large))

@@ -76,7 +76,7 @@ def test_a_pass_with_every_input(tmp_path):
         "target": write(tmp_path, SOUND),
         "python": sys.executable,
         "baseline": write(tmp_path, "version = 1", "known.toml"),
-        "only": "mortie/1/*\nmortie/4/*\n",
+        "only": "mortie/1/prefix\nmortie/1/null-*\n",
         "random": "5",
         "strict": "true",
         "large": "false",

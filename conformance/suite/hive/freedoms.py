@@ -24,7 +24,7 @@ from reference.mortie.hive.dggs import SPHERICAL
 from reference.mortie.hive.ids import descendant
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.windows import EXPLICIT
-from reference.mortie.requirements import coverage, dggs, hive, leaf_data
+from reference.mortie.requirements import coverage, hive, leaf_data
 from reference.requirement import Requirement
 
 
@@ -356,7 +356,7 @@ FREEDOMS = [
     ),
     Freedoms(
         "pairs",
-        dggs.ONE_CONVENTION,
+        coverage.OCCUPANCY,
         [SHARED_CELLS],
         "Covers intersected leaf by leaf, by equal ids, or in an order that the words do not have.",
         _PAIRS,

@@ -202,7 +202,7 @@ SHARED_CELLS = Operation(
     "products of the folder `store`. They have the same orders and no windows. Refuse if their latitude "
     "conventions differ.",
     profile=HIVE_READER,
-    requirement=dggs.ONE_CONVENTION,
+    requirement=coverage.OCCUPANCY,
     parameters={"store": wire.DATASET, "first": wire.TEXT, "second": wire.TEXT},
     result=wire.list_of(wire.TEXT),
     oracle=_shared_cells,

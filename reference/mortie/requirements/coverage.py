@@ -133,7 +133,7 @@ OCCUPANCY = Requirement(
     fix_data="Upload the whole leaf again from one run, since the bitmap or the arrays are stale or "
     "incomplete. If they still disagree, values may be lost: rebuild the leaf from the source.",
     fix_code="Set a bit for each cell that has an observation, and for no other. A non-zero morton word "
-    "does not show that.",
+    "does not show that. In a reader, combine cells by containment, since shards may differ in order.",
 )
 SPARE_BITS = Requirement(
     "mortie/7.2/spare-bits",

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from random import Random
 from typing import Any
 
 from conformance import wire
+from conformance.forge.hive.draws import Scope, any_manifest
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
 from conformance.suite.engine.operation import Arguments, Capability, Operation
@@ -47,6 +49,13 @@ def _stands_for_a_grouping(value: object) -> bool:
     return value is None or value is True or re.fullmatch(r"[1-9][0-9]*(\.0)?", str(value)) is not None
 
 
+def _any_document(rng: Random) -> Arguments:
+    document = manifest_document(any_manifest(rng, Scope()))
+    if document.get("path_grouping") == 1 and rng.randrange(2):
+        document = _without("path_grouping", document)
+    return {"manifest": dict(rng.sample(list(document.items()), len(document)))}
+
+
 READ_MANIFEST = Operation(
     "hive_read_manifest",
     "Return what a reader needs of `manifest`, the parsed JSON of morton_hive.json: the n of its spec "
@@ -59,6 +68,7 @@ READ_MANIFEST = Operation(
         version=wire.INT, shard_order=wire.INT, cell_order=wire.INT, grouping=wire.INT, schedule=wire.TEXT
     ),
     oracle=_read,
+    generate=_any_document,
     needs=_needs,
     classify=_classify,
 )

@@ -92,7 +92,10 @@ def profile_score(profile: Mapping[str, Any]) -> str:
         return f"{profile['failed']:,} of {cases} failed" if profile["failed"] else cases
     total, passed, failed = distinct["total"], distinct["passed"], distinct["failed"]
     text = f"{failed or passed:,} of {counted(total, 'case')} {'failed' if failed else 'passed'}"
-    return text + (f", {total - passed - failed:,} not run" if total > passed + failed else "")
+    if (left := total - passed - failed) <= 0:
+        return text
+    # Any other case that did not run has its reason under "not run".
+    return f"{text}, {left:,} {'optional ' * (left == distinct.get('optional'))}not run"
 
 
 def profile_detail(profile: Mapping[str, Any]) -> str:

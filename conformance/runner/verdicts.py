@@ -33,6 +33,21 @@ def missing_from(profile: Profile, claims: Claims, suite: Iterable[Heading]) -> 
     return operations + [f"capability {name}" for name in sorted(needed & lacked)]
 
 
+def _spared(profile: Profile, claims: Claims, suite: Iterable[Heading]) -> int:
+    """How many cases do not apply to the target, although the profile can pass without them."""
+    lacked = {name for name, each in capabilities().items() if each.optional} - claims.capabilities
+    unclaimed = {each.name for each in signatures_of(profile) if each.optional} - claims.entries.keys()
+    return sum(
+        count
+        for each in suite
+        if each.profile is profile
+        for needs, count in each.counts.items()
+        if needs & lacked
+        or each.operation in unclaimed
+        or (each.unless and each.unless <= claims.capabilities)
+    )
+
+
 def verdict_of(
     profile: Profile, score: Score, claims: Claims, missing: list[str], suite: Iterable[Heading]
 ) -> dict[str, Any]:
@@ -57,5 +72,6 @@ def verdict_of(
             "total": (stored | score.distinct).total(),
             "passed": score.distinct.total() - score.distinct_failed,
             "failed": score.distinct_failed,
+            "optional": _spared(profile, claims, suite),
         },
     }

@@ -136,6 +136,7 @@ class Examination:
             input=case_argument(group.operation, case),
             expected=miss.expected,
             actual=miss.actual,
+            unit=miss.unit,
             repeat=f"{self.command} {shlex.join(flag)}",
             how=how,
             size=miss.size,

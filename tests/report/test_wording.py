@@ -11,6 +11,7 @@ from conformance.report.failures import failures_in
 from conformance.report.findings import Findings, Sample, Severity, sample_form
 from conformance.report.github import annotations
 from conformance.report.reading import read_report
+from conformance.report.summary import profile_score
 from conformance.report.terminal import print_summary
 from conformance.report.wording import remedy, values
 from conformance.runner.run import Run, Settings
@@ -117,8 +118,22 @@ def test_a_case_counts_once_and_names_its_entry_points(tmp_path):
     assert len({each["case"] for each in finding["samples"]}) == min(cases, 10)
     assert all(each["entry_points"] == ["word_order", "word_order__again"] for each in finding["samples"])
     assert words["failed"] == 2 * cases
+    assert words["distinct"].pop("optional") > sound["profiles"][0]["distinct"]["optional"] == 0
     assert words["distinct"] == {
         "total": sound["profiles"][0]["distinct"]["total"],
         "passed": 0,
         "failed": cases,
     }
+
+
+@pytest.mark.parametrize(("passed", "ending"), [(7, ", 3 optional not run"), (6, ", 4 not run")])
+def test_a_score_says_when_only_optional_cases_did_not_run(passed, ending):
+    distinct = {"total": 10, "passed": passed, "failed": 0, "optional": 3}
+    assert profile_score({"distinct": distinct}).endswith(ending)
+
+
+def test_a_run_gives_units(tmp_path):
+    (target := tmp_path / "target.py").write_text("def stt_decode_directory(*_): return []")
+    report = Run(Settings(str(target), only=["stt_decode_directory"], large=False)).perform()
+    samples = [each for finding in report["findings"] for each in finding["samples"]]
+    assert ["1 entry", "0 entries"] in [each.get("with_units") for each in samples]

@@ -126,6 +126,7 @@ class Exchange:
             f"{who} {miss.message}",
             expected=miss.expected,
             actual=miss.actual,
+            unit=miss.unit,
             repeat=repeat,
             how=how,
             size=miss.size,

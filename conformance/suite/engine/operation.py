@@ -9,6 +9,7 @@ from conformance import wire
 from conformance.suite.engine.block import Block
 from conformance.suite.engine.expectation import Expectation, OneOf, Refusal, Survival, Value
 from reference.requirement import Rejected, Requirement
+from reference.units import Unit
 
 Arguments = Mapping[str, Any]
 """Python values by parameter name."""
@@ -58,6 +59,7 @@ class Miss:
     expected: object = None
     actual: object = None
     """These replace the whole values in the report, where a part says more."""
+    unit: Unit | None = None
     size: float = 0
     """The largest misses are shown first."""
     picture: Mapping[str, Any] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from typing import Any
 from conformance.suite.engine.operation import Miss
 from conformance.suite.stt.shapes import Form, address_of, value_from
 from reference.stt.constants import VERTEX_VALUE_COLUMNS
+from reference.units import TIME
 
 ROUNDING = 1e-12
 """Room for `origin + index * step` to be fused or not, and for a JSON parser that is a last bit off."""
@@ -131,9 +132,12 @@ def _feature_misses(
             yield wrong(place, name, right[name], found[name])
 
 
+_UNITS = {"start_time": TIME, "end_time": TIME}
+
+
 def wrong(place: str, what: str, expected: object, actual: object) -> Miss:
     shown = ["null" if value is None else '""' if value == "" else value for value in (expected, actual)]
-    return Miss(f"{place}: wrong {what}.", expected=shown[0], actual=shown[1])
+    return Miss(f"{place}: wrong {what}.", expected=shown[0], actual=shown[1], unit=_UNITS.get(what))
 
 
 def _each(same: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:

@@ -12,6 +12,7 @@ from conformance.wire import BYTES, I64, INT, U64, list_of, optional, record
 from reference.requirement import Requirement
 from reference.stt.exact import directory, hilbert, root
 from reference.stt.requirements import directory as rules
+from reference.units import ENTRIES
 
 ENTRY = record(
     zoom=INT,
@@ -85,7 +86,9 @@ def _same_bytes(trial: Trial) -> Miss | None:
 def _same_entries(trial: Trial) -> Miss | None:
     expected, actual = trial.permitted[0], trial.actual
     if len(actual) != len(expected):
-        return Miss("The number of entries is wrong.", expected=len(expected), actual=len(actual))
+        return Miss(
+            "The number of entries is wrong.", expected=len(expected), actual=len(actual), unit=ENTRIES
+        )
     for index, (right, found) in enumerate(zip(expected, actual, strict=True)):
         for name in right:
             if found[name] != right[name]:

@@ -20,6 +20,7 @@ from reference.stt.exact.shape import shape_of
 from reference.stt.exact.streams import read_template, splices
 from reference.stt.exact.tile_meta import Affine, TileMeta, decode_tile_meta
 from reference.stt.requirements import frame, manifest, payload, time
+from reference.units import MILLISECONDS, TIME
 
 _ORIGINS = -180.0, -90.0, 0.0
 
@@ -94,7 +95,13 @@ def _vertex_time(place: str, layer: Form, meta: TileMeta, core: pa.Schema, ceili
     step = meta.vt[1] if meta.vt else meta.vtf or 1
     if step > (most := min(ceiling, max(1, -(-reach // (U32_MAX if is_wide else U16_MAX))))):
         message = f"{place}: the vertex time step is over the ceiling, or larger than its width needs."
-        yield Miss(message, requirement=frame.VERTEX_TIME_PRECISION, expected=f"at most {most}", actual=step)
+        yield Miss(
+            message,
+            requirement=frame.VERTEX_TIME_PRECISION,
+            expected=f"at most {most}",
+            actual=step,
+            unit=MILLISECONDS,
+        )
     if is_wide and span <= U16_MAX:
         yield _too_wide(f"{place}, vertex_time", "UInt32")
 
@@ -141,7 +148,7 @@ def manifest_misses(document: Form, arguments: Arguments) -> Iterator[Miss]:
         first = min(tile["time_start"] for tile in arguments["tiles"]) // coarsest * coarsest
         if start < first:
             message = "`time_range` starts before the coarsest bucket of the first tile."
-            yield Miss(message, requirement=time.RANGE_START, expected=first, actual=start)
+            yield Miss(message, requirement=time.RANGE_START, expected=first, actual=start, unit=TIME)
 
 
 def _tier(tier: Form | None) -> Form | None:

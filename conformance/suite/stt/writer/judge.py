@@ -14,6 +14,7 @@ from reference.storage import MemoryStore
 from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES, RAW_VARIANT, BlobOrder
 from reference.stt.exact.directory import directory_order
 from reference.stt.requirements import manifest, objects, time
+from reference.units import BYTES, VERSION
 
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
@@ -56,7 +57,13 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         return
     if (version := dataset.manifest.format_version) != FORMAT_VERSION:
         message = "The output is not of the current version."
-        yield Miss(message, requirement=manifest.FORMAT_VERSION, expected=FORMAT_VERSION, actual=version)
+        yield Miss(
+            message,
+            requirement=manifest.FORMAT_VERSION,
+            expected=FORMAT_VERSION,
+            actual=version,
+            unit=VERSION,
+        )
     yield from changes(arguments["tiles"], tiles, arguments["bucket_ms"], arguments["options"])
     chosen = chain(
         manifest_misses(dataset.manifest.document, arguments),
@@ -90,4 +97,4 @@ def _large_packs(dataset: "Dataset", target: int | None) -> Iterator[Miss]:
     for pack_id, pack in enumerate(packs if target and len(packs) > 1 else ()):
         if pack.length - MAGIC_BYTES > (target or 0) and blobs[pack_id] > 1:
             message = f"Pack {pack_id} holds several blobs and is over the target size."
-            yield Miss(message, requirement=objects.PACK_TARGET, expected=target, actual="more")
+            yield Miss(message, requirement=objects.PACK_TARGET, expected=target, actual="more", unit=BYTES)

@@ -6,6 +6,7 @@ real data needs `npm` and `stt-build` there.
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -48,22 +50,35 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def run(*command: str | Path) -> tuple[float, int]:
-    """Return the seconds that a command takes, and the most memory that any one of its processes held."""
+class Cost(NamedTuple):
+    seconds: float
+    processor: float
+    """Seconds on all cores together, which other work on the machine disturbs less."""
+    peak: int
+    """The most memory that any one process held."""
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.processor:.2f} s of CPU, peak {self.peak / 1e6:.0f} MB a process"
+
+
+def processor_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
+def run(*command: str | Path) -> Cost:
     def watch() -> None:
         while not ended.wait(0.1):
             with suppress(psutil.Error):
                 peaks.append(max(each.memory_info().rss for each in (process, *process.children(True))))
 
-    start, peaks, ended = time.perf_counter(), [0], threading.Event()
+    start, spent, peaks, ended = time.perf_counter(), processor_seconds(), [0], threading.Event()
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     threading.Thread(target=watch).start()
     status, seconds = process.wait(), time.perf_counter() - start
     ended.set()
     if status:
         sys.exit(f"{' '.join(map(str, command))} exited with {status}")
-    return seconds, max(peaks)
+    return Cost(seconds, processor_seconds() - spent, max(peaks))
 
 
 def read_hash_inflate(folder: Path) -> None:
@@ -104,24 +119,22 @@ def time_validation(name: str, folder: Path) -> float:
     size = sum(path.stat().st_size for path in folder.glob("packs/*"))
     upstream = None if name in ALONE else shutil.which("stt-validate")
     command = sys.executable, "-m", "conformance", "validate", str(folder)
-    ours: list[tuple[float, int]] = []
-    one_job: list[float] = []
-    theirs: list[float] = []
+    ours: list[Cost] = []
+    one_job: list[Cost] = []
+    theirs: list[Cost] = []
     for _ in range(1 if name in ALONE else REPEATS):
         ours.append(run(*command))
-        one_job += [run(*command, "--jobs", "1")[0]] if name in real_data.SOURCES else []
-        theirs += [run(upstream, folder)[0]] if upstream else []
-    seconds, floor = min(ours)[0], timed(lambda: read_hash_inflate(folder))
+        one_job += [run(*command, "--jobs", "1")] if name in real_data.SOURCES else []
+        theirs += [run(upstream, folder)] if upstream else []
+    seconds, floor = min(ours).seconds, timed(lambda: read_hash_inflate(folder))
     tiles, features = metadata["tile_count"], metadata["feature_count"]
     print(f"{name}: {tiles:,} tiles, {features:,} features, {size / 1e6:,.0f} MB")
-    print(
-        f"  conformance validate {seconds:.2f} s, peak {max(peak for _, peak in ours) / 1e6:.0f} MB a process"
-    )
+    print(f"  conformance validate {min(ours)}; load average {os.getloadavg()[0]:.1f}")
     print(f"  read, hash and decompress {floor:.2f} s: we take {seconds / floor:.1f}x as long")
     if one_job:
-        print(f"  with --jobs 1 {min(one_job):.2f} s")
+        print(f"  with --jobs 1 {min(one_job)}")
     if theirs:
-        print(f"  stt-validate {min(theirs):.2f} s: we are {min(theirs) / seconds:.2f}x as fast")
+        print(f"  stt-validate {min(theirs)}: we are {min(theirs).seconds / seconds:.2f}x as fast")
     return seconds
 
 

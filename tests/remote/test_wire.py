@@ -1,5 +1,6 @@
 """The harness's own server, as clients other than ours may use it."""
 
+from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -39,7 +40,8 @@ def test_serves_and_logs(tmp_path, method, key, header, status, body, logged):
         connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
         connection.request(method, f"{urlsplit(url).path}/{key}", headers={"Range": header} if header else {})
         with connection.getresponse() as reply:
-            assert (reply.status, reply.read(), fetches) == (status, body, [logged])
+            assert (reply.status, reply.read()) == (status, body)
+    assert fetches == [replace(logged, sent=len(body))]
 
 
 @pytest.mark.parametrize("specimen", [large, three_packs])

@@ -33,6 +33,7 @@ class Coordinate(Values):
     """None unless positions are ranks in the shard."""
     coverage: Coverage | None
     _seen: int = 0
+    _sum_of_positions: int = 0
     _labelled: int = 0
     _invalid: Offenders = field(default_factory=Offenders)
     _foreign: Offenders = field(default_factory=Offenders)
@@ -44,6 +45,7 @@ class Coordinate(Values):
     def take(self, block: Block, chunk: Site) -> None:
         (start,), words = block
         self._seen += len(words)
+        self._sum_of_positions += _sum_below(start + len(words)) - _sum_below(start)
         suspect = written = words != 0
         if self.coverage:
             self._labelled += int(np.count_nonzero(written & self.coverage.mask(start, len(words))))
@@ -68,6 +70,10 @@ class Coordinate(Values):
 
     @rule(rules.WORDS_VALID)
     def reads_as_zero_where_unwritten(self) -> Verdicts:
+        if self.layout.fill and self._seen == self.layout.size - 1:
+            # zarr stores no chunk that equals the fill value, which can be the right word for one entry.
+            position = _sum_below(self.layout.size) - self._sum_of_positions
+            self.take(Block((position,), np.array([self.layout.fill], _WORD)), self.site)
         if self.layout.fill and self._seen < self.layout.size:
             yield Check(
                 True, "its unwritten chunks do not read as 0", 0, str(self.layout.fill), unit=units.WORD
@@ -100,6 +106,10 @@ class Coordinate(Values):
         if self.coverage and self.coverage.encoding:
             count = self.coverage.count - self._labelled
             yield Check(count, "it is 0, or unwritten, for occupied cells", times=count, things=0)
+
+
+def _sum_below(end: int) -> int:
+    return end * (end - 1) // 2
 
 
 @dataclass

@@ -141,3 +141,19 @@ def test_a_ragged_cell_of_part_of_a_word_is_a_finding():
     store, _ = store_with("ragged")
     store.edit("{leaf}/4/x/zarr.json", attributes=LOCATED)
     assert found(validated(store)) == {"mortie/6.1/location-words": 1}
+
+
+@pytest.mark.parametrize(
+    ("fill_rank", "broken"), [(0, set()), (5, set()), (15, set()), (None, {"mortie/6.1/words-in-place"})]
+)
+def test_a_coordinate_whose_one_unwritten_word_is_its_fill_value(fill_rank, broken):
+    store, folder = Specimen(), "{full}/4/morton"
+    words = np.frombuffer(store[store.key(f"{folder}/c/0")], "<u8")
+    store.remove(folder)
+    with store.in_zarr(folder) as objects:
+        fill = int(words[fill_rank or 0])
+        zarr.create_array(objects, data=words, chunks=(1,), fill_value=fill, dimension_names=["cells"])
+    assert store.key(f"{folder}/c/{fill_rank or 0}") not in store
+    if fill_rank is None:
+        store.edit(f"{folder}/zarr.json", fill_value=int(words[1]))
+    assert set(found(validated(store))) == broken

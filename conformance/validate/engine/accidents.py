@@ -42,7 +42,7 @@ SIGNATURES = (
         "check your access and download it again",
     ),
     Signature(rb"PK(\x03\x04|\x05\x06)", "a zip archive", _UNPACK, True),
-    Signature(rb"(?s).{257}ustar", "a tar archive", _UNPACK, True),
+    Signature(rb"(?s).{257}ustar(\x00|  \x00)", "a tar archive", _UNPACK, True),
     Signature(rb"7z\xbc\xaf\x27\x1c", "a 7z archive", _UNPACK, True),
     Signature(rb"\x1f\x8b\x08", "compressed with gzip", "decompress it with gunzip", True),
     Signature(rb"BZh[1-9]1AY", "compressed with bzip2", "decompress it with bunzip2", True),

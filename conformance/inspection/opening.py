@@ -81,6 +81,8 @@ def _explained(location: str) -> Iterator[None]:
         yield
     except (OverLimit, Unreachable) as error:
         raise CannotRun(str(error)) from None
+    except MemoryError:
+        raise CannotRun(f"Out of memory while reading {public(location)}. Give the run more.") from None
     except Missing as error:
         raise CannotRun(f"Cannot read {public(location)}: {error}. Has it changed meanwhile?") from None
     except Unsupported as error:

@@ -35,11 +35,12 @@ def drafting(folder: Path) -> Iterator[Path]:
     folder = folder.resolve()
     if folder.exists() and any(folder.iterdir()):
         raise FileExistsError(f"{folder} is not empty; name a new or empty folder")
-    draft = _draft_of(folder)
+    # A folder that exists may be a mounted volume, or the only writable one in its parent.
+    draft = _draft_of(folder / "content" if folder.exists() else folder)
     draft.mkdir(parents=True)
     try:
         yield draft
-        if folder.exists():
+        if draft.parent == folder:
             # Replacing the folder itself would strand a shell that stands in it.
             for child in draft.iterdir():
                 child.rename(folder / child.name)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TypeAlias
 
 from conformance.errors import CannotRun
@@ -17,6 +18,12 @@ _HOMES = ("reference.limits", "reference.mortie.limits", "reference.stt.limits",
 def texts(given: Location | Iterable[Location]) -> list[str]:
     """One string stands for a list of it, and not of its letters."""
     return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+
+
+def folder_of(location: str) -> str:
+    """A manifest stands for all of its folder."""
+    is_manifest = location.lower().endswith(".json") and Path(location).is_file()
+    return str(Path(location).parent) if is_manifest else location
 
 
 def require_positive(**numbers: float | None) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from conformance.api.arguments import Location, checked_limits, require_positive, texts
+from conformance.api.arguments import Location, checked_limits, folder_of, require_positive, texts
 from conformance.api.known import Known
 from conformance.api.report import Interrupted, Report
 from conformance.errors import CannotRun
@@ -82,7 +82,7 @@ def _configured(config: Location | None) -> list[str]:
 
 def _cache_folder(cache: Location, locations: Iterable[str]) -> Path:
     folder = Path(os.path.realpath(cache))
-    for location in locations:
+    for location in map(folder_of, locations):
         if location and not is_url(location) and folder.is_relative_to(os.path.realpath(location)):
             raise CannotRun(f"--cache {cache} is inside {location}, which is only read. Name another place.")
     try:

@@ -23,7 +23,8 @@ def check_reports(paths: Sequence[Path], inputs: Iterable[Path | str | None], re
     for path in paths:
         place = Path(os.path.realpath(path))
         require_writable("--report", path, place.parent)
-        if place in read or (read.intersection(place.parents) and _is_other_json(place)):
+        is_inside = any(_is_inside(path, each) for each in read)
+        if place in read or (is_inside and (_is_other_json(path) or _is_other_json(place))):
             raise CannotRun(f"--report {path} would overwrite an input of this job. Name another file.")
 
 
@@ -38,13 +39,14 @@ def check_output(
         raise CannotRun(f"{flag} {path} is no {'folder' if is_folder else 'file'}. Name one.")
     require_writable(flag, path, place if is_folder else place.parent)
     for other in filter(None, others):
-        if place.is_relative_to(os.path.realpath(other)):
+        if _is_inside(path, other):
             raise CannotRun(f"{flag} {path} would write to {other}, which this job uses. Name another place.")
 
 
-def folder_of(location: str | None) -> Path | str | None:
-    """A manifest stands for all of its folder."""
-    return Path(location).parent if location and location.lower().endswith(".json") else location
+def _is_inside(path: Path, folder: Path | str) -> bool:
+    """A dataset's file may be a link to a blob elsewhere, which writing to it would replace."""
+    places = Path(os.path.realpath(path)), Path(os.path.realpath(path.parent), path.name)
+    return any(Path(os.path.normpath(each)).is_relative_to(os.path.realpath(folder)) for each in places)
 
 
 def _is_other_json(path: Path) -> bool:

@@ -36,8 +36,9 @@ def command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every row, in full.")] = False,
 ) -> None:
     """Show what a dataset, a tile, a leaf or a word holds."""
+    from conformance.api.arguments import folder_of
     from conformance.cli._limits import parse_limits
-    from conformance.cli._paths import check_output, folder_of
+    from conformance.cli._paths import check_output
     from conformance.errors import CannotRun
     from conformance.inspection import formats
     from conformance.inspection.terminal import inspection_lines
@@ -54,7 +55,8 @@ def command(
                 f"--report {path} names no format. End it in one of {', '.join(formats.FORMATS)}."
             )
         # Of these formats, only JSON can be part of a dataset.
-        check_output("--report", path, [folder_of(location)] if path.suffix.lower() == ".json" else [])
+        is_json = path.suffix.lower() == ".json"
+        check_output("--report", path, [folder_of(location)] if location and is_json else [])
     if location is None:
         from conformance.inspection.words import inspect_word
 

@@ -20,8 +20,9 @@ def command(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every row, in full.")] = False,
 ) -> None:
     """Derive a hive store's root MOC, or an STT dataset's stac.json, again. The data is only read."""
+    from conformance.api.arguments import folder_of
     from conformance.cli._limits import parse_limits
-    from conformance.cli._paths import check_output, folder_of
+    from conformance.cli._paths import check_output
     from conformance.errors import CannotRun
     from conformance.inspection.opening import repair
     from conformance.inspection.terminal import repair_lines

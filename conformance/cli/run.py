@@ -46,12 +46,14 @@ def command(
 ) -> None:
     """Test an implementation against the suite."""
     from conformance.api import run_target
+    from conformance.api.arguments import folder_of
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
     from conformance.cli._paths import check_output
 
     datasets = dataset or []
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors, *datasets])
+    folders = [folder_of(str(each)) for each in datasets]
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[vectors, *folders])
     script = target if Path(target).is_file() else None
     check_output("--transcript", transcript, [baseline, vectors, script, *datasets, *(reports or ())])
     check_output("--keep", keep, [vectors, *datasets], is_folder=True)

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -5,6 +6,8 @@ from typing import Annotated
 import typer
 
 from conformance.cli import _options
+
+_OUR_KEYS = re.compile(rb"(?im)(^|\r)[^\w#\r\n]*(validate\s*[].=]|ignore\s*=)")
 
 
 def command(
@@ -63,10 +66,12 @@ def command(
 ) -> None:
     """Check STT datasets and bundles, or hive stores. They are only read."""
     from conformance.api import validate_dataset
+    from conformance.api.arguments import folder_of
     from conformance.cli._limits import parse_limits
     from conformance.cli._outcome import Outcome
 
-    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs=[*locations, previous])
+    inputs = [*locations, *map(folder_of, locations), previous]
+    outcome = Outcome(reports or [], baseline, update_baseline, verbose, inputs)
     outcome.conclude(
         lambda progress: validate_dataset(
             locations,
@@ -95,6 +100,6 @@ def _config_here() -> Path | None:
     path = Path("conformance.toml")
     with suppress(OSError):
         # Without its zero bytes, UTF-16 gets as far as the message about it.
-        if path.is_file() and b"ignore" in path.read_bytes().replace(b"\0", b""):
+        if path.is_file() and _OUR_KEYS.search(path.read_bytes().replace(b"\0", b"")):
             return path
     return None

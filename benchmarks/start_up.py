@@ -1,7 +1,7 @@
 """Short commands beside the libraries' imports: `python benchmarks/start_up.py [OTHER/bin/conformance]`.
 
-Given the first release's command, it also times the default run of both. Each figure is wall time, the best
-of several runs taken in turn.
+Given the first release's command, it also times the default run of both. Each figure is the best of several
+runs taken in turn. The goals are for wall time; on a busy machine, read the CPU time of all processes.
 """
 
 import resource
@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 OURS = str(Path(sys.executable).with_name("conformance"))
@@ -25,34 +26,34 @@ SHORT = {
 """The most that each may take, in times the imports."""
 
 
-def race(commands: Mapping[str, Sequence[str]], rounds: int) -> dict[str, float]:
-    best = dict.fromkeys(commands, float("inf"))
-    for _ in range(rounds):
-        for name, command in commands.items():
-            started = time.perf_counter()
-            subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
-            best[name] = min(best[name], time.perf_counter() - started)
-    return best
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
 
 
-def row(work: str, ours: float, beside: str, theirs: float, most: float) -> None:
-    ratio = ours / theirs
-    met = "met" if ratio <= most else "MISSED"
-    print(
-        f"| `{work}` | {ours:.2f} s | {beside}, {theirs:.2f} s | {ratio:.1f}x | {most}x, {met} |", flush=True
-    )
+def cost_of(command: Sequence[str]) -> Cost:
+    started, used = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+    return Cost(time.perf_counter() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - used)
+
+
+def race(commands: Mapping[str, Sequence[str]], rounds: int) -> dict[str, Cost]:
+    runs = [{name: cost_of(command) for name, command in commands.items()} for _ in range(rounds)]
+    return {name: Cost(min(r[name].wall for r in runs), min(r[name].cpu for r in runs)) for name in commands}
+
+
+def row(work: str, ours: Cost, theirs: Cost, most: float) -> None:
+    cells = (f"{a:.2f} s / {b:.2f} s = {a / b:.1f}x" for a, b in zip(ours, theirs, strict=True))
+    print(f"| `{work}` | {' | '.join(cells)} | {most}x |", flush=True)
 
 
 def main() -> None:
-    print("| work | ours | beside | ratio | at most |\n|---|---|---|---|---|")
-    times = race({"imports": IMPORTS, **{work: [OURS, *work.split()] for work in SHORT}}, rounds=7)
+    print("| work | wall time | CPU time | at most |\n|---|---|---|---|")
+    costs = race({"imports": IMPORTS, **{work: [OURS, *work.split()] for work in SHORT}}, rounds=3)
     for work, most in SHORT.items():
-        row(work, times[work], "the imports", times["imports"], most)
+        row(work, costs[work], costs["imports"], most)
     if sys.argv[1:]:
-        times = race(
-            {"ours": [OURS, *EXACT], "theirs": [str(Path(sys.argv[1]).absolute()), *EXACT]}, rounds=1
-        )
-        row(" ".join(EXACT), times["ours"], "the first release", times["theirs"], 4)
+        row(" ".join(EXACT), cost_of([OURS, *EXACT]), cost_of([str(Path(sys.argv[1]).absolute()), *EXACT]), 4)
         print(f"The largest process took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MiB.")
 
 

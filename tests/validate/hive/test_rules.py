@@ -29,6 +29,14 @@ OF_PROGRAMS = {
     "7.2/bit-order",
     "6.3/all-stays-readable",
     "5/writer-records-latitude",
+    "6.1/core-codecs",
+    "6.1/unwritten-chunks",
+    "6.1/written-data",
+    "6.1/written-layout",
+    "6.3/append-keeps",
+    "6.3/membership",
+    "6.3/rerun-replaces",
+    "6.3/time-range-spans",
 }
 
 

@@ -1,6 +1,6 @@
 """The quantities of morton and toc words, with their cases. Long lists get their answers by construction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from typing import Any
@@ -197,7 +197,7 @@ LISTS = [
 
 @large_family(WORD_SORT.requirement, WORD_SORT, hunts="A short cut for sorted input, or recursion too deep.")
 def nearly_sorted() -> Iterator[Plan]:
-    shapes = {
+    shapes: dict[str, Callable[[list[int]], list[int]]] = {
         "least-last": lambda ordered: ordered[1:] + ordered[:1],
         "descending": lambda ordered: ordered[::-1],
         "ascending-as-int64": lambda ordered: sorted(ordered, key=lambda word: word ^ 1 << 63),

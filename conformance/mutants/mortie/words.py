@@ -323,7 +323,7 @@ LAWFUL = [
         "kind-from-suffix-alone",
         [WORDS],
         "The kind is read from the suffix of any pattern, whatever its prefix.",
-        Wrap(op.WORD_IS_POINT, lambda oracle, word: word & 63 >= 48),
+        Wrap(op.WORD_IS_POINT, lambda oracle, word: oracle(word) if word < 0 else word & 63 >= 48),
     ),
     Lawful(
         "point-coarsens-to-its-cell",

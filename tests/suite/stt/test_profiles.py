@@ -8,6 +8,7 @@ import pytest
 from conformance.catalogue import requirements
 from conformance.suite.engine import vectors
 from conformance.suite.engine.expectation import Refusal, Value
+from conformance.suite.engine.registry import large_groups
 from conformance.suite.stt.directory.operations import DECODE, ENCODE, HILBERT
 
 PROFILES = ["stt-directory", "stt-reader", "stt-writer", "stt-bundle"]
@@ -47,7 +48,11 @@ def test_a_reader_that_disclaims_a_capability_must_refuse_it(cli, tmp_path):
 def test_every_refusal_that_the_text_demands_has_a_case_and_a_sound_twin(groups):
     refusing = [group for group in groups if any(case.expect == Refusal() for case in group.cases)]
     demanded = {each.id for each in requirements().values() if each.spec == "stt" and each.must_refuse}
-    assert demanded <= {group.requirement.id for group in refusing}
+    unstored = demanded - {group.requirement.id for group in refusing}
+    large = [group for group in large_groups() if group.requirement.id in unstored]
+    assert unstored == {
+        g.requirement.id for g in large for case in g.cases if case.made().expect == Refusal()
+    }
     for group in (group for group in refusing if not group.unless):
         assert any(isinstance(case.expect, Value) for case in group.cases), group.id
 

@@ -9,7 +9,7 @@ from conformance.suite.engine.operation import Operation
 from conformance.suite.stt.reader.drafts import given
 from conformance.suite.stt.reader.operations import LIST, READ
 from conformance.suite.stt.specimen import Specimen
-from conformance.suite.stt.specimens import bombs
+from conformance.suite.stt.specimens import bombs, containers
 from reference.requirement import Requirement
 from reference.stt.requirements import directory, objects
 
@@ -18,7 +18,8 @@ MEMORY_MARGIN = bombs.BOMB_BYTES // 2
 
 
 def _refusals(operation: Operation, faulty: list[Specimen]) -> Iterator[Draft]:
-    return (given(operation, bomb, Refusal()) for bomb in faulty)
+    yield given(operation, containers.PLAIN)
+    yield from (given(operation, bomb, Refusal()) for bomb in faulty)
 
 
 def _watched(requirement: Requirement, operation: Operation, faulty: list[Specimen]) -> Family:

@@ -365,7 +365,12 @@ LAWFUL = [
         "stt-base-width-stated",
         [STT_READER],
         "Base tiles are given with the base width, and in reverse order.",
-        _reader("tile_of", "entry.bucket_ms", "OLD or 3_600_000"),
+        _reader(
+            "Dataset.read_many",
+            "tile_of(entry, layers)",
+            "Tile(entry.zoom, entry.x, entry.y, entry.time_start, layers, entry.variant_id, "
+            "entry.bucket_ms or self.manifest.document['metadata']['temporal_bucket_ms'])",
+        ),
         _reader("Dataset.read_many", "entries = list(entries)", "entries = list(entries)[::-1]"),
     ),
 ]

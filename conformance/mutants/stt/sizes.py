@@ -40,7 +40,7 @@ SIZES = [
             "core.select(shape.core)",
             "pa.table({n: pa.ListArray.from_arrays([0, *c.offsets.to_pylist()[1:]], c.values, c.type, "
             "mask=c.is_null()) if len(c) and pa.types.is_list(c.type) else c "
-            "for n in shape.core for c in [core[n].combine_chunks()]}, core.select(shape.core).schema)",
+            "for n in shape.core for c in core[n].chunks or [core[n]]}, core.select(shape.core).schema)",
         ),
     ),
     Mutant(

@@ -4,6 +4,7 @@ import math
 import struct
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -17,7 +18,6 @@ from reference.units import TIME
 ROUNDING = 1e-12
 """Room for `origin + index * step` to be fused or not, and for a JSON parser that is a last bit off."""
 _SINGLE_ROUNDING = 2.0**-23
-_LARGEST_SINGLE = (2 - _SINGLE_ROUNDING) * 2.0**127
 
 Pairing = Generator[Miss, None, list[tuple[str, Form, Form]]]
 """Yields a miss if two lists hold different things, and returns each thing's name with both its forms."""
@@ -161,8 +161,9 @@ def _close(right: float, found: float, slack: float) -> bool:
 
 def _close_singles(right: float, found: float, slack: float = 0) -> bool:
     """An adapter may print a Float32 with only the digits that tell it from its neighbours."""
-    if abs(found) <= _LARGEST_SINGLE:
-        (found,) = struct.unpack("f", struct.pack("f", found))
+    # The largest Float32, printed with nine digits, is a little larger than itself.
+    with suppress(OverflowError):
+        (found,) = struct.unpack("<f", struct.pack("<f", found))
     return _close(right, found, slack and slack + abs(right) * _SINGLE_ROUNDING)
 
 

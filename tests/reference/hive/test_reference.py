@@ -7,7 +7,7 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from conformance.validate.hive.root_moc import _without
+from conformance.validate.hive.root_moc import without
 from reference.files import write_folder
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.bitmap import Bitmap, bitmap_of_ranks, decode_bitmap, encode_bitmap
@@ -108,7 +108,7 @@ def test_ranges_list_shards_in_word_order(nested):
 @given(st.sets(st.integers(0, 47)), st.lists(st.tuples(st.integers(0, 47), st.integers(0, 9))))
 def test_subtracting_runs_is_subtracting_sets(nested, holes):
     runs = ranges_of([id_of_nested(each, 1) for each in nested], 1).runs
-    left = _without(runs, sorted((start, start + more) for start, more in holes))
+    left = without(runs, sorted((start, start + more) for start, more in holes))
     gone = {start + step for start, more in holes for step in range(more + 1)}
     assert [each for first, last in left for each in range(first, last + 1)] == sorted(nested - gone)
 

@@ -1,12 +1,14 @@
 """Every short list over a few values, so that no short cut for equal, sorted or nested items goes untried."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import TypeVar
 
 from conformance.suite.engine.family import Draft, accepts, family
+from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.mortie.toc.operations import TOC_REDUCE, TOC_REDUCE_GROUPS, TOC_SORT
-from conformance.suite.mortie.words.operations import WORD_SORT
+from conformance.suite.mortie.words.operations import WORD_CHILDREN, WORD_SORT
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.exact.toc import toc_from_range, toc_from_time
 
@@ -49,3 +51,14 @@ def every_short_order() -> Iterator[Draft]:
 def every_short_word_order() -> Iterator[Draft]:
     words = list(map(from_decimal, ("41", "411", "-52")))
     return (accepts(name, words=each) for name, each in patterns(words, 3, 4))
+
+
+@large_family(
+    WORD_CHILDREN.requirement,
+    WORD_CHILDREN,
+    hunts="A short cut for many children, taken past the word's body.",
+)
+def every_deep_family() -> Iterator[Plan]:
+    for order, depth in product((26, 27, 28, 29), range(1, 7)):
+        word = from_decimal("-5" + ("3241" * 7)[: order - depth])
+        yield Plan(f"{depth}-down-to-{order}", partial(accepts, "", word=word, order=order), size=4**depth)

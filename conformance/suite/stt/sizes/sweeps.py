@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from conformance import wire
+from conformance.forge.stt.edits import each_table
 from conformance.forge.stt.sealing import Layout
 from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.expectation import Value
@@ -21,10 +22,18 @@ from conformance.suite.stt.specimens.scenes import at, dots, piece
 from conformance.suite.stt.wire import HTTP_READ
 from reference.limits import MIB
 from reference.stt.constants import MANIFEST_KEY
+from reference.stt.exact.frame import Section
 from reference.stt.requirements import interchange, objects
 
 _RANGES = {0: (37,), 5000: (3, 67), 70_000: (2, 5, 11, 37), 2 * MIB + 1: (7,)}
 """By the gap between blobs, which decides whether a reader joins their ranges: how many blobs."""
+_UNKNOWN_TAG = 0x40
+
+
+def _all_of(operation: Operation, specimen: Specimen) -> Draft:
+    if operation is READ:
+        return modelled(READ, specimen)
+    return Search("", HOME_CELL, window=(at(0), at(len(specimen.pieces)))).draft(operation, specimen)
 
 
 def _apart(operation: Operation, count: int, gap: int) -> Draft:
@@ -33,13 +42,19 @@ def _apart(operation: Operation, count: int, gap: int) -> Draft:
         piece(dots(1 + hour % 5, hour, first_id=hour * 8), pack_id=hour // count) for hour in range(count + 2)
     ]
     Random(count).shuffle(pieces)
-    specimen = Specimen(f"{count}-blobs-{gap}-apart", pieces, layout=Layout(gap=gap))
-    if operation is READ:
-        return modelled(READ, specimen)
-    return Search("", HOME_CELL, window=(at(0), at(count + 2))).draft(operation, specimen)
+    return _all_of(operation, Specimen(f"{count}-blobs-{gap}-apart", pieces, layout=Layout(gap=gap)))
+
+
+def _adjacent(operation: Operation, count: int) -> Draft:
+    """One blob lies across each mebibyte of the pack, so across any round limit on a joined range."""
+    filler = Section(_UNKNOWN_TAG, bytes(1_000_003))
+    pieces = [piece(dots(1, hour, first_id=hour)) for hour in range(count)]
+    specimen = Specimen(f"{count}-long-blobs", pieces, frame=each_table(lambda table: (*table, filler)))
+    return _all_of(operation, specimen)
 
 
 def _range_counts(operation: Operation) -> Iterator[Plan]:
+    yield Plan("18-megabytes-adjacent", partial(_adjacent, operation, 18), size=20_000)
     for gap, counts in _RANGES.items():
         for count in counts:
             yield Plan(f"{count}-with-gaps-of-{gap}", partial(_apart, operation, count, gap), size=count)

@@ -75,6 +75,27 @@ def deciding_place() -> Iterator[Plan]:
     yield planned("zero-altitudes", _altitudes, 0, {})
 
 
+def _deciding_value(place: int) -> list[Tile]:
+    """In each column, one value in one of three tiles rules out the form that the others would allow."""
+    odd = {"nan": NAN, "infinite": -float("inf"), "fraction": 0.5, "wide": 2.0**31, "huge": 2.0**60}
+    columns = [
+        {name: [1, value if hour == place else 2, 300] for name, value in odd.items()} for hour in range(3)
+    ]
+    return [tile(table(each, hour)) for hour, each in enumerate(columns)]
+
+
+def _wide_letters() -> list[Tile]:
+    """A column for each length that a letter can have in UTF-8, so that no other column leaves it room."""
+    return [tile(table({letter: [letter * (700 + row) for row in range(3)] for letter in "xé東🚋"}))]
+
+
+@large_family(objects.ROUND_TRIP, WRITE, hunts="A column's form or size judged from only some of its values.")
+def deciding_value() -> Iterator[Plan]:
+    for place, name in enumerate(_PLACES):
+        yield planned(f"{name}-tile", partial(_deciding_value, place), 0, {}, quantize_attributes=True)
+    yield planned("wide-letters", _wide_letters, 0, {})
+
+
 def _scattered(seed: int) -> list[Tile]:
     """Neither the places, the starts nor the ends of a leaf's entries are in order."""
     random, tiles = Random(seed), dict[tuple[int, ...], Tile]()

@@ -9,12 +9,14 @@ import pickle
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from conformance.suite.engine import index
 from conformance.suite.engine.case import Case, Group
@@ -29,74 +31,87 @@ _MOST_WAITING = 128 * MIB
 _POLL_SECONDS = 0.05
 
 
-class _Spool:
-    def __init__(self, folder: Path, messages: Iterator[int]) -> None:
-        self._folder, self._messages = folder, messages
-
-    def take(self, number: int, outline: Case) -> Case:
-        """Cases must be taken in order. The worker names each when its file is whole."""
-        if number not in self._messages:
-            return outline.made()
-        path = self._folder / str(number)
-        case: Case = pickle.loads(path.read_bytes())
-        path.unlink()
-        return case
+class Worker(NamedTuple):
+    folder: Path
+    messages: Iterator[Any]
 
 
 @contextmanager
-def made_ahead(groups: Sequence[Group], limits: Mapping[str, int]) -> Iterator[Sequence[Group]]:
-    """Yield the same large groups of the shipped suite. All their cases must then be made, in order."""
+def worker_for(
+    module: str, groups: Sequence[Group], limits: Mapping[str, int], *extras: object
+) -> Iterator[Worker | None]:
+    """Start `serve` of `module` on these large groups of the shipped suite, if that is worth a process."""
     with ExitStack() as stack:
+        worker = None
         if sum(len(group.cases) for group in groups) >= WORTH_A_WORKER and usable_cores() > 1:
             with suppress(OSError):
-                groups = _hand_over(groups, limits, stack)
-        yield groups
+                scratch = tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True)
+                folder, child = Path(stack.enter_context(scratch)), Child(module)
+                worker = Worker(folder, child.messages())
+                # Reading to the end closes the pipe.
+                stack.callback(list, worker.messages)
+                stack.callback(child.end)
+                orders = [(group.id, [case.name for case in group.cases]) for group in groups]
+                child.send((folder, dict(limits), orders, extras))
+        yield worker
 
 
-def _hand_over(groups: Sequence[Group], limits: Mapping[str, int], stack: ExitStack) -> list[Group]:
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-"))
-    worker = Child(__name__)
-    messages = worker.messages()
-    # Reading to the end closes the pipe.
-    stack.callback(list, messages)
-    stack.callback(worker.end)
-    worker.send((folder, dict(limits), [(group.id, [case.name for case in group.cases]) for group in groups]))
-    spool, numbers = _Spool(Path(folder), messages), count()
-    return [
-        replace(group, cases=[replace(c, make=partial(spool.take, next(numbers), c)) for c in group.cases])
-        for group in groups
-    ]
-
-
-def serve() -> None:
+@contextmanager
+def serving() -> Iterator[tuple[Parent, Path, Iterator[tuple[Group, Case]], Sequence[Any]]]:
+    """The worker's side of `worker_for`. The process ends with the block."""
     parent = Parent()
     messages = parent.messages()
-    folder, limits, orders = next(messages)
+    folder, limits, orders, extras = next(messages)
     # Reading on ends this process when the runner has gone.
     threading.Thread(target=list, args=(messages,), daemon=True).start()
     gc.set_threshold(SELDOM)
     # The runner meets the same error when it makes the case, and reports it.
     with suppress(Exception), overriding(limits):
-        for number, outline in enumerate(_outlines(orders)):
-            data = pickle.dumps(outline.made(), pickle.HIGHEST_PROTOCOL)
-            while _waiting_bytes(Path(folder)) > _MOST_WAITING:
-                time.sleep(_POLL_SECONDS)
-            Path(folder, str(number)).write_bytes(data)
-            parent.send(number)
+        yield parent, folder, _outlines(orders), extras
     os._exit(0)
 
 
-def _outlines(orders: Sequence[tuple[str, Sequence[str]]]) -> Iterator[Case]:
+def _outlines(orders: Sequence[tuple[str, Sequence[str]]]) -> Iterator[tuple[Group, Case]]:
     headings = {heading.id: heading for heading in index.headings() if heading.module}
     for group_id, names in orders:
         (group,) = index.large_groups_of([headings[group_id]])
         cases = {case.name: case for case in group.cases}
-        yield from (cases[name] for name in names)
+        yield from ((group, cases[name]) for name in names)
 
 
-def _waiting_bytes(folder: Path) -> int:
-    total = 0
-    for entry in os.scandir(folder):
-        with suppress(FileNotFoundError):
-            total += entry.stat().st_size
-    return total
+@contextmanager
+def made_ahead(groups: Sequence[Group], limits: Mapping[str, int]) -> Iterator[Sequence[Group]]:
+    """Yield the same groups. All their cases must then be made, in order."""
+    with worker_for(__name__, groups, limits) as worker:
+        if worker:
+            numbers = count()
+            groups = [
+                replace(g, cases=[replace(c, make=partial(_take, worker, next(numbers), c)) for c in g.cases])
+                for g in groups
+            ]
+        yield groups
+
+
+def _take(worker: Worker, number: int, outline: Case) -> Case:
+    """The worker names each case when its file is whole."""
+    if number not in worker.messages:
+        return outline.made()
+    path = worker.folder / str(number)
+    case: Case = pickle.loads(path.read_bytes())
+    path.unlink()
+    return case
+
+
+def serve() -> None:
+    with serving() as (parent, folder, outlines, _):
+        waiting, size = deque[tuple[Path, int]](), 0
+        for number, (_, outline) in enumerate(outlines):
+            data = pickle.dumps(outline.made(), pickle.HIGHEST_PROTOCOL)
+            while size > _MOST_WAITING:
+                if waiting[0][0].exists():
+                    time.sleep(_POLL_SECONDS)
+                else:
+                    size -= waiting.popleft()[1]
+            waiting.append((folder / str(number), len(data)))
+            size += waiting[-1][0].write_bytes(data)
+            parent.send(number)

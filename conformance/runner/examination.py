@@ -2,7 +2,7 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from conformance import wire
@@ -22,6 +22,9 @@ from conformance.runner.verdicts import Score
 from conformance.suite.engine.case import Case, Group
 from conformance.suite.engine.operation import Profile
 from conformance.targets.client import Client
+
+Clearance = Mapping[str, set[str]]
+"""For each entry point that has passed a case, the requirements that its judge checked besides."""
 
 
 class Examination:
@@ -44,6 +47,8 @@ class Examination:
         self._failures: defaultdict[str, list[tuple[str, Severity, str]]] = defaultdict(list)
         """The requirement, severity and entry point of each failure of the latest cases, by case."""
         self.examples = Examples(client)
+        self.clearance: Callable[[str], Clearance | None] = lambda case_id: None
+        """Whether a second copy of the target has passed this large case."""
 
     def applicable(self, group: Group) -> list[Case]:
         if not self.claims.concern(group):
@@ -57,21 +62,22 @@ class Examination:
         if any(case.make for case in group.cases):
             # One large case is in memory at a time.
             for outline in self.applicable(group):
-                self.examine(replace(group, cases=[outline.made()]), advance)
+                clearance = self.clearance(group.id_of(outline))
+                if clearance and all(self.courier.willing(entry, group) for entry in clearance):
+                    self._credit(group, clearance)
+                    advance(len(clearance))
+                else:
+                    self.examine(replace(group, cases=[outline.made()]), advance)
             return
         # Crashes that are only warnings must not use up the group's patience first.
         cases = sorted(self._within_limits(group, advance), key=lambda case: not binds(group, case))
         judged = 0
         self.forget_cases()
         for entry in self.claims.entries[group.operation.name] if cases else ():
-            answers, judgements = self._try(entry, group, cases)
-            self.scores[group.operation.profile].distinct[group.id] += max(len(judgements) - judged, 0)
+            answers, judgements = self.attempt(entry, group, cases)
+            self._count(group, [answer.checked for answer in answers], max(len(judgements) - judged, 0))
             judged = max(judged, len(judgements))
-            self.judged.update([group.id] if judgements else [])
-            self.findings.check(group.requirement, count=len(judgements))
-            self.scores[group.operation.profile].cases += len(judgements)
             for case, judgement, answer in zip(cases, judgements, answers, strict=False):
-                self.findings.checked.update(answer.checked - {group.requirement.id})
                 if judgement:
                     self.record(entry, group, case, judgement, answer)
             if left := len(cases) - len(judgements):
@@ -82,6 +88,20 @@ class Examination:
                 )
                 self.leave_out(group.operation.profile, f"Cases left out because {cause}", left)
             advance(len(cases))
+
+    def _credit(self, group: Group, clearance: Clearance) -> None:
+        self._count(group, list(clearance.values()), distinct=1)
+        self.courier.results += len(clearance)
+
+    def _count(self, group: Group, checked: Sequence[set[str]], distinct: int) -> None:
+        """`checked` has an item for each answer that was judged."""
+        score = self.scores[group.operation.profile]
+        score.distinct[group.id] += distinct
+        score.cases += len(checked)
+        self.judged.update([group.id] if checked else [])
+        self.findings.check(group.requirement, count=len(checked))
+        for each in checked:
+            self.findings.checked.update(each - {group.requirement.id})
 
     def _within_limits(self, group: Group, advance: Callable[[int], None]) -> Iterator[Case]:
         for case in self.applicable(group):
@@ -94,9 +114,9 @@ class Examination:
 
     def judgements(self, entry: str, group: Group, cases: Sequence[Case]) -> list[Judgement | None]:
         """Judge the cases without recording anything. The list is short if the target keeps failing."""
-        return self._try(entry, group, cases)[1]
+        return self.attempt(entry, group, cases)[1]
 
-    def _try(
+    def attempt(
         self, entry: str, group: Group, cases: Sequence[Case]
     ) -> tuple[list[Answer], list[Judgement | None]]:
         answers: list[Answer] = []

@@ -66,7 +66,11 @@ def _judge_reply(group: Group, case: Case, answer: Answer) -> Judgement | None:
             return None
         did = "gave a result" if reply.status == "ok" else "refused"
         return _judgement(
-            group, case, reply, Miss(f"The text is silent here, and the target {did}."), Severity.NOTE
+            group,
+            case,
+            reply,
+            Miss(f"The text demands no one answer here, and the target {did}."),
+            Severity.NOTE,
         )
     if reply.status == "rejected" and (cap := lawful_cap(operation, case)):
         message = (

@@ -16,6 +16,7 @@ from conformance.runner.claims import misspellings
 from conformance.runner.examination import Examination
 from conformance.runner.generated import generated
 from conformance.runner.keeping import Keeper
+from conformance.runner.second_copy import clearing
 from conformance.runner.selection import candidates, given, select
 from conformance.runner.verdicts import missing_from, verdict_of
 from conformance.suite.engine import index, vectors
@@ -144,7 +145,11 @@ class Run:
             drawn = sum(self._size_of_generated(exam, each) for each in operations if each.has_generator)
             large: Sequence[Group] = [replace(g, cases=exam.applicable(g)) for g in chosen if g.large]
             if not settings.vectors and not settings.datasets:
-                large = stack.enter_context(made_ahead(large, in_force()))
+                large = stack.enter_context(
+                    clearing(exam, large, target, in_force())
+                    if target.parallel and not transcript
+                    else made_ahead(large, in_force())
+                )
             stack.enter_context(exam.courier.scratch)
             self.progress.begin(client.hello.name or settings.target, sum(sizes) + drawn)
             for profile in PROFILES:

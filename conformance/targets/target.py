@@ -27,6 +27,8 @@ class Target:
     """Seconds allowed for one request."""
     startup_timeout: float = 30
     required_profiles: Sequence[str] = ()
+    parallel: bool = field(default=False, kw_only=True)
+    """Two copies of it may run at once."""
     advice: str = "Check that its command runs, and that it answers the hello line."
     """What to do if it does not start."""
 
@@ -42,7 +44,8 @@ def resolve(label: str, python: str | None = None) -> Target:
         advice = (
             "Install its library (the extra `peers` has all but zagg), or pass --python with one that has it."
         )
-        return Target(label, _hosted(python, "--builtin", label.replace("-", "_")), advice=advice)
+        command = _hosted(python, "--builtin", label.replace("-", "_"))
+        return Target(label, command, advice=advice, parallel=True)
     path = Path(label).absolute()
     if path.is_dir():
         path /= CONFIG_NAME
@@ -85,6 +88,7 @@ def _configured(label: str, path: Path, python: str | None) -> Target:
         timeout=config.get("timeout", target.timeout),
         startup_timeout=config.get("startup_timeout", target.startup_timeout),
         required_profiles=config.get("require", ()),
+        parallel=config.get("parallel", False),
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from conformance.runner import ahead
+from conformance.runner.run import Run, Settings
 from conformance.runner.scratch import Scratch
 from conformance.suite.engine import index
 
@@ -43,3 +44,38 @@ def test_used_folders_are_gone_when_the_run_ends(monkeypatch, tmp_path):
                 assert not list((tmp_path / folder).iterdir())
                 (tmp_path / folder / "file").write_text("")
     assert not list(tmp_path.iterdir())
+
+
+ADAPTER = """
+import os, pathlib, time
+from conformance.targets.adapters import exact
+
+NAME, REJECTS, CAPABILITIES = "both", exact.REJECTS, exact.CAPABILITIES
+
+def stt_list(dataset):
+    pathlib.Path(f"{os.getpid()}.pid").touch()
+    # So that both copies get cases, however late the second starts.
+    while os.environ["COPIES"] != str(len(list(pathlib.Path().glob("*.pid")))):
+        time.sleep(0.05)
+    entries = exact.stt_list(dataset)
+    return entries[1:] if len(entries) % 3 == 0 else entries
+"""
+
+
+def test_a_second_copy_of_the_target_changes_no_report(monkeypatch, tmp_path):
+    monkeypatch.setattr(ahead, "WORTH_A_WORKER", 1)
+    monkeypatch.setattr(ahead, "usable_cores", lambda: 2)
+    (tmp_path / "adapter.py").write_text(ADAPTER)
+
+    def report(copies):
+        for path in tmp_path.glob("*.pid"):
+            path.unlink()
+        config = f'script = "adapter.py"\nparallel = {str(copies > 1).lower()}\nenv.COPIES = "{copies}"'
+        (tmp_path / "conformance.toml").write_text(config)
+        found = Run(Settings(str(tmp_path), only=["*/generated.stt_list"]), save=tmp_path / "saved").perform()
+        assert len(list(tmp_path.glob("*.pid"))) == copies
+        return found
+
+    alone = report(1)
+    assert 0 < alone["findings"][0]["count"] < 20
+    assert report(2) == alone

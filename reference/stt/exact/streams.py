@@ -196,7 +196,10 @@ def _message(data: bytes, start: int) -> Message:
         raise Rejected(payload.ARROW_STREAM, "the Arrow stream uses body compression")
     buffers = batch.pairs(2)
     # Buffers that overlap would let a small tile stand for any amount of data.
-    if sum(abs(length) for _, length in buffers) > body:
+    if sum(length for _, length in buffers) > body:
+        raise Malformed
+    # pyarrow ignores where an unused buffer lies, but other libraries slice them all.
+    if any(offset < 0 or length < 0 or offset + length > body for offset, length in buffers):
         raise Malformed
     return Message(
         kind,

@@ -158,7 +158,7 @@ def _message(data: bytes, start: Ints, end: Ints) -> tuple[Mask, Mask, Ints, Int
         ids, header = loader.scalar("<i8", id_at), np.where(coded, loader.follow(batch_at, coded), header)
         loader.ok &= loader.scalar("u1", delta_at) == 0
     rows_at, _, buffers_at, compression_at = loader.fields(header, 4)
-    rows, needed = loader.scalar("<i8", rows_at), _padded_buffers(loader, loader.follow(buffers_at))
+    rows, needed = loader.scalar("<i8", rows_at), _padded_buffers(loader, loader.follow(buffers_at), body)
     ok = loader.ok & (coded | (kind == MessageKind.BATCH)) & (custom_at == 0) & (compression_at == 0)
     ok &= ((size | body) % ALIGNMENT == 0) & (needed <= body) & (body <= end - loader.end)
     return ok, coded, ids, rows, body > needed, loader.end + body * ok
@@ -180,8 +180,8 @@ def batch_numbers(data: bytes, start: int, end: int) -> tuple[int, list[slice]]:
     return size, [slice(*pair) for pair in (bounds // 8).tolist()] if is_usual and not size % 8 else []
 
 
-def _padded_buffers(loader: _Loader, vector: Ints) -> Ints:
-    """Return the bytes that each batch's buffers need, and fail those with a misaligned one."""
+def _padded_buffers(loader: _Loader, vector: Ints, body: Ints) -> Ints:
+    """Return the bytes that each batch's buffers need, and fail those with a misaligned or stray one."""
     counts = loader.load("<u4", vector)
     loader.ok &= vector + 4 + 16 * counts <= loader.end
     counts *= loader.ok
@@ -189,7 +189,8 @@ def _padded_buffers(loader: _Loader, vector: Ints) -> Ints:
     places = np.repeat(vector + 4 - 16 * bounds[:-1], counts) + np.arange(0, 16 * bounds[-1], 16)
     words = unaligned(loader.data, "<i8")
     offsets, lengths = words[places], words[places + 8]
-    odd = np.flatnonzero(offsets & ALIGNMENT - 1 | lengths >> 32)
+    strays = offsets + lengths > np.repeat(body, counts)
+    odd = np.flatnonzero(offsets & ALIGNMENT - 1 | (offsets | lengths) >> 32 | strays)
     loader.ok[np.searchsorted(bounds, odd, "right") - 1] = False
     totals = np.concatenate(([0], np.cumsum(lengths + ALIGNMENT - 1 & -ALIGNMENT)))
     return np.diff(totals[bounds])

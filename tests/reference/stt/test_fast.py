@@ -1,5 +1,6 @@
 """`fast` against `exact`, on sound and on damaged input."""
 
+import struct
 from dataclasses import asdict
 from pathlib import Path
 from random import Random
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from conformance.suite.stt.specimens.containers import PLAIN
 from reference.files import read_folder
 from reference.limits import OverLimit
 from reference.requirement import Rejected
@@ -177,3 +179,17 @@ def test_each_digit_at_the_end_of_tile_meta_is_read_as_the_oracle_reads_it(name)
             pair = [sound, sound[:at] + digit + sound[at + 1 :]]
             exact = outcome_of(lambda _, p=pair: repr([decode_payload(each, templates) for each in p]))
             assert outcome_of(lambda _, p=pair: repr(decode_payloads(p, templates))) == exact
+
+
+@pytest.mark.parametrize("offset", [-8, 4096, 2**31 + 16, 2**32, -(2**63)])
+def test_an_unused_buffer_outside_its_body_is_refused(offset):
+    """pyarrow reads such a stream, but arrow-rs panics."""
+    dataset = Dataset(MemoryStore(PLAIN.files))
+    (payload,), templates = dataset.payloads(dataset.entries()), dataset.manifest.templates
+    no_validity_then_ids = struct.pack("<4q", 0, 0, 0, 16)
+    assert payload.count(no_validity_then_ids) == 1
+    damaged = payload.replace(no_validity_then_ids, struct.pack("<4q", offset, 0, 0, 16))
+    with pytest.raises(Rejected, match="malformed"):
+        decode_payload(damaged, templates)
+    decode_tiles([payload, damaged, payload], templates, outcome := grouping.Outcome())
+    assert list(outcome.refusals) == [1]

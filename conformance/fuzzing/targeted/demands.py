@@ -47,7 +47,7 @@ def _demand(given: Input) -> tuple[Requirement, Expectation] | None:
     requirement, expectation = demand
     values = permitted_by(expectation)
     # Our reader forgives some faults. Another may refuse them, or read them otherwise.
-    if values and not _is_valid(given):
+    if values and not is_valid(given):
         return requirement, Survival()
     # Well-formed bytes may still hold entries that make no sense, which a decoder is free to notice.
     if values and given.operation.name in CODECS:
@@ -55,7 +55,7 @@ def _demand(given: Input) -> tuple[Requirement, Expectation] | None:
     return requirement, expectation
 
 
-def _is_valid(given: Input) -> bool:
+def is_valid(given: Input) -> bool:
     try:
         if codec := CODECS.get(given.operation.name):
             return bool(codec.canonical(given.arguments["data"]) == given.arguments["data"])

@@ -18,7 +18,7 @@ from typing import NamedTuple, TypeVar
 from conformance import wire
 from conformance.fuzzing.mutation import Mutator
 from conformance.fuzzing.targeted.budget import Budget
-from conformance.fuzzing.targeted.demands import as_group, demand_of, group_of, reference_failure
+from conformance.fuzzing.targeted.demands import as_group, demand_of, group_of, is_valid, reference_failure
 from conformance.fuzzing.targeted.inputs import Input
 from conformance.fuzzing.targeted.slot import Slot
 from conformance.runner.delivery import Answer
@@ -128,12 +128,16 @@ class _Screen:
         return _Trial(given, as_group(given, *demand), paths)
 
     def _is_suspect(self, trial: _Trial, reply: Reply) -> bool:
-        if reply.status in ("ok", "rejected") and trial.group.cases[0].expect == Survival():
+        case, survived = trial.group.cases[0], reply.status in ("ok", "rejected")
+        if survived and case.expect == Survival():
             return False
         # What was written is judged only in folders of its own.
-        if wire.OUTPUT in self._operation.parameters.values() and reply.status == "ok":
-            return True
-        return judge(trial.group, trial.group.cases[0], Answer(reply, trial.paths)) is not None
+        wrote = wire.OUTPUT in self._operation.parameters.values() and reply.status == "ok"
+        if not wrote and not judge(trial.group, case, Answer(reply, trial.paths)):
+            return False
+        # A target may refuse a fault that our reader forgives, or read it otherwise.
+        forgiven = survived and permitted_by(case.expect)
+        return not forgiven or self._guarded(partial(is_valid, trial.given)) is True
 
     def _guarded(self, work: Callable[[], T]) -> T | None:
         try:

@@ -1,8 +1,7 @@
 """A folder that holds one input after another, which costs far less than a new folder for each."""
 
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from posixpath import dirname
 
@@ -19,10 +18,13 @@ class Slot:
         self._path.mkdir()
         self._held: Mapping[str, bytes] = {}
         self._outputs: list[Path] = []
+        self._folders: set[str] = {""}
+        self._spare_folders: list[Path] = []
+        """Removing a folder, or making one, takes many times as long as renaming it."""
 
     def fill(self, given: Input) -> dict[str, str]:
         """Return the paths of the `dataset` and `output` parameters: new ones, in case a target caches."""
-        self._path = self._path.rename(self._path.with_name(str(next(self._names))))
+        self._path = self._path.rename(self._fresh_path())
         paths, files, self._outputs = {}, dict[str, bytes](), []
         for name, kind in given.operation.parameters.items():
             if kind == wire.OUTPUT:
@@ -53,7 +55,7 @@ class Slot:
                     gone.remove(spare)
                     (self._path / spare).rename(path)
                 else:
-                    path.parent.mkdir(parents=True, exist_ok=True)
+                    self._open_folder(dirname(key))
                     path.touch()
             # Emptying a file first would make some file systems write it out at once.
             with path.open("r+b", buffering=0) as file:
@@ -61,7 +63,32 @@ class Slot:
                 file.truncate()
         for key in gone:
             (self._path / key).unlink()
-            with suppress(OSError):
-                for folder in Path(key).parents[:-2]:
-                    (self._path / folder).rmdir()
+        if gone:
+            self._put_away(self._folders - _folders_of(files))
         self._held = files
+
+    def _open_folder(self, key: str) -> None:
+        if key not in self._folders:
+            self._open_folder(dirname(key))
+            if self._spare_folders:
+                self._spare_folders.pop().rename(self._path / key)
+            else:
+                (self._path / key).mkdir()
+            self._folders.add(key)
+
+    def _put_away(self, folders: set[str]) -> None:
+        """The deepest first. That of a parameter stays, even if it is empty."""
+        for key in sorted((key for key in folders if "/" in key), reverse=True):
+            self._spare_folders.append((self._path / key).rename(self._fresh_path()))
+            self._folders.remove(key)
+
+    def _fresh_path(self) -> Path:
+        return self._path.with_name(str(next(self._names)))
+
+
+def _folders_of(keys: Iterable[str]) -> set[str]:
+    folders = set()
+    for key in keys:
+        while (key := dirname(key)) not in folders:
+            folders.add(key)
+    return folders

@@ -89,9 +89,12 @@ def _was_fetched(fetches: Sequence[Fetch], key: str, start: int, length: int) ->
 def _unfetched_blobs(dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]) -> Iterator[Miss]:
     """Reading ahead is lawful. A bridge shows as a blob's offsets being asked of another pack instead."""
     keys = [pack.key for pack in dataset.manifest.packs]
-    for entry in dataset.query(query["zoom"], Box(**query["box"]), (query["start"], query["end"])):
-        if _was_fetched(fetches, keys[entry.pack_id], entry.offset, entry.length):
-            continue
+    entries = dataset.query(query["zoom"], Box(**query["box"]), (query["start"], query["end"]))
+    unfetched = [it for it in entries if not _was_fetched(fetches, keys[it.pack_id], it.offset, it.length)]
+    if unfetched:
+        # A reader may stop at a tile that it has to refuse. This then raises, which ends the audit.
+        list(dataset.read_many(entries))
+    for entry in unfetched:
         for pack_id, pack in enumerate(dataset.manifest.packs):
             spans = [span for fetch in fetches if fetch.key == pack.key for span in fetch.spans]
             if pack_id != entry.pack_id and (

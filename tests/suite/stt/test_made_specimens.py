@@ -1,0 +1,53 @@
+"""Each small dataset that is made during a run is sound, or faulty in exactly one way."""
+
+import pytest
+
+from conformance.suite.stt.sizes import bundle_strays, crossings, directories, levels, strays
+from conformance.suite.stt.specimen import Specimen
+from conformance.validate.stt import validate, validate_bundle
+from reference.storage import MemoryStore
+from reference.stt.exact.directory import encode_directory
+from reference.stt.reader import Dataset
+from tests.suite.stt.test_specimens import each, errors_of
+
+SPECIMENS = [
+    *(it for it in vars(strays).values() if isinstance(it, Specimen) and not it.breaks),
+    *strays.FOR_OPENING,
+    *strays.FOR_LISTING,
+    *strays.FOR_READING,
+    strays.SHORT_DIRECTORY,
+    strays.MANY_STRANGERS,
+    strays.ranged(),
+    bundle_strays.UNUSED_PACK,
+    *bundle_strays.ALTERED,
+    crossings.mingled(),
+    crossings.partly_filled(),
+    directories.EARLY_AMID_LATE,
+    directories.widest(300),
+]
+
+
+@each(SPECIMENS)
+def test_the_validator_finds_a_datasets_own_fault_and_no_other(item):
+    assert errors_of(validate, item.files) == ({item.breaks.id} if item.breaks else set())
+
+
+@pytest.mark.parametrize("name", strays.BY_RANGE)
+def test_a_directory_that_comes_by_range_has_one_fault(name):
+    breaks, edit = strays.BY_RANGE[name]
+    assert errors_of(validate, edit(strays.ranged().files)) == {breaks.id}
+
+
+@each(bundle_strays.FAULTY)
+def test_the_validator_finds_a_bundles_own_fault_and_no_other(item):
+    assert errors_of(lambda job: validate_bundle(job, "bundle"), {"bundle": item.data}) == {item.breaks.id}
+
+
+@each(list(levels.every_reach.plans()))
+def test_levels_may_reach_their_zooms_in_any_order(item):
+    assert errors_of(validate, item.make().arguments["dataset"].content) == set()
+
+
+def test_the_widest_entries_are_wide():
+    entries = Dataset(MemoryStore(directories.widest(300).files)).entries()
+    assert len(encode_directory(entries)) > 60 * len(entries)

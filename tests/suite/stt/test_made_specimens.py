@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.suite.stt.sizes import bundle_strays, crossings, directories, levels, strays
+from conformance.suite.stt.sizes import bundle_strays, containers, crossings, directories, levels, strays
 from conformance.suite.stt.specimen import Specimen
 from conformance.validate.stt import validate, validate_bundle
 from reference.storage import MemoryStore
@@ -17,7 +17,6 @@ SPECIMENS = [
     *strays.FOR_READING,
     strays.SHORT_DIRECTORY,
     strays.MANY_STRANGERS,
-    strays.ranged(),
     bundle_strays.UNUSED_PACK,
     *bundle_strays.ALTERED,
     crossings.mingled(),
@@ -35,7 +34,7 @@ def test_the_validator_finds_a_datasets_own_fault_and_no_other(item):
 @pytest.mark.parametrize("name", strays.BY_RANGE)
 def test_a_directory_that_comes_by_range_has_one_fault(name):
     breaks, edit = strays.BY_RANGE[name]
-    assert errors_of(validate, edit(strays.ranged().files)) == {breaks.id}
+    assert errors_of(validate, edit(containers.far_times_by_range().files)) == {breaks.id}
 
 
 @each(bundle_strays.FAULTY)

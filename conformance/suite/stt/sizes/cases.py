@@ -190,9 +190,10 @@ _NARROW_INDEX = "A count or index of entries, runs, leaves or packs that is narr
 _PAST_A_CALL = 2 * PAST_16_BITS
 """More items than a JavaScript call takes as arguments."""
 _ONE_LEAF = partial(containers.entries, _PAST_A_CALL, PAST_16_BITS, _PAST_A_CALL)
-_BY_RANGE = {
-    each.name: cache(partial(containers.by_range, each, raw=each is boundaries.TIMES))
-    for each in (boundaries.PLACES, boundaries.TIMES, boundaries.FAR_TIMES)
+_BY_RANGE: dict[str, Callable[[], Specimen]] = {
+    boundaries.PLACES.name: cache(partial(containers.by_range, boundaries.PLACES)),
+    boundaries.TIMES.name: cache(partial(containers.by_range, boundaries.TIMES, raw=True)),
+    boundaries.FAR_TIMES.name: containers.far_times_by_range,
 }
 CONTAINERS = [
     _family(

@@ -13,6 +13,7 @@ from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.case import Dataset
 from conformance.suite.stt.sizes.tiles import AS_UPSTREAM
 from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.boundaries import FAR_TIMES
 from conformance.suite.stt.specimens.scenes import at, dots, emptied, piece, tile
 from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY, WHOLE_LOAD_BYTES, GeometryKind
 from reference.stt.exact.directory import Entry, directory_order
@@ -68,6 +69,12 @@ def by_range(specimen: Specimen, sizes: Sequence[int] = (), raw: bool = False) -
         compress=Zstd(block_bytes=1),
         layout=Layout(page_sizes=[count + at_zoom_0, *(sizes or [1] * len(specimen.pieces))]),
     )
+
+
+@cache
+def far_times_by_range() -> Specimen:
+    """Made once, for the queries of it and for its faulty kin."""
+    return by_range(FAR_TIMES)
 
 
 def entries(count: int, runs: int, page_entries: int | None = None) -> Specimen:

@@ -13,9 +13,10 @@ from conformance.suite.engine.operation import Operation
 from conformance.suite.stt import capabilities
 from conformance.suite.stt.reader.drafts import given, modelled
 from conformance.suite.stt.reader.operations import LIST, OPEN, READ, REFUSAL_MESSAGE
-from conformance.suite.stt.reader.searches import HOME_CELL, Search
-from conformance.suite.stt.sizes import strays
+from conformance.suite.stt.reader.searches import HOME_CELL, Search, by_time
+from conformance.suite.stt.sizes import containers, strays
 from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.boundaries import FAR_TIMES
 from conformance.suite.stt.specimens.refused import OTHER_HASH
 from conformance.suite.stt.specimens.scenes import at
 from conformance.suite.stt.wire import HTTP_READ
@@ -51,8 +52,9 @@ def _each(operation: Operation, specimens: Iterable[Specimen]) -> Iterator[_Refu
 
 
 def _ranged_refusal(name: str, edit: Edit[Files]) -> Draft:
-    draft = _refusal(HTTP_READ, strays.ranged())
-    dataset = Dataset(f"stt/{name}", edit(strays.ranged().files))
+    sound = containers.far_times_by_range()
+    *_, inner_three = by_time(FAR_TIMES)
+    draft, dataset = _refusal(HTTP_READ, sound, inner_three), Dataset(f"stt/{name}", edit(sound.files))
     return replace(draft, arguments={**draft.arguments, "dataset": dataset})
 
 
@@ -92,11 +94,6 @@ def without_strays() -> Iterator[Plan]:
         (strays.QUANTIZED, Capability.VERTEX_VALUE_QUANT),
     ):
         yield Plan(each.name, partial(modelled, READ, each), size=0, needs=[capabilities.BY_NAME[capability]])
-
-
-@large_family(manifest.LAYOUTS, HTTP_READ, hunts="A refusal of the strays that owes nothing to their faults.")
-def fetched_without_strays() -> Iterator[Plan]:
-    yield Plan("by-range", lambda: _EVERY_HOUR.draft(HTTP_READ, strays.ranged()), size=4000)
 
 
 @large_family(

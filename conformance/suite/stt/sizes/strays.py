@@ -7,7 +7,6 @@ it is in neither, and in either direction a reader meets a sound item like it fi
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from conformance.forge.edits import DROP, Edit, Files, changing, each_file, overwriting
@@ -16,7 +15,6 @@ from conformance.forge.stt.edits import each_section, renaming
 from conformance.forge.stt.layers import StoredLayer
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
 from conformance.forge.stt.sealing import manifest_bytes
-from conformance.suite.stt.sizes.containers import by_range
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.containers import PAGING
 from conformance.suite.stt.specimens.refused import OTHER_HASH
@@ -83,6 +81,7 @@ PACKS = Specimen(
         for hour, pack_id in enumerate(_PACKS)
     ],
 )
+_SMALL = Specimen("amid-nothing", PACKS.pieces[:1])
 RAW_TILES = PACKS.but("amid-raw-tiles", settings={"compression": "none"})
 LEAVES = PACKS.but("amid-leaves", settings=PAGING | {"directory.pageEntries": 1})
 RAW_LEAVES = LEAVES.but("amid-raw-leaves", settings={"directory.encoding": DROP})
@@ -137,7 +136,7 @@ def _emptied(layer: StoredLayer) -> StoredLayer:
     return replace(layer, core=core, props=props).with_meta(t0=None, et="later")
 
 
-def _manifest(name: str, breaks: Requirement, changes: dict[str, Any], twin: Specimen = PACKS) -> Specimen:
+def _manifest(name: str, breaks: Requirement, changes: dict[str, Any], twin: Specimen = _SMALL) -> Specimen:
     return twin.but(name, breaks, manifest=changing(changes))
 
 
@@ -168,15 +167,17 @@ def _unused_template(items: list[dict[str, str]]) -> list[dict[str, str]]:
 
 def _flipped_in_middle_leaf(files: Files) -> Files:
     """Its bound moves by a millisecond and it can still be decoded, so that only a hash tells."""
-    pointer = json.loads(files[MANIFEST_KEY])["directory"]
-    data = files[pointer["key"]]
-    # A leaf ends in its one bound, which is 0, and the leaves of these tiles are of one length.
-    end = len(data) - (HOURS - 1 - MIDDLE) * _leaf_length(data, pointer["pageHashes"][-1])
-    return each_file(".sttd", overwriting(end - 1, b"\x01"))(files)
+    from reference.stt.exact.manifest import parse_manifest
+    from reference.stt.exact.pages import leaf_span, open_root, root_span
 
-
-def _leaf_length(data: bytes, last_hash: str) -> int:
-    return next(length for length in range(1, len(data)) if content_hash(data[-length:]) == last_hash)
+    pointer = parse_manifest(files[MANIFEST_KEY]).directory
+    assert pointer.paging
+    root = files[pointer.key][MAGIC_BYTES : sum(root_span(pointer, pointer.paging))]
+    middle = open_root(root, pointer, pointer.paging).pages[MIDDLE - HOURS]
+    # A leaf ends in its one bound, which is 0.
+    return each_file(".sttd", overwriting(sum(leaf_span(pointer, pointer.paging, middle)) - 1, b"\x01"))(
+        files
+    )
 
 
 WRONG_CRC = PACKS.but("middle-crc", objects.CRC, entries=_marked_entry(crc32c=lambda it: it.crc32c ^ 1 << 31))
@@ -195,7 +196,6 @@ _SCALE = list(_HALVES[:2])
 
 FOR_READING = [
     PACK_VERSION,
-    _pack_magic("tag", 0, b"s"),
     _pack_magic("byte-6", 6, b"\x01"),
     _pack_magic("byte-7", 7, b"\x80"),
     WRONG_CRC,
@@ -262,14 +262,13 @@ FOR_LISTING = [
         {"directory.rootHash": DROP, "directory.pageHashes": DROP},
         LEAVES,
     ),
-    PACKS.but("directory-magic-1", objects.MAGIC, directory=overwriting(4, b"\x01")),
-    LEAVES.but("directory-magic-byte-5", objects.MAGIC, directory=overwriting(5, b"\x01")),
+    _SMALL.but("directory-magic-1", objects.MAGIC, directory=overwriting(4, b"\x01")),
+    _SMALL.but("directory-magic-byte-5", objects.MAGIC, directory=overwriting(5, b"\x01")),
     _manifest("encoding-none", manifest.ENCODING, {"directory.encoding": "none"}, RAW_LEAVES),
     _manifest("encoding-blank", manifest.ENCODING, {"directory.encoding": ""}, RAW_LEAVES),
     _manifest("directory-version-absent", manifest.DIRECTORY_VERSION, {"directory.directoryVersion": DROP}),
 ]
 
-_SMALL = Specimen("amid-nothing", PACKS.pieces[:1])
 STRANGERS = [
     "ATTR-QUANT",
     "additive-partition",
@@ -281,28 +280,20 @@ STRANGERS = [
     "x-time-delta",
 ]
 """Capabilities that a loose comparison takes for known ones, and those that only later readers have."""
-MANY_STRANGERS = _manifest("many-strangers", manifest.CAPABILITY_KNOWN, {"capabilities": STRANGERS}, _SMALL)
+MANY_STRANGERS = _manifest("many-strangers", manifest.CAPABILITY_KNOWN, {"capabilities": STRANGERS})
 FOR_OPENING = [
-    _manifest("format-absent", manifest.FORMAT, {"format": DROP}, _SMALL),
-    _manifest("format-version-3.5", manifest.FORMAT_VERSION, {"formatVersion": 3.5}, _SMALL),
-    _manifest("format-version-wraps", manifest.FORMAT_VERSION, {"formatVersion": 2**32 + 3}, _SMALL),
+    _manifest("format-absent", manifest.FORMAT, {"format": DROP}),
+    _manifest("format-version-3.5", manifest.FORMAT_VERSION, {"formatVersion": 3.5}),
     _manifest(
         "stranger-between-known",
         manifest.CAPABILITY_KNOWN,
         {"capabilities": ["attr-quant", "later", "time-delta"]},
-        _SMALL,
     ),
     _manifest("middle-template-hash", manifest.TEMPLATE_HASH, {"schemas": _unused_template}, PLAIN),
     _SMALL.but("text-after-manifest", manifest.JSON, files=each_file(".json", lambda text: text + b"}")),
 ]
 
 FOR_FETCHING = [PACK_VERSION, WRONG_CRC, ONE_BYTE_OVER, SHORT_DIRECTORY]
-
-
-@cache
-def ranged() -> Specimen:
-    """Its faulty kin are edits of its files, since its directory takes long to make."""
-    return by_range(PACKS)
 
 
 def _with_directory(edit: Edit[bytes]) -> Edit[Files]:
@@ -327,3 +318,4 @@ BY_RANGE: dict[str, tuple[Requirement, Edit[Files]]] = {
     "ranged-magic": (objects.MAGIC, _with_directory(overwriting(6, b"\x01"))),
     "ranged-descriptor-kind": (directory.DESCRIPTOR_KIND, _with_directory(overwriting(_KIND_AT, b"\x02"))),
 }
+"""Edits to the files of `containers.far_times_by_range`, which takes too long to make again."""

@@ -1,4 +1,4 @@
-"""az:// against Azurite, which `tox -e emulators` installs."""
+"""az:// against Azurite and gs:// against fake-gcs-server, which `tox -e emulators` installs."""
 
 import base64
 import hmac
@@ -68,9 +68,20 @@ def az(tmp_path_factory):
             yield Access(endpoint=endpoint)
 
 
+@pytest.fixture(scope="module")
+def gs(tmp_path_factory, folder):
+    port = servers.free_port()
+    place = f"{servers.HOST}:{port}"
+    command = [program("fake-gcs-server"), "-scheme", "http", "-host", servers.HOST, "-port", port]
+    command += ["-backend", "memory", "-data", folder.parent, "-public-host", place]
+    with servers.running(command, tmp_path_factory.mktemp("gcs") / "log", port):
+        yield Access(endpoint=f"http://{place}", anonymous=True)
+
+
 @pytest.mark.parametrize("name", DATASETS)
-def test_the_findings_are_those_on_disk(az, folder, validated, name):
+@pytest.mark.parametrize("scheme", ["az", "gs"])
+def test_the_findings_are_those_on_disk(request, folder, validated, scheme, name):
     path = name + "/a.sttb" * (name == "bundle")
-    report = validated(f"az://data/{path}", access=az)
+    report = validated(f"{scheme}://data/{path}", access=request.getfixturevalue(scheme))
     assert report["verdict"] == ("fail" if "damaged" in name else "pass")
     assert outcome(report) == outcome(validated(folder / path))

@@ -36,13 +36,14 @@ def widest(count: int) -> Specimen:
     layers = [(Layer(f"empty-{turn}", GeometryKind.POINT, ()),) for turn in range(2)]
     empty = [Tile(DEEPEST_ZOOM, turn, 0, 0, each, U32_MAX, _WIDTH) for turn, each in enumerate(layers)]
     pieces = [piece(dots(1), bucket_ms=_WIDTH), *(Piece(each, [PLAIN_FORMS]) for each in empty)]
+    keys = (4**DEEPEST_ZOOM // count * index for index in range(count - 1))
+    cells = {key: cell_of_key(DEEPEST_ZOOM, key) for key in keys}
 
     def fill(found: list[Entry]) -> list[Entry]:
         first, *blobs = found
         kept, entries = [asdict(each) for each in reversed(blobs)], [first]
-        for index in range(count - 1):
-            key, start = (4**DEEPEST_ZOOM // count) * index, _FAR * (index % 2)
-            _, x, y = cell_of_key(DEEPEST_ZOOM, key)
+        for index, (key, (_, x, y)) in enumerate(cells.items()):
+            start = _FAR * (index % 2)
             times = {"time_start": start, "cover_t_min": start + _WIDTH - 1, "time_end": start + _FAR}
             entries.append(Entry(**kept[index % 2] | times | {"hilbert": key, "x": x, "y": y}))
         return entries

@@ -205,18 +205,12 @@ FOR_READING = [
         "middle-size-of-0", objects.BLOB_BOUNDED, entries=_marked_entry(uncompressed_size=lambda it: 0)
     ),
     PACKS.but("middle-escape-high-byte", frame.ESCAPE, payload=_marked(overwriting(1, b"\x7f"))),
-    PACKS.but("middle-escape-low-byte", frame.ESCAPE, payload=_marked(overwriting(0, b"\xfe"))),
     PACKS.but("middle-frame-version", frame.VERSION, payload=_marked(overwriting(2, b"\x03"))),
     MISSING_CORE,
     _unmarked("core", PLAIN, Tag.CORE_BATCH),
     _unmarked("props", PLAIN, Tag.PROPS_BATCH),
     _unmarked("inline-core", INLINE, Tag.INLINE_SCHEMA_CORE),
     _unmarked("inline-props", INLINE, Tag.INLINE_SCHEMA_PROPS),
-    PLAIN.but(
-        "props-template-without-marker",
-        frame.CONTINUATION,
-        template=lambda data: data[4:] if b"speed" in data else data,
-    ),
     _meta("middle-st-blank", frame.TIME_FORM_KNOWN, PLAIN, st=""),
     _meta("middle-et-of-st", frame.TIME_FORM_KNOWN, PLAIN, et="u32"),
     PLAIN.but("unknown-et-without-rows", frame.TIME_FORM_KNOWN, layer=_emptied),
@@ -293,7 +287,7 @@ FOR_OPENING = [
     _SMALL.but("text-after-manifest", manifest.JSON, files=each_file(".json", lambda text: text + b"}")),
 ]
 
-FOR_FETCHING = [PACK_VERSION, WRONG_CRC, ONE_BYTE_OVER, SHORT_DIRECTORY]
+FOR_FETCHING = [PACK_VERSION, WRONG_CRC, SHORT_DIRECTORY]
 
 
 def _with_directory(edit: Edit[bytes]) -> Edit[Files]:

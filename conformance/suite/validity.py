@@ -1,6 +1,8 @@
 """The validator's findings on what a target wrote, as misses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 from conformance.catalogue import requirements
 from conformance.report.findings import Severity
@@ -9,6 +11,24 @@ from conformance.validate.engine.plan import Job
 from reference.limits import OverLimit
 from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore
+from reference.units import Unit
+
+
+@dataclass(frozen=True)
+class _AsWritten(Unit):
+    """The unit of a sample, which keeps only how its two values read."""
+
+    forms: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, sample: Mapping[str, Any]) -> Unit | None:
+        if "with_units" not in sample:
+            return None
+        forms = zip((sample["expected"], sample["actual"]), sample["with_units"], strict=True)
+        return cls("", labels=tuple(sample.get("labels", Unit.labels)), forms=tuple(forms))
+
+    def written(self, value: str) -> str:
+        return dict(self.forms).get(value, value)
 
 
 def faults_in(trial: Trial, validate: Callable[[Job], None]) -> dict[Level, list[Miss]]:
@@ -37,5 +57,6 @@ def _misses(job: Job, validate: Callable[[Job], None]) -> Iterator[Miss]:
                 requirement=requirements()[name],
                 expected=sample["expected"] or "valid output",
                 actual=sample["actual"] or sample["message"],
+                unit=_AsWritten.of(sample),
             )
     yield from (Miss(f"The output cannot be judged: {reason}") for reason in job.unjudged)

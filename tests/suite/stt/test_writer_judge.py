@@ -78,3 +78,12 @@ def test_the_colliding_tiles_do_collide():
 def test_the_profile_is_whole_without_the_optional_operations():
     assert missing_from(STT_WRITER, Claims({"stt_write": ["stt_write"]}, frozenset()), []) == []
     assert missing_from(STT_WRITER, Claims({}, frozenset()), []) == ["stt_write"]
+
+
+def test_what_the_validator_finds_in_the_output_keeps_its_unit():
+    arguments = writing("", [tile(lines())]).arguments
+    output = {
+        key: data + b"\0" * key.endswith(".sttp") for key, data in write_dataset([tile(lines())]).items()
+    }
+    miss = WRITE.judge(Trial(arguments, [None], None, output))
+    assert miss.unit.written(miss.actual) == f"{int(miss.actual):,} bytes"

@@ -38,6 +38,8 @@ def check(operation, case):
         assert (
             judge(group, case, Answer(Reply("ok", encode(operation.result, result)), paths, output)) is None
         )
+    if operation.name == "stt_refusal_message" and case.expect.value:
+        return
     for dataset in case.datasets.values():
         kind = kind_of(operation, dataset.content)
         job = Job(MemoryStore(dataset.content if kind.marker else {"file": dataset.content}))

@@ -1,10 +1,11 @@
 """Generated cases for the operations that read a dataset. Each answer is worked out from the model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from conformance.forge.draws import apart, one_in
+from conformance.forge.draws import apart, one_in, several
 from conformance.forge.stt.bundles import seal_bundle
 from conformance.forge.stt.encodings import Encoded, any_encoding
 from conformance.forge.stt.models import Model, any_model, features_of
@@ -19,6 +20,7 @@ from reference.stt.features import Tile
 _NAME = "stt/generated"
 _MANY_TILES = 10
 _QUARTERS = 4
+_UNKNOWN_CAPABILITIES = ("quantum-foam", "attr-quant-2", "aardvark", "constructor", "zebra-codec")
 
 
 class _Drawn(NamedTuple):
@@ -71,6 +73,17 @@ def any_listing(rng: Random, able: frozenset[str]) -> Modelled:
 def any_reading(rng: Random, able: frozenset[str]) -> Modelled:
     drawn = _draw(rng, able)
     return drawn.case(list(map(tile_form, drawn.encoded.tiles)), triangulate=False)
+
+
+def any_refusal(rng: Random, able: frozenset[str]) -> Modelled:
+    """A sound dataset, which may also declare capabilities that no reader knows."""
+    model, encoded = _draw(rng, able, most_tiles=2)
+    unknown = sorted(set(several(rng, lambda rng: rng.choice(_UNKNOWN_CAPABILITIES), 0, 3)))
+    declared = sorted([*encoded.recipe.contents.manifest.get("capabilities", ()), *unknown])
+    edit = encoded.recipe.edits.manifest
+    recipe = encoded.recipe.changed(manifest=lambda old: edit(old) | {"capabilities": declared})
+    drawn = _Drawn(model, replace(encoded, recipe=recipe) if unknown else encoded)
+    return drawn.case(" ".join(unknown) or None)
 
 
 def any_query(rng: Random, able: frozenset[str]) -> Modelled:

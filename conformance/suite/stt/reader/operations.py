@@ -98,6 +98,7 @@ REFUSAL_MESSAGE = Operation(
     parameters={"dataset": DATASET},
     result=optional(TEXT),
     oracle=oracle.refusal_message,
+    generate_dataset=generators.any_refusal,
     judge=judges.names_the_cause,
     comparison="The message must hold each word of the expected value, or both must be null.",
 )

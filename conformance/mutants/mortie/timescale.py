@@ -123,6 +123,23 @@ MUTANTS = [
         Edit(timescale, "time_from_utc", "count = day_count(utc)", "count = day_count(utc) % 2**64"),
     ),
     Mutant(
+        "utc-fraction-wraps",
+        required.NO_WRAP,
+        "Only the whole seconds are checked for overflow, so adding the fraction can wrap.",
+        Edit(
+            timescale,
+            "time_from_utc",
+            "_in_span",
+            "lambda t, given: OLD(t % 2**64 if t // SECOND_NS == 2**64 // SECOND_NS else t, given)",
+        ),
+    ),
+    Mutant(
+        "gps-difference-stops-at-0",
+        required.GPS_OFFSET,
+        "A time before 1980 is given the GPS time 0.",
+        Wrap(op.TIME_TO_GPS, lambda oracle, time: oracle(max(time, toc_layout.GPS_EPOCH_NS))),
+    ),
+    Mutant(
         "gps-sum-wraps",
         required.NO_WRAP,
         "The GPS offset is added in 64 bits, and the sum checked afterwards.",

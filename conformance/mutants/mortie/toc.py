@@ -241,6 +241,14 @@ MUTANTS = [
         Wrap(op.TOC_SORT, _by_real_times),
     ),
     Mutant(
+        "end-of-0-is-no-end",
+        required.TIE_BREAKS,
+        "A range that ends at the epoch is encoded as a timestamp.",
+        Wrap(
+            op.TOC_SORT, lambda oracle, times: oracle([each | {"end": each["end"] or None} for each in times])
+        ),
+    ),
+    Mutant(
         "timestamps-sorted-first",
         required.TIE_BREAKS,
         "Timestamps sort before ranges within a start unit.",

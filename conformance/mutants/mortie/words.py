@@ -233,6 +233,17 @@ MUTANTS = [
         Wrap(op.WORD_CONTAINS, _within_word_range),
     ),
     Mutant(
+        "containment-by-the-tail-alone",
+        PREFIX_IS_ANCESTOR,
+        "Past order 27, only the tuples of the suffix are compared.",
+        Edit(
+            words,
+            "contains",
+            "big.tuples == small.tuples[: big.order]",
+            "big.tuples[27:] == small.tuples[27 : big.order] if big.order > 27 else OLD",
+        ),
+    ),
+    Mutant(
         "containment-ignores-base-cell",
         PREFIX_IS_ANCESTOR,
         "Containment compares paths and not base cells.",

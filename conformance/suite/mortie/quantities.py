@@ -25,7 +25,7 @@ from reference.mortie.exact import words
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.exact.toc import toc_from_range, toc_from_time
 from reference.mortie.hive.writer import words_of
-from reference.mortie.layout import BASE_CELLS, BODY_TUPLES, MAX_ORDER, PREFIX_SHIFT, SUFFIX_BITS
+from reference.mortie.layout import BASE_CELLS, BODY_TUPLES, MAX_ORDER, PREFIX_SHIFT, SUFFIX_BITS, SUFFIX_MASK
 from reference.mortie.requirements.toc import NO_IDENTITY
 from reference.mortie.toc_layout import GPS_EPOCH_NS, TOC_MAX_NS
 
@@ -201,6 +201,8 @@ def nearly_sorted() -> Iterator[Plan]:
         "least-last": lambda ordered: ordered[1:] + ordered[:1],
         "descending": lambda ordered: ordered[::-1],
         "ascending-as-int64": lambda ordered: sorted(ordered, key=lambda word: word ^ 1 << 63),
+        "one-base-cell": lambda ordered: [word % 2**PREFIX_SHIFT | 8 << PREFIX_SHIFT for word in ordered],
+        "one-body": lambda ordered: [1 << PREFIX_SHIFT | SUFFIX_MASK - word % 37 for word in ordered],
         "two-values": lambda ordered: [ordered[-1], ordered[0]] * (len(ordered) // 2),
     }
 
@@ -215,6 +217,18 @@ def deciding_place() -> Iterator[Plan]:
     for length, places in {11: range(10), 300: (15, 31, 63, 127, 255), 4200: (999, 1023, 4095)}.items():
         for place in places:
             yield Plan(f"{place}-of-{length}", partial(_reducing, length, place, place + 1), size=length)
+
+
+@large_family(toc.TOC_REDUCE.requirement, toc.TOC_REDUCE, hunts="Blocks of equal timestamps joined wrongly.")
+def equal_blocks() -> Iterator[Plan]:
+    time = 2**62 + 5
+
+    def make(step: int) -> Draft:
+        merged = toc_from_range(time, time + step) if step else toc_from_time(time)
+        found = [toc_from_time(time)] * 4096 + [toc_from_time(time + step)] * 104
+        return _giving(toc.TOC_REDUCE, merged, words=found)
+
+    return (Plan(name, partial(make, step), size=4200) for step, name in enumerate(("alike", "unlike")))
 
 
 @large_family(NO_IDENTITY, toc.TOC_REDUCE_GROUPS, hunts="Only the first groups checked for being empty.")

@@ -65,7 +65,7 @@ CONVERSION_RANGE = Requirement(
     "The text does not say what the conversions do at or above the ceiling, with a GPS time before 1980, "
     "or with a UTC label such as 23:59:60.",
     why="Programs may differ here, so portable code checks such times itself.",
-    fix_code="Refuse a time that the text does not cover. Any answer is allowed, but not a crash.",
+    fix_code="Refuse a time that the text does not cover, or convert it as any other. Do not wrap or crash.",
     level=Level.MAY,
     basis=Basis.READING,
 )

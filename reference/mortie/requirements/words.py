@@ -98,7 +98,7 @@ NO_REFINEMENT = Requirement(
     "The text does not say what coarsening gives for an order above the word's own, "
     "or for a point at order 29. Our reference returns the word unchanged.",
     why="Programs may differ here, above all on whether a point stays a point at order 29.",
-    fix_code="Return the word unchanged, or refuse. Any answer is allowed, but not a crash.",
+    fix_code="Return the word unchanged, or for a point its cell, or refuse. Do not crash.",
     level=Level.MAY,
     basis=Basis.READING,
 )

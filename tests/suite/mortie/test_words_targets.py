@@ -60,7 +60,7 @@ def test_what_mortie_gets_wrong(run):
     assert status == 1
     assert {name: (finding["severity"], finding["count"]) for name, finding in faults.items()} == {
         "mortie/2/grammar": ("error", 2),
-        "mortie/11.1/conversion-never-wraps": ("error", 15),
+        "mortie/11.1/conversion-never-wraps": ("error", 28),
         "mortie/1/invalid-prefix": ("warning", 2),
         "mortie/1/null-word": ("warning", 2),
     }

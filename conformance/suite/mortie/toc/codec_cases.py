@@ -185,3 +185,16 @@ def one_start_unit() -> Iterator[Draft]:
 def across_bit_63() -> Iterator[Draft]:
     yield _times("timestamps", (BIT_63_NS, None), (BIT_63_NS - 1, None))
     yield _times("ranges", (LAST, LAST), (0, LAST))
+
+
+@family(required.TIE_BREAKS, TOC_SORT, hunts="An end of 0, or one that equals the start, taken for no end.")
+def ranges_of_no_duration() -> Iterator[Draft]:
+    for name, time in {"epoch": 0, "last": LAST, **LINES}.items():
+        yield _times(name, (time, None), (time, time))
+        yield _times(f"{name}-alone", (time, time))
+
+
+@family(required.TIE_BREAKS, TOC_SORT, hunts="A comparison that skips a bit, or subtracts in too few.")
+def one_bit_apart() -> Iterator[Draft]:
+    yield _times("timestamps", *((1 << bit, None) for bit in reversed(range(63))), (0, None))
+    yield _times("ends", *((0, 1 << bit) for bit in reversed(range(31, 63))))

@@ -1,14 +1,14 @@
 """Cases for the merge and its laws (§11.6)."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 from conformance.suite.engine.family import Draft, accepts, family, rejects
 from conformance.suite.mortie.toc.operations import TOC_MERGE, TOC_REDUCE, TOC_REDUCE_GROUPS
 from conformance.suite.mortie.toc.samples import EXTREMES, INSIDE, LINE, LINES, around_the_grids
 from reference.mortie.exact.toc import toc_from_range, toc_from_time, toc_merge, toc_reduce
 from reference.mortie.requirements import toc as required
-from reference.mortie.toc_layout import Q_END_NS
+from reference.mortie.toc_layout import LOW_MASK, Q_END_NS, Q_START_NS, TIMESTAMP_FLAG
 
 _INSTANT = toc_from_time(LINE + INSIDE)
 # The least start and the greatest end belong to different words, and not to the least and greatest word.
@@ -65,6 +65,66 @@ def every_relation() -> Iterator[Draft]:
     }
     for one, other in permutations(spans, 2):
         yield accepts(f"{one}-and-{other}", a=toc_from_range(*spans[one]), b=toc_from_range(*spans[other]))
+
+
+@family(required.MERGE_ENVELOPE, TOC_MERGE, hunts="A short cut for a word in or beside the other's envelope.")
+def instant_and_range() -> Iterator[Draft]:
+    times = [LINES["2026"] + step * Q_START_NS for step in range(5)]
+    for first, last in combinations_with_replacement((1, 2, 3), 2):
+        span = toc_from_range(times[first], times[last])
+        for at, time in enumerate(times):
+            yield accepts(f"{at}-and-{first}to{last}", a=toc_from_time(time), b=span)
+            yield accepts(f"{first}to{last}-and-{at}", a=span, b=toc_from_time(time))
+
+
+def _lookalikes() -> Iterator[tuple[str, list[int]]]:
+    span = toc_from_range(LINE, LINE)
+    pairs = {
+        "flag": (span, span | TIMESTAMP_FLAG),
+        "start-code": (_INSTANT, _INSTANT + 2**32),
+        "top-bit": (_INSTANT, _INSTANT + 2**63),
+        "low-bits": (_INSTANT | LOW_MASK, _INSTANT & ~LOW_MASK),
+    }
+    for name, (one, other) in pairs.items():
+        yield f"{name}-forwards", [one, other]
+        yield f"{name}-backwards", [other, one]
+
+
+_ONE_FIELD = "Words taken as equal although one field differs."
+
+
+@family(required.MERGE_ENVELOPE, TOC_MERGE, hunts=_ONE_FIELD)
+def one_field_apart() -> Iterator[Draft]:
+    return (accepts(name, a=a, b=b) for name, (a, b) in _lookalikes())
+
+
+@family(required.FOLD_TREE, TOC_REDUCE, hunts=_ONE_FIELD)
+def one_field_apart_in_a_list() -> Iterator[Draft]:
+    return (accepts(name, words=words) for name, words in _lookalikes())
+
+
+def _edge_lists() -> Iterator[tuple[str, list[int]]]:
+    for one, other in permutations(EXTREMES, 2):
+        yield f"{one}-and-{other}", [EXTREMES[one], EXTREMES[other]]
+    for name, word in EXTREMES.items():
+        yield f"{name}-twice", [word, word]
+    for name, time in around_the_grids():
+        yield name, [toc_from_time(time), toc_from_time(time - 1)]
+    yield "after-the-first-start", [toc_from_range(0, LINE), _INSTANT, EXTREMES["last-timestamp"]]
+    yield "after-the-last-end", [EXTREMES["last-range"], _INSTANT, EXTREMES["first-timestamp"]]
+
+
+_OWN_CODES = "A reduction with codes or a starting value of its own, or one that stops at an end of the span."
+
+
+@family(required.FOLD_TREE, TOC_REDUCE, hunts=_OWN_CODES)
+def edges_in_a_list() -> Iterator[Draft]:
+    return (accepts(name, words=words) for name, words in _edge_lists())
+
+
+@family(required.FOLD_TREE, TOC_REDUCE_GROUPS, hunts=_OWN_CODES)
+def edges_in_groups() -> Iterator[Draft]:
+    yield accepts("all", groups=[words for _, words in (*_edge_lists(), *_lookalikes())])
 
 
 @family(

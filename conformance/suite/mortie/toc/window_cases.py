@@ -90,6 +90,50 @@ def open_ended() -> Iterator[Draft]:
         yield accepts(f"ceiling-to-{name}", word=word, start=TOC_MAX_NS, end=end)
 
 
+@_for_both(required.WIDE_WINDOW, "A bound that wraps when it is rounded to a code, or is cut to 63 bits.")
+def beyond_the_span() -> Iterator[Draft]:
+    line = LINES["1986"]
+    windows = {
+        "to-largest": (0, LARGEST),
+        "to-just-past-bit-63": (0, 2**63 + 1),
+        "to-last-line": (1, 2**64 - Q_END_NS + 1),
+        "from-bit-63": (2**63, LARGEST),
+        "around-its-image": (2**63 + line - Q_END_NS, 2**63 + line + 2 * Q_END_NS),
+        "empty-at-largest": (LARGEST, LARGEST),
+    }
+    words = {"timestamp": toc_from_time(line), "range": toc_from_range(line, line)}
+    for kind, word in (words | {"last-range": EXTREMES["last-range"]}).items():
+        for name, (start, end) in windows.items():
+            yield accepts(f"{kind}-{name}", word=word, start=start, end=end)
+
+
+@_for_both(required.INVERTED_WINDOW, "A window checked after it is clamped, or after an early answer.")
+def inverted_elsewhere() -> Iterator[Draft]:
+    word = EXTREMES["shortest-range"]
+    yield accepts("in-order", word=word, start=0, end=1)
+    for name, end in {"epoch": 0, "ceiling": TOC_MAX_NS, "bit-63": 2**63 - 1, "largest": LARGEST - 1}.items():
+        yield rejects(f"at-{name}", word=word, start=end + 1, end=end)
+    yield rejects("widest", word=word, start=LARGEST, end=0)
+
+
+@_for_both(required.TIMESTAMP_ENVELOPE, "A bound that goes wrong at an end of the span, or on a grid line.")
+def tight_windows() -> Iterator[Draft]:
+    line = LINES["2026"]
+    on_lines = {"on-a-line": toc_from_time(line), "before-a-line": toc_from_time(line - 1)}
+    for kind, word in (EXTREMES | on_lines).items():
+        first, last = toc_decode(word)
+        past = max(last, first + 1)
+        windows = {
+            "exact": (first, past),
+            "before": (0, first),
+            "after": (past, TOC_MAX_NS),
+            "late": (first + 1, past),
+            "short": (first, past - 1),
+        }
+        for name, (start, end) in windows.items():
+            yield accepts(f"{kind}-{name}", word=word, start=start, end=end)
+
+
 def _real_intervals() -> Iterator[tuple[str, int, int, int]]:
     for name, start in around_the_grids():
         yield name, toc_from_range(start, start + Q_END_NS), start, start + Q_END_NS

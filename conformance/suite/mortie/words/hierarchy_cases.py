@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from random import Random
 
-from conformance.suite.engine.family import Draft, Family, accepts, family, survives
+from conformance import wire
+from conformance.suite.engine.expectation import OneOf
+from conformance.suite.engine.family import Draft, Family, accepts, expects, family, survives
 from conformance.suite.engine.operation import Operation
 from conformance.suite.mortie.words.draws import EDGE_ORDERS
 from conformance.suite.mortie.words.operations import WORD_CHILDREN, WORD_COARSEN, WORD_CONTAINS, WORD_SORT
 from conformance.suite.mortie.words.samples import cell, path, point, with_suffix
-from reference.mortie.exact.words import pack
+from reference.mortie.exact.words import from_nested, pack, to_nested, unpack
 from reference.mortie.layout import (
     BASE_CELLS,
     BODY_TUPLES,
@@ -17,6 +20,7 @@ from reference.mortie.layout import (
     FIRST_TAIL_SUFFIX,
     MAX_ORDER,
     PREFIX_SHIFT,
+    SUFFIX_BITS,
     SUFFIX_MASK,
 )
 from reference.mortie.requirements import words as required
@@ -47,6 +51,21 @@ def out_of_the_tail() -> Iterator[Draft]:
 @family(required.TRUNCATION, WORD_COARSEN, hunts="An area that changes although there is nothing to cut.")
 def to_own_order() -> Iterator[Draft]:
     return (accepts(f"order{order}", word=cell(9, order), order=order) for order in EDGE_ORDERS)
+
+
+@family(required.TRUNCATION, WORD_COARSEN, hunts="A suffix that is taken for the order, or a cut of 32 bits.")
+def from_each_kind() -> Iterator[Draft]:
+    for suffix in (17, 26, 27, 28, 43):
+        for order in (0, 1, 13, 14, 16):
+            yield accepts(f"suffix{suffix}-to-order{order}", word=with_suffix(11, suffix), order=order)
+    for suffix in _TAILS:
+        word = with_suffix(6, suffix)
+        if suffix >= FIRST_POINT_SUFFIX:
+            forms = tuple(wire.encode(wire.U64, each) for each in (from_nested(*to_nested(word)), word))
+            either = OneOf("a point may stay a point at order 29", forms, or_refusal=True)
+            yield expects(f"suffix{suffix}-to-order29", either, word=word, order=MAX_ORDER)
+        elif unpack(word).order == MAX_ORDER:
+            yield accepts(f"suffix{suffix}-to-order29", word=word, order=MAX_ORDER)
 
 
 @family(required.ZERO_FILL, WORD_COARSEN, hunts="Coarsening that rewrites the suffix and leaves the body.")
@@ -131,6 +150,47 @@ def within_the_tail() -> Iterator[Draft]:
             )
 
 
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A tail that is compared without the body or the prefix.")
+def one_tuple_apart() -> Iterator[Draft]:
+    for order in (27, 28, 29):
+        tuples = path(MAX_ORDER, seed=order)
+        outer = pack(9, tuples[:order])
+        for place in sorted({0, 1, 12, 13, 14, 25, 26, order - 1}):
+            for bit in (1, 2):
+                moved = (*tuples[:place], tuples[place] ^ bit, *tuples[place + 1 :])
+                inner = pack(9, moved, point=True) if bit == 1 else pack(9, moved[:order])
+                yield accepts(f"order{order}-tuple{place + 1}-bit{bit}", outer=outer, inner=inner)
+        for base_cell in (1, 7, 10):
+            yield accepts(f"order{order}-area-in{base_cell}", outer=outer, inner=pack(base_cell, tuples))
+            yield accepts(f"order{order}-point-in{base_cell}", outer=outer, inner=point(base_cell, order))
+
+
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A mask that is one bit out at some order.")
+def at_every_order() -> Iterator[Draft]:
+    for order in range(1, BODY_TUPLES):
+        stem, rest = path(order - 1, seed=order), MAX_ORDER - order
+        outer = pack(6, (*stem, 0))
+        yield accepts(f"order{order}-last", outer=outer, inner=pack(6, (*stem, 0, *[3] * rest)))
+        yield accepts(f"order{order}-next", outer=outer, inner=pack(6, (*stem, 1, 0)))
+    for order in (27, 28, 29):
+        for coarser in (0, 26, 27):
+            yield accepts(
+                f"zeros-{order}-and-{coarser}", outer=pack(6, (0,) * order), inner=pack(6, (0,) * coarser)
+            )
+    for order in (0, 1, 27, 28, 29):
+        last = pack(11, (3,) * MAX_ORDER, point=True)
+        yield accepts(f"last-of-all-{order}", outer=pack(11, (3,) * order), inner=last)
+
+
+@family(PREFIX_IS_ANCESTOR, WORD_CONTAINS, hunts="A cell's point found by a fixed step between suffixes.")
+def own_point() -> Iterator[Draft]:
+    for t28, t29 in product(range(4), repeat=2):
+        outer = pack(4, (*path(BODY_TUPLES), t28, t29))
+        for name, tail in {"own": (t28, t29), "cousin": (t28 ^ 1, t29), "sibling": (t28, t29 ^ 2)}.items():
+            inner = pack(4, (*path(BODY_TUPLES), *tail), point=True)
+            yield accepts(f"tail{t28}{t29}-{name}", outer=outer, inner=inner)
+
+
 @family(required.POINT_AS_CONTAINER, WORD_CONTAINS, hunts="A crash when the outer word is a point.")
 def point_outside() -> Iterator[Draft]:
     yield survives("itself", outer=point(1), inner=point(1))
@@ -155,6 +215,16 @@ def descendants() -> Iterator[Draft]:
     for suffix in range(FIRST_TAIL_SUFFIX, FIRST_POINT_SUFFIX, 5):
         yield accepts(f"suffix{suffix}-depth1", word=with_suffix(2, suffix), order=MAX_ORDER)
     yield accepts("order29-depth0", word=cell(2, MAX_ORDER), order=MAX_ORDER)
+
+
+@family(RANK_ORDER, WORD_CHILDREN, hunts="A step that is wrong at one order, or an end that carries over.")
+def last_children() -> Iterator[Draft]:
+    for order in range(MAX_ORDER):
+        yield accepts(f"order{order}", word=pack((6, 11)[order % 2], (3,) * order), order=order + 1)
+    yield accepts("base6", word=cell(6, 0), order=2)
+    for suffix in (26, 27, 28, 43, 47):
+        word = with_suffix(11, suffix)
+        yield accepts(f"suffix{suffix}-itself", word=word, order=unpack(word).order)
 
 
 @family(required.CELL_RANGE, WORD_CHILDREN, hunts="A crash on an order at which a cell has no children.")
@@ -190,3 +260,10 @@ def one_body() -> Iterator[Draft]:
 def across_bit_63() -> Iterator[Draft]:
     yield accepts("neighbours", words=[cell(7, 0), pack(6, (3,) * MAX_ORDER, point=True)])
     yield _scrambled("base-cells", [cell(base_cell, 0) for base_cell in range(BASE_CELLS)])
+
+
+@family(required.Z_ORDER, WORD_SORT, hunts="A comparison that skips a bit, or subtracts in too few.")
+def one_bit_apart() -> Iterator[Draft]:
+    first = pack(7, (0,) * BODY_TUPLES)
+    bits = reversed(range(SUFFIX_BITS, PREFIX_SHIFT))
+    yield accepts("descending", words=[*(first | 1 << bit for bit in bits), first])

@@ -15,8 +15,8 @@ _FIELDS = {
 
 
 def judge_word(trial: Trial) -> Miss | None:
-    (expected,), actual = trial.permitted, trial.actual
-    if actual == expected:
+    expected, actual = trial.permitted[0], trial.actual
+    if actual in trial.permitted:
         return None
     if not 0 <= actual < 1 << WORD_BITS:
         return Miss("The word is not an unsigned 64-bit integer.", requirement=UNSIGNED)

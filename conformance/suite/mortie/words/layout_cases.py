@@ -115,6 +115,11 @@ def last_children() -> Named:
     return ((f"order{order}", pack(1, (3,) * order)) for order in range(BODY_TUPLES))
 
 
+@put_to(required.ZERO_FILL, WORD_IS_VALID, hunts="A test for stray bits that reaches into the last tuple.")
+def full_paths() -> Named:
+    return ((f"order{order}", pack(6, (3,) * order)) for order in range(1, MAX_ORDER + 1))
+
+
 @put_to(required.ZERO_FILL, *_READERS, WORD_IS_VALID, hunts="A crash on stray bits.", intent=survives)
 def stray_bits() -> Named:
     yield "just-below-order4", cell(3, 4) | 1 << PREFIX_SHIFT - 9

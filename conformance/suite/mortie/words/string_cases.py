@@ -133,6 +133,26 @@ def malformed() -> Iterator[Draft]:
     return (rejects(name, text=text) for name, text in _MALFORMED.items())
 
 
+@family(required.GRAMMAR, WORD_FROM_DECIMAL, hunts="Digits checked in blocks, or by some of their bits.")
+def one_stray() -> Iterator[Draft]:
+    yield accepts("none", text=f"-3{_DIGITS}p")
+    for place in range(MAX_ORDER):
+        digits = _DIGITS[:place] + "05"[place % 2] + _DIGITS[place + 1 :]
+        yield rejects(f"point-at-order{place + 1}", text=f"-3{digits}p")
+    for order in (1, 7, 8, 9, 16, 17, 28):
+        yield rejects(f"last-of-order{order}", text=f"-3{_DIGITS[: order - 1]}5")
+    # Beside the digits in ASCII, or one bit away from 1.
+    for stray in "/:!q\x11\xb1\u0131":
+        yield rejects(f"u{ord(stray):04x}-as-base", text=f"{stray}112")
+        yield rejects(f"u{ord(stray):04x}-as-digit", text=f"3112{stray}1234")
+    alone = {"0": "0", "7": "7", "minus-0": "-0", "minus-7": "-7", "minus-p": "-p", "ten": "10"}
+    yield from (rejects(f"only-{name}", text=text) for name, text in alone.items())
+    yield rejects("low-byte-is-a-sign", text="\u012d3112")
+    yield rejects("low-byte-is-a-mark", text=f"3{_DIGITS}\u0170")
+    yield rejects("digit-after-mark", text=f"3{_DIGITS}p1")
+    yield rejects("mark-for-base", text=f"-p{_DIGITS}")
+
+
 @family(required.GRAMMAR, WORD_FROM_DECIMAL, hunts="A parser that refuses the sound twins of malformed text.")
 def well_formed() -> Iterator[Draft]:
     twins = {"short": "3112", "negative": "-3112", "order29": f"3{_DIGITS}", "longest": f"-3{_DIGITS}p"}
@@ -145,6 +165,8 @@ def too_deep() -> Iterator[Draft]:
     for order in (30, 31, 32, 64, 256, 261, 5000):
         yield rejects(f"order{order}", text="3" + "1" * order)
     yield rejects("negative-order30", text="-3" + "1" * 30)
+    for order in (30, 256 + MAX_ORDER):
+        yield rejects(f"marked-order{order}", text="3" + "1" * order + "p")
 
 
 @family(required.MARK_NEEDS_ORDER_29, WORD_FROM_DECIMAL, hunts="A mark allowed by the length of the string.")
@@ -173,6 +195,13 @@ def past_the_cap() -> Iterator[Draft]:
         for order in (19, 20, 27, 28, 29):
             yield rejects(f"base{base_cell}-order{order}", word=pack(base_cell, (0,) * order))
         yield rejects(f"base{base_cell}-point", word=point(base_cell))
+
+
+@family(required.LEGACY_CAP, WORD_TO_LEGACY, hunts="An order read from too few bits of the suffix.")
+def every_suffix_past_the_cap() -> Iterator[Draft]:
+    yield accepts(f"suffix{MAX_LEGACY_ORDER}", word=with_suffix(6, MAX_LEGACY_ORDER))
+    for suffix in range(MAX_LEGACY_ORDER + 1, SUFFIX_MASK + 1):
+        yield rejects(f"suffix{suffix}", word=with_suffix(6, suffix))
 
 
 @family(required.LEGACY_DIGITS, WORD_FROM_LEGACY, hunts="A crash on an integer that was never a cell.")

@@ -158,6 +158,12 @@ BITMAPS = [
         _in_inflate("_require_whole_frames(stream)", "return zstandard.decompress(stream)"),
     ),
     Mutant(
+        "bitmap-end-of-frame-unchecked",
+        must.BITMAP_STREAM,
+        "A frame that is cut short is accepted if it has given all the bitmap's bytes.",
+        Edit(_ZSTD, "_require_whole_frames", "end > len(stream)", "end > len(stream) + 4"),
+    ),
+    Mutant(
         "bitmap-raw-fallback",
         must.BITMAP_STREAM,
         "A payload that is not zstd is taken for the raw bitmap.",
@@ -297,6 +303,18 @@ RANGES = [
         must.ROOT_KEYS,
         "A missing order is inferred from the first endpoint.",
         _inferring("order", lambda envelope: len(envelope["ranges"][0][0].lstrip("-")) - 1),
+    ),
+    Mutant(
+        "ranges-absent-order-is-0",
+        must.ROOT_KEYS,
+        "A missing order is read as 0.",
+        _inferring("order", lambda envelope: 0),
+    ),
+    Mutant(
+        "ranges-third-endpoint-ignored",
+        must.RANGE_RUN,
+        "Whatever follows the second endpoint of a range is ignored.",
+        Edit(_RANGES, "_run", "len(pair) != 2", "len(pair) < 2"),
     ),
     Mutant(
         "ranges-absent-is-empty",

@@ -66,6 +66,12 @@ MANIFESTS = [
         _in_run("ALL in manifest.windows", "False"),
     ),
     Mutant(
+        "hive-write-checks-the-first-label",
+        hive.RESERVED_ALL,
+        "Only the first window is checked for the label all.",
+        _in_run("ALL in manifest.windows", "ALL in list(manifest.windows)[:1]"),
+    ),
+    Mutant(
         "hive-write-default-latitude",
         dggs.LATITUDE_WRITTEN,
         "The store records the default latitude convention, whichever its cells have.",
@@ -196,6 +202,15 @@ COVERAGE = [
         _in_zarr("bitmap.count()", "sum(draft.fields['count'].values) if draft.fields else OLD"),
     ),
     Mutant(
+        "hive-write-lists-shards-without-leaves",
+        hive.WRITTEN_DATA,
+        "The root MOC also lists a shard whose observations are in no window.",
+        _root_moc_of(
+            "committed + [Draft(split_id(each.cell)[0] + split_id(each.cell)[1][:manifest.shard_order], ())"
+            " for each in observations]"
+        ),
+    ),
+    Mutant(
         "hive-write-root-moc-of-32",
         coverage.ROOT_LISTS_ALL,
         "The root MOC lists only the first 32 shards.",
@@ -244,6 +259,16 @@ SECOND_RUNS = [
         hive.RERUN_REPLACES,
         "A leaf that is already stamped is not written again.",
         _in_run("path = path_of(...)", "OLD\nif f'{path}/zarr.json' in store: continue"),
+    ),
+    Mutant(
+        "hive-write-skips-the-same-cells",
+        hive.RERUN_REPLACES,
+        "A leaf is not written again if its bitmap would stay the same.",
+        _in_run(
+            "path = path_of(manifest, draft)",
+            "OLD\nbitmap = write_zarr(manifest, draft).get(COVERAGE_NAME)\n"
+            "if bitmap and bitmap == store.get(f'{path}/{COVERAGE_NAME}'): continue",
+        ),
     ),
     Mutant(
         "hive-write-leaves-the-old-bitmap",

@@ -4,9 +4,11 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
 
-from conformance.suite.engine.family import Draft, accepts, family, rejects
+from conformance import wire
+from conformance.suite.engine.family import Draft, accepts, expects, family, rejects
 from conformance.suite.engine.operation import Arguments
 from conformance.suite.hive.bitmap import DECODE_BITMAP, ENCODE_BITMAP
+from conformance.suite.hive.judging import right_or_refused
 from reference.limits import MIB
 from reference.mortie.hive.bitmap import bitmap_of_ranks, raw_size
 from reference.mortie.hive.ids import descendant, order_of_id
@@ -27,6 +29,13 @@ _LEAVES: dict[str, tuple[str, int, Sequence[int]]] = {
     "powers-of-two": ("-1", 6, [1 << bit for bit in range(12)]),
     "order28": (_DEEP, 2, [0, 6, 15]),
     "order29": (_DEEP, 3, [0, 3, 4, 27, 63]),
+    "shard-of-order27": (_DEEP + "2", 2, [0, 3, 4, 9, 15]),
+    "shard-of-order27-depth1": (_DEEP + "2", 1, [1, 2]),
+    "base-cell-depth1": ("-6", 1, [0, 3]),
+    "depth3-all": ("-1", 3, range(64)),
+    "one-byte-repeated": ("2", 4, range(2, 256, 8)),
+    "one-byte-repeated-but-last": ("2", 4, range(2, 248, 8)),
+    "starts-as-a-frame": ("2", 3, [2, 4, 8, 10, 11, 13, 15, 18, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 31]),
     "shard-of-order28": (_DEEP + "23", 1, [1, 3]),
 }
 
@@ -117,11 +126,57 @@ def broken_streams() -> Iterator[Draft]:
     yield rejects("compressed-and-cut", **_sidecar(_COMPRESSED["streamed"][:-9], 6))
 
 
+def _with_header(header: str, raw: bytes) -> bytes:
+    """A frame of one raw block, whose header after the magic is given in hex."""
+    return _FRAME[:4] + bytes.fromhex(header) + (len(raw) << 3 | 1).to_bytes(3, "little") + raw
+
+
+@family(
+    must.BITMAP_STREAM, DECODE_BITMAP, hunts="A header read by hand, or a bound on the window or the payload."
+)
+def sound_frames() -> Iterator[Draft]:
+    headers = {
+        "size-in-1-byte": "20 02",
+        "size-in-4-bytes": "a0 02000000",
+        "size-in-8-bytes": "e0 0200000000000000",
+        "window-and-size-in-8-bytes": "c0 00 0200000000000000",
+        "window-with-a-mantissa": "00 0b",
+        "window-of-level-22": "00 88",
+    }
+    yield from (accepts(name, **_sidecar(_with_header(header, _RAW))) for name, header in headers.items())
+    raw = bitmap_of_ranks(range(0, 4**5, 61), 5).raw
+    blocks = {
+        "a-block-for-each-byte": [Block(bytes([byte])) for byte in raw],
+        "empty-first-block": [Block(b""), Block(raw)],
+        "empty-last-block": [Block(raw), Block(b"")],
+        "ends-in-a-run": [Block(raw[:100]), Block(b"\x01", 28)],
+    }
+    yield from (accepts(name, **_sidecar(encode_frame(each, BLOCK_LOG), 5)) for name, each in blocks.items())
+
+
+@family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="A decoder that stops once it has the bitmap's bytes.")
+def broken_after_the_data() -> Iterator[Draft]:
+    whole = encode_frame([Block(_RAW), Block(b"")], BLOCK_LOG)
+    yield accepts("whole", **_sidecar(whole))
+    yield rejects("no-last-block", **_sidecar(whole[:-3]))
+    yield rejects("reserved-last-block", **_sidecar(whole[:-3] + b"\x07\0\0"))
+    yield rejects("text-after-the-frame", **_sidecar(_FRAME + b"not a frame"))
+    yield rejects("no-checksum", **_sidecar(_COMPRESSED["checksum"][:-4], 6))
+    yield rejects("states-more-in-32-bits", **_sidecar(_with_header("c0 00 0200000001000000", _RAW)))
+
+
 @family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="Only the first frame read, and the rest taken to be empty.")
 def doubtful_streams() -> Iterator[Draft]:
     skippable = bytes.fromhex("502a4d1802000000ffff")
     yield accepts("two-frames", **_sidecar(stored_frame(_RAW[:1]) + stored_frame(_RAW[1:])))
     yield accepts("skippable-frame", **_sidecar(skippable + _FRAME))
+
+
+@family(must.BIT_ORDER, ENCODE_BITMAP, hunts="No bytes at all for a bitmap of one cell, or with no bit set.")
+def least_bitmaps() -> Iterator[Draft]:
+    for name, (order, cells, raw) in {"depth0": (1, ["41"], b"\x80"), "no-cell": (3, [], bytes(2))}.items():
+        either = right_or_refused("such a leaf needs no bitmap", wire.encode(wire.BYTES, stored_frame(raw)))
+        yield expects(name, either, shard="41", cell_order=order, cells=cells)
 
 
 @family(
@@ -135,5 +190,11 @@ def wrong_sizes() -> Iterator[Draft]:
             for form, state_size in {"stated": True, "unstated": False}.items():
                 payload = stored_frame((b"\x40" + bytes(length))[:length], state_size)
                 yield intent(f"depth{depth}-{length}-bytes-{form}", **_sidecar(payload, depth))
+    yield rejects("more-in-a-second-block", **_sidecar(encode_frame([Block(_RAW), Block(b"\0")], BLOCK_LOG)))
+    for name, raw in {"nothing": b"", "two-bytes": b"\x80\0"}.items():
+        yield rejects(f"depth0-{name}", **_sidecar(stored_frame(raw), 0))
+    for name, byte in {"zeros": b"\0", "ones": b"\xff"}.items():
+        for length in (7, 9):
+            yield rejects(f"depth3-{length}-bytes-of-{name}", **_sidecar(stored_frame(byte * length), 3))
     yield rejects("more-in-a-second-frame", **_sidecar(_FRAME + stored_frame(b"\xff")))
     yield rejects("16-mib-of-zeros", **_sidecar(stored_frame(bytes(16 * MIB), state_size=False)))

@@ -100,6 +100,15 @@ _LEAVES: dict[str, tuple[str, int, Sequence[int]]] = {
     "far-below-the-shard": ("2", 9, [70_000, 70_001, 70_013]),
     "scattered": ("-52", 4, range(3, 256, 11)),
     "order29": (_DEEP, 3, [0, 5, 6, 47, 63]),
+    "base-cell-alone": ("-2", 0, [0]),
+    "whole-base-cell": ("-2", 1, range(4)),
+    "one-of-order29": (_DEEP, 3, [39]),
+    "siblings-of-order28": (_DEEP, 2, [9, 10]),
+    "cousins-of-order29": (_DEEP, 3, [19, 20, 21, 31]),
+    "full-order28": (_DEEP, 3, range(20, 24)),
+    "full-order27": (_DEEP, 3, range(16, 32)),
+    "four-far-apart": ("-1", 29, [at * 4**28 + 4**at for at in range(4)]),
+    "alike-in-32-bits": ("-1", 29, [0, 1, 2**32 + 2, 2**32 + 3]),
 }
 
 
@@ -111,10 +120,21 @@ def shapes() -> Iterator[Draft]:
         yield accepts(name, shard=shard, cells=[descendant(shard, rank, depth) for rank in ranks])
 
 
+@family(must.BOX_COVERS, MAKE_BOX, hunts="An ancestor found from a count of leading zeros that is one out.")
+def parting_at_each_depth() -> Iterator[Draft]:
+    for height in range(MAX_ORDER - 1):
+        # The three pairs differ first in the low bit of a digit, in the high bit, and in both.
+        pairs = [(0, 2 * 4**height - 1), (0, 2 * 4**height), (2 * 4**height - 1, 2 * 4**height)]
+        ranks = [child * 4**28 + rank for child, pair in zip((0, 2, 3), pairs, strict=True) for rank in pair]
+        yield accepts(f"height{height}", shard="-2", cells=[descendant("-2", rank, 29) for rank in ranks])
+
+
 @family(must.BOX_SLOTS, READ_BOX, hunts="A null taken for a cell, or members taken to be of one order.")
 def slots() -> Iterator[Draft]:
     members = ["-411", "-4123", "-41324", "-414"]
     yield from (accepts(f"{count}-members", box=padded(members[:count])) for count in range(1, 5))
     yield accepts("base-cell", box=padded(["6"]))
     yield accepts("order29", box=padded([_DEEP + "114", _DEEP + "21"]))
+    yield accepts("southern-base-cell", box=padded(["-1"]))
+    yield accepts("four-siblings", box=padded([_DEEP + "11" + digit for digit in "1234"]))
     yield survives("three-slots", box=["411", None, None])

@@ -6,6 +6,7 @@ from typing import Any
 
 from conformance import wire
 from conformance.limits import CHILDREN
+from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.operation import Arguments, Domain, Miss, Operation, Trial
 from conformance.suite.engine.profiles import COVERAGE
 from conformance.suite.hive import draws
@@ -61,7 +62,10 @@ def _has_plain_order(envelope: Any) -> bool:
 
 def _classify_envelope(arguments: Arguments) -> Demand:
     envelope = arguments["envelope"]
-    if refusal_of(_parse, envelope) or envelope.keys() <= _KEYS:
+    if refusal := refusal_of(_parse, envelope):
+        # The summary has a range that is no pair refused, as any other that is malformed.
+        return (must.RANGE_RUN, Refusal()) if refusal.requirement is must.RANGE_RUN else None
+    if envelope.keys() <= _KEYS:
         return None
     return must.ROOT_KEYS, right_or_refused("the text does not allow or forbid other keys", _decode(envelope))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.suite.engine.family import Draft, accepts, expects, family, rejects, survives
+from conformance.suite.engine.family import Draft, accepts, expects, family, rejects
 from conformance.suite.hive.judging import right_or_refused
 from conformance.suite.hive.ranges import DECODE_RANGES, ENCODE_RANGES, RANGES_CONTAIN, encode
 from conformance.suite.mortie.signed_cases import SIGNED_WORD
@@ -76,7 +76,7 @@ def decoded() -> Iterator[Draft]:
     for name, shards in (_SETS | _ACROSS_BASES).items():
         yield accepts(name, envelope=encode(order_of_id(shards[0]), shards))
     yield accepts("no-range", envelope=envelope())
-    yield survives("three-endpoints", envelope=envelope(["411", "412", "413"]))
+    yield rejects("three-endpoints", envelope=envelope(["411", "412", "413"]))
 
 
 @family(must.RANGES_ASCEND, DECODE_RANGES, hunts="A check of order as strings, or a demand for merged runs.")

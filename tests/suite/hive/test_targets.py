@@ -36,8 +36,14 @@ MOCZARR_FAILS = {
         "numbers",
         "packed-words",
         "word-seen-as-int64",
+        *(
+            f"{fault}-{place}"
+            for fault in ("first-digit-0", "one-cell-digit-5")
+            for place in ("first", "between", "last")
+        ),
     },
-    "mortie/7.3/required-keys": {"ranges-is-an-object"},
+    "mortie/7.3/required-keys": {"ranges-is-an-object", "ranges-is-empty-text"},
+    "mortie/7.3/range-run": {"two-characters"},
     "mortie/9/one-convention": {"authalic-first", "spherical-first", "mixed"},
 }
 

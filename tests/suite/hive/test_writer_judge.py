@@ -20,6 +20,7 @@ from reference.files import read_folder, write_folder
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.runs import write_run
+from reference.mortie.hive.writer import Draft, under, write_zarr
 
 REQUEST = Request(Manifest(1, 1, 3), [seen("4112 4112 4143")])
 COUNTS = [0, 2, *[0] * 12, 1, 0]
@@ -74,6 +75,13 @@ def test_debris_is_allowed_but_is_no_leaf(store):
     assert blame(store.put("4/2/42.zarr/3/count/c/0")) is None
     store.remove("coverage.moc").edit(*STAMP[:2], morton_hive_commit=DROP)
     assert blame(store) == "mortie/6.1/written-data"
+
+
+def test_a_shard_without_observations_has_no_leaf_and_is_not_listed(store):
+    empty = write_zarr(REQUEST.manifest, Draft("42", ()))
+    listed = store.edit("coverage.moc", ranges=[["41", "42"]])
+    assert blame(listed) == "mortie/6.1/written-data"
+    assert blame({**listed, **under("4/2/42.zarr", empty)}) == "mortie/6.1/written-data"
 
 
 def test_an_empty_folder_or_a_leaf_without_counts_fails(store):

@@ -49,7 +49,11 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         yield Miss(f"The output cannot be read: {refusal.message}.", requirement=refusal.requirement)
     except OverLimit as error:
         yield Miss(f"The output cannot be read: {error}.")
-    yield from faults[Level.SHOULD]
+    for miss in faults[Level.SHOULD]:
+        # In data, a shard that is listed in vain may be a stale cache. No run here removes a shard.
+        yield (
+            replace(miss, requirement=hive.WRITTEN_DATA) if miss.requirement is coverage.ROOT_STALE else miss
+        )
 
 
 def _departures(request: Request, product: Product) -> Iterator[Miss]:
@@ -63,6 +67,10 @@ def _departures(request: Request, product: Product) -> Iterator[Miss]:
     for place in request.leaves | leaves:
         if (expected := request.counts(place)) != (actual := counts.get(place, {})):
             yield _count_miss(request, place, expected, actual if place in leaves else None, counts)
+            return
+        if not expected:
+            message = f"There is an empty leaf for {_name(*place)}, which has no observations."
+            yield Miss(message, requirement=hive.WRITTEN_DATA, expected="no leaf", actual="a committed leaf")
             return
     for place, leaf in leaves.items():
         yield from _coverage_misses(product, leaf, sorted(request.counts(place)))

@@ -42,7 +42,7 @@ class Plain:
     transposed: bool = False
 
     def documents(self) -> list[Document]:
-        first = [{"name": "transpose", "configuration": {"order": [0]}}] * self.transposed
+        first = [_transpose(0)] * self.transposed
         own = {"name": "bytes", "configuration": {"endian": self.endian}}
         return [*first, own, *(codec.document() for codec in self.then)]
 
@@ -67,17 +67,22 @@ class Sharded:
     gap: int = 0
     """Unused bytes before each inner chunk, and after the last."""
     then: Sequence[ByteCodec] = ()
+    transposed: bool = False
+    index_transposed: bool = False
+    """All offsets come before all lengths."""
+    padded: bool = False
+    """Inner chunks past the end of the array are stored too."""
 
     def documents(self) -> list[Document]:
         options: Document = {
             "chunk_shape": [self.chunk],
             "codecs": self.inner.documents(),
-            "index_codecs": self.index.documents(),
+            "index_codecs": [_transpose(1, 0)] * self.index_transposed + self.index.documents(),
         }
         if self.index_location:
             options["index_location"] = self.index_location
         own = {"name": "sharding_indexed", "configuration": options}
-        return [own, *(codec.document() for codec in self.then)]
+        return [*[_transpose(0)] * self.transposed, own, *(codec.document() for codec in self.then)]
 
     def encode(self, words: Words, places: range) -> bytes:
         starts = places[:: self.chunk]
@@ -86,12 +91,17 @@ class Sharded:
         before = len(self.index.pack(entries)) if at_start else 0
         body = bytearray(_JUNK * self.gap)
         for number in numbers[1::2][::-1] + numbers[::2] if self.shuffled else numbers:
-            if words.any_stored(inner := range(starts[number], starts[number] + self.chunk)):
+            inner = range(starts[number], starts[number] + self.chunk)
+            if words.any_stored(inner) or (self.padded and inner.start >= words.length):
                 data = self.inner.encode(words, inner)
                 entries[2 * number : 2 * number + 2] = before + len(body), len(data)
                 body += data + _JUNK * self.gap
-        index = self.index.pack(entries)
+        index = self.index.pack(entries[::2] + entries[1::2] if self.index_transposed else entries)
         return _through(self.then, index + body if at_start else bytes(body) + index)
+
+
+def _transpose(*order: int) -> Document:
+    return {"name": "transpose", "configuration": {"order": list(order)}}
 
 
 def _through(codecs: Sequence[ByteCodec], data: bytes) -> bytes:

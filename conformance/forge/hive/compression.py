@@ -5,7 +5,9 @@ Only `Crc32c` and a `Zstd` without a level give the same bytes on every machine,
 
 import struct
 import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Protocol
 
 import google_crc32c
@@ -15,8 +17,12 @@ from reference.mortie.hive.documents import Document
 from reference.mortie.hive.zstd import stored_frame
 
 _SKIPPABLE_FRAME = struct.pack("<2I", 0x184D2A5E, 5) + b"index"
-_GZIP_HEADER_BYTES = 10
-_GZIP_FLAGS_OF_ALL_FIELDS = 0b11110
+_GZIP_MAGIC = b"\x1f\x8b\x08"
+_GZIP_TIME_AND_SYSTEM = struct.pack("<I2B", 2**31 + 5, 0, 255)
+_GZIP_HEADER_CRC = 2
+_GZIP_EXTRA = struct.pack("<2sH", b"mh", 300) + (b"\0" + _GZIP_MAGIC) * 75
+_GZIP_FIELDS = {4: struct.pack("<H", len(_GZIP_EXTRA)) + _GZIP_EXTRA, 8: b"chunk\xe9\0", 16: b"a comment\0"}
+ALL_GZIP_FIELDS = 0b11110
 _BLOSC_SHUFFLES = ("noshuffle", "shuffle", "bitshuffle")
 
 
@@ -83,8 +89,10 @@ class Zstd:
 class Gzip:
     level: int = 5
     members: int = 1
-    header_fields: bool = False
-    """An extra field, a name, a comment and the header's own CRC."""
+    flags: int = 0
+    """The header's: text, its own CRC, an extra field, a name and a comment, from the lowest bit."""
+    blocks: int = 1
+    strategy: int = zlib.Z_DEFAULT_STRATEGY
 
     def document(self) -> Document:
         return {"name": "gzip", "configuration": {"level": self.level}}
@@ -93,12 +101,34 @@ class Gzip:
         return b"".join(map(self._member, _split(data, self.members)))
 
     def _member(self, data: bytes) -> bytes:
-        member = zlib.compress(data, self.level, wbits=16 + zlib.MAX_WBITS)
-        if not self.header_fields:
-            return member
-        header = member[:3] + bytes([_GZIP_FLAGS_OF_ALL_FIELDS]) + member[4:_GZIP_HEADER_BYTES]
-        header += struct.pack("<H2sH", 6, b"mh", 2) + b"\0\1" + b"chunk\0" + b"a comment\0"
-        return header + struct.pack("<H", zlib.crc32(header) & 0xFFFF) + member[_GZIP_HEADER_BYTES:]
+        header = _GZIP_MAGIC + bytes([self.flags]) + _GZIP_TIME_AND_SYSTEM
+        header += b"".join(content for flag, content in _GZIP_FIELDS.items() if self.flags & flag)
+        if self.flags & _GZIP_HEADER_CRC:
+            header += struct.pack("<H", zlib.crc32(header) & 0xFFFF)
+        stream = zlib.compressobj(self.level, wbits=-zlib.MAX_WBITS, strategy=self.strategy)
+        *first, last = _split(data, self.blocks)
+        flushed = b"".join(stream.compress(piece) + stream.flush(zlib.Z_SYNC_FLUSH) for piece in first)
+        trailer = struct.pack("<2I", zlib.crc32(data), len(data))
+        return header + flushed + stream.compress(last) + stream.flush() + trailer
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A chunk in gzip members or zstd frames, each made in another way."""
+
+    declared: Gzip | Zstd
+    encoders: Sequence[Callable[[bytes], bytes]]
+    empty_ones: bool = False
+    """The first, the third and the last hold nothing."""
+
+    def document(self) -> Document:
+        return self.declared.document()
+
+    def encode(self, data: bytes) -> bytes:
+        pieces = _split(data, len(self.encoders))
+        first, *others = (encode(piece) for encode, piece in zip(cycle(self.encoders), pieces))
+        empty = self.declared.encode(b"") * self.empty_ones
+        return b"".join([empty, first, empty, *others, empty])
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from random import Random
 
 from conformance.forge.draws import apart, near_a_power, one_in, several
 from conformance.forge.hive.arrays import ArrayForm, Plain, Sharded
-from conformance.forge.hive.compression import Blosc, ByteCodec, Crc32c, Gzip, Zstd
+from conformance.forge.hive.compression import ALL_GZIP_FIELDS, Blosc, ByteCodec, Crc32c, Gzip, Zstd
 from conformance.forge.hive.encoding import DEBRIS, Encoding, LeafForm
 from conformance.forge.hive.model import Leaf, Model, Product
 from conformance.forge.hive.spelling import SPELLINGS, TIMES, UNKNOWN_KEYS
@@ -193,7 +193,7 @@ def _any_zstd(rng: Random) -> Zstd:
 def _any_byte_codecs(rng: Random, scope: Scope) -> list[ByteCodec]:
     compressors: list[list[ByteCodec]] = [[], [_any_zstd(rng)]]
     if scope.any_zarr:
-        gzip = Gzip(rng.choice((5, 0, 9)), members=rng.randint(1, 2), header_fields=one_in(rng, 2))
+        gzip = Gzip(rng.choice((5, 0, 9)), members=rng.randint(1, 2), flags=ALL_GZIP_FIELDS * one_in(rng, 2))
         blosc = Blosc(rng.choice(("lz4", "zstd", "blosclz")), rng.choice(("shuffle", "noshuffle")))
         compressors += [[gzip], [blosc]]
     return [*rng.choice(compressors), *[Crc32c()] * one_in(rng, 3)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from conformance.forge.hive.arrays import ArrayForm, Plain, Sharded
-from conformance.forge.hive.compression import Blosc, ByteCodec, Crc32c, Gzip, Zstd
+from conformance.forge.hive.compression import ALL_GZIP_FIELDS, Blosc, ByteCodec, Crc32c, Gzip, Zstd
 from conformance.forge.hive.draws import LABELS, PRODUCT_NAMES, declared
 from conformance.forge.hive.encoding import DEBRIS, Encoding, LeafForm
 from conformance.forge.hive.model import Leaf, Model, Product
@@ -116,7 +116,7 @@ _CORE = {
     "window-of-128-mib": _then(Zstd(3, sized=False, window_log=27)),
     "gzip": _then(Gzip()),
     "gzip-level-0": _then(Gzip(0)),
-    "gzip-header-fields": _then(Gzip(9, header_fields=True)),
+    "gzip-header-fields": _then(Gzip(9, flags=ALL_GZIP_FIELDS)),
     "gzip-members": _then(Gzip(members=2)),
     "gzip-then-crc32c": ArrayForm(100, Plain("big", [Gzip(), _CRC])),
     "gzip-and-zstd": _then(Gzip(1), _ZSTD),

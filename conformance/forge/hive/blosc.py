@@ -1,4 +1,4 @@
-"""Blosc 1 frames in any layout. c-blosc itself splits only blocks of 64 KiB or more, or a whole small chunk."""
+"""Blosc 1 frames in any layout. c-blosc makes no small blocks where it splits them."""
 
 import struct
 import zlib
@@ -25,7 +25,7 @@ class BloscFrame:
     blocksize: int = 2**20
     typesize: int = 8
     split: bool = True
-    """What the header says. A last, shorter block is one stream even so, as are small blocks and wide types."""
+    """As the header says. A last, shorter block is one stream even so, as are small ones and wide types."""
     backwards: bool = False
     """The last block is stored first, as when threads finish out of turn."""
     stored_every: int = 0

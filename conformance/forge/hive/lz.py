@@ -1,4 +1,4 @@
-"""LZ4 and BloscLZ blocks whose tokens are chosen. A reader may decode these itself, as each takes few lines."""
+"""LZ4 and BloscLZ blocks whose tokens are chosen. A reader may well decode these itself."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -34,6 +34,12 @@ ARRAYS = [
         _reading("if 'Gzip' in str(array.compressors): raise Rejected(leaf_data.CHUNKS, 'unknown codec')"),
     ),
     Mutant(
+        "hive-short-codec-chains-only",
+        leaf_data.CHUNKS,
+        "A morton array with more than two codecs after its bytes is refused.",
+        _reading("if len(array.compressors) > 2: raise Rejected(leaf_data.CHUNKS, 'too many codecs')"),
+    ),
+    Mutant(
         "hive-stops-at-an-absent-chunk",
         leaf_data.UNWRITTEN_CHUNKS,
         "Reading ends at the first chunk that is not stored.",

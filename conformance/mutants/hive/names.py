@@ -83,6 +83,12 @@ PATHS = [
         Edit(_NAMES, "parse_leaf_path", "named is not None and named != shard", "False"),
     ),
     Mutant(
+        "hive-name-compared-in-part",
+        hive.LEAF_PATH,
+        "Only the first 16 characters of a leaf's id are compared with its folders.",
+        Edit(_NAMES, "parse_leaf_path", "named != shard", "named[:16] != shard[:16]"),
+    ),
+    Mutant(
         "hive-name-without-sign",
         hive.BARE_LEAF_NAME,
         "A leaf's name lacks the sign of its id.",
@@ -258,6 +264,17 @@ WINDOWS = [
         _in_calendar_window(
             "_midnight(year, month, fields.get('day', 1))",
             "_midnight(year, month, 1) + (fields.get('day', 1) - 1) * DAY",
+        ),
+    ),
+    Mutant(
+        "hive-june-of-31-days",
+        hive.LABEL_GRAMMAR,
+        "The 31st of June is taken for a date.",
+        Edit(
+            _WINDOWS,
+            "calendar_window(schedule, label)",
+            "fields.get('day', 1)",
+            "OLD - (label[4:] == '0631')",
         ),
     ),
     Mutant(

@@ -137,6 +137,22 @@ WALKS = [
         ),
     ),
     Mutant(
+        "hive-any-role-is-an-overview",
+        hive.OVERVIEW_ROLE,
+        "A zarr with any role at all is taken for an overview.",
+        Edit(_STAMPS, "role_of", "role in (OVERVIEW, COLUMN)", "role"),
+    ),
+    Mutant(
+        "hive-walk-ends-at-debris",
+        hive.TERMINATION,
+        "The walk goes no deeper than a node that holds debris.",
+        _in_zarrs_under(
+            "kind is Kind.DIGITS",
+            "OLD and all(stamp_of(self.metadata(key)) is not None for key in kinds if key.endswith('.zarr'))",
+            where="kinds.items",
+        ),
+    ),
+    Mutant(
         "hive-role-from-depth",
         hive.OVERVIEW_ROLE,
         "Every zarr above the manifest's shard_order is taken for an overview.",
@@ -246,6 +262,28 @@ CONTENTS = [
         dggs.ONE_CONVENTION,
         "A store's latitude convention is taken from its first leaf.",
         Edit(_READER, "Product.latitude", "self.leaves()", "[*OLD][:1]"),
+    ),
+    Mutant(
+        "hive-latitude-at-one-order",
+        dggs.ONE_CONVENTION,
+        "Latitude conventions are compared only among the leaves at the manifest's shard order.",
+        Edit(
+            _READER,
+            "Product.latitude",
+            "self.leaves()",
+            "[each for each in OLD if order_of_id(each.shard) == self.manifest.shard_order]",
+        ),
+    ),
+    Mutant(
+        "hive-cell-order-from-manifest",
+        coverage.OCCUPANCY,
+        "A leaf's cell order is taken from the manifest, and not from its stamp.",
+        Edit(
+            _STAMPS,
+            "parse_envelope",
+            "coverage.get('cell_order', manifest.cell_order)",
+            "manifest.cell_order",
+        ),
     ),
     Mutant(
         "hive-last-leaf-only",

@@ -109,7 +109,7 @@ _OF_FULL_READERS: Stores = {
             _then(BloscFrame("lz4", "shuffle", 1016)),
             _then(BloscFrame("zstd", "noshuffle", 1280)),
             *(_then(BloscFrame("zlib", "shuffle", 900, typesize=size)) for size in (1, 2, 3, 4, 255)),
-            # The last block of the first has no multiple of eight items, and that of the second has spare bytes.
+            # A last block whose items are no multiple of eight, and then one with spare bytes.
             _then(BloscFrame("zstd", "bitshuffle", 1024), chunk=251),
             _then(BloscFrame("zstd", "bitshuffle", 1045, typesize=5)),
             _then(BloscFrame("lz4", "bitshuffle", 768, typesize=1)),

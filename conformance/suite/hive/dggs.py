@@ -112,6 +112,7 @@ def among_other_entries() -> Iterator[Draft]:
     yield accepts("first", attributes=_attributes(after=[_GENERIC]))
     yield accepts("last", attributes=_attributes(before=[_GENERIC]))
     yield accepts("after-one-without-uuid", attributes=_attributes(before=[{"schema_url": "urn:other"}]))
+    yield accepts("between", attributes=_attributes([_GENERIC], [{"name": "proj"}], latitude=SPHERICAL))
 
 
 @family(must.BLOCK, READ_DGGS, hunts="A reader that refuses grid parameters which it does not know.")
@@ -119,6 +120,12 @@ def other_parameters() -> Iterator[Draft]:
     ellipsoid = {"name": "WGS84", "semi_major_axis": 6378137, "inverse_flattening": 298.257223563}
     yield accepts("ellipsoid", attributes=_attributes(ellipsoid=ellipsoid, compression="none"))
     yield accepts("beside-the-block", attributes=_attributes() | {"title": "heights"})
+    for latitude, other in (LATITUDES, LATITUDES[::-1]):
+        decoy = {"latitude": other, "name": "healpix"}
+        attributes = _attributes(latitude=latitude, ellipsoid=ellipsoid | decoy, source_latitude=other)
+        yield accepts(f"{latitude}-among-decoys", attributes=decoy | attributes)
+    yield accepts("order0", attributes=_attributes(refinement_level=0))
+    yield accepts("least", attributes=_attributes(refinement_level=None, spatial_dimension=None))
 
 
 @family(must.GRID_NAME, READ_DGGS, hunts="The ids of another grid read as morton words.")
@@ -127,4 +134,10 @@ def other_grids() -> Iterator[Draft]:
     yield accepts("morton", attributes=_attributes())
     yield rejects("healpix", attributes=_attributes(name="healpix", indexing_scheme="nested") | generic)
     yield rejects("h3", attributes=_attributes(name="h3") | generic)
+    for name in ("morton2", "not-morton"):
+        yield rejects(name, attributes=_attributes(name=name) | generic)
+    yield rejects("unmarked", attributes=_attributes(name="healpix", latitude=None) | generic)
+    yield rejects("spherical", attributes=_attributes(name="healpix", latitude=SPHERICAL) | generic)
+    yield rejects("no-conventions", attributes={"dggs": _attributes(name="healpix")["dggs"]})
+    yield rejects("scheme-only", attributes=_attributes(name="healpix", indexing_scheme="morton") | generic)
     yield survives("morton-as-a-scheme", attributes=_attributes(name="healpix", indexing_scheme="morton"))

@@ -1,7 +1,8 @@
 """What another lawful writer may do differently from ours, with a case for each.
 
 Not here, since no text makes a reader accept them: a BOM, repeated keys, 3.0 for an order, unknown keys in a
-root MOC or at the top of a zarr.json, and zstd dictionaries. `bitmap_cases` has bitmaps of several frames.
+root MOC or at the top of a zarr.json, and zstd dictionaries. `bitmap_cases` has bitmaps of several frames,
+and `codec_cases` the choices inside each codec.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from conformance.forge.hive.arrays import ArrayForm, Plain, Sharded
-from conformance.forge.hive.compression import ALL_GZIP_FIELDS, Blosc, ByteCodec, Crc32c, Gzip, Zstd
+from conformance.forge.hive.compression import Blosc, ByteCodec, Crc32c, Gzip, Zstd
 from conformance.forge.hive.draws import LABELS, PRODUCT_NAMES, declared
 from conformance.forge.hive.encoding import DEBRIS, Encoding, LeafForm
 from conformance.forge.hive.model import Leaf, Model, Product
@@ -115,23 +116,15 @@ _SHARDS = {
 _CORE = {
     "window-of-128-mib": _then(Zstd(3, sized=False, window_log=27)),
     "gzip": _then(Gzip()),
-    "gzip-level-0": _then(Gzip(0)),
-    "gzip-header-fields": _then(Gzip(9, flags=ALL_GZIP_FIELDS)),
     "gzip-members": _then(Gzip(members=2)),
     "gzip-then-crc32c": ArrayForm(100, Plain("big", [Gzip(), _CRC])),
-    "gzip-and-zstd": _then(Gzip(1), _ZSTD),
     "zstd-frames": _then(Zstd(3, frames=3)),
     "zstd-skippable-frames": _then(Zstd(3, skippable=True)),
-    **{f"blosc-{name}": _then(Blosc(name)) for name in ("lz4", "lz4hc", "blosclz", "zstd", "zlib")},
-    **{f"blosc-{name}": _then(Blosc("zstd", name)) for name in ("noshuffle", "bitshuffle")},
-    "blosc-level-0": _then(Blosc(clevel=0)),
-    "blosc-partial-block": ArrayForm(300, Plain(then=[Blosc("zstd", blocksize=1024)])),
+    **{f"blosc-{name}": _then(Blosc(name)) for name in ("lz4", "blosclz", "zstd", "zlib")},
     "transpose": ArrayForm(codecs=Plain(transposed=True)),
     "v2-keys": ArrayForm(24, keys="v2"),
-    "v2-keys-with-slashes": ArrayForm(128, keys="v2", separator="/"),
     "nested-shards": _shards(Sharded(64, Sharded(32, index_location="start", gap=1), shuffled=True), 128),
     "compressed-shard": _shards(replace(_ZAGG, then=[_ZSTD])),
-    "shard-then-crc32c": _shards(replace(_ZAGG, then=[_CRC])),
     "optional-extension": ArrayForm(members={"x": {"name": "x", "must_understand": False}}),
 }
 _BITMAPS = {
@@ -237,6 +230,20 @@ def _pair(first: Sequence[Leaf], second: Sequence[Leaf], manifest: Manifest = _P
 _FULL_AND_SOME = [Leaf("41", _EVERY), Leaf("42", _SOME), Leaf("-53", _EVERY)]
 _SOME_AND_FULL = [Leaf("41", _SOME), Leaf("42", _EVERY), Leaf("-53", _EVERY)]
 _COARSE, _FINE = [Leaf("4", range(64))], [Leaf("411", [1]), Leaf("44", _SOME), Leaf("-41", _SOME)]
+# Words of orders 28 and 29 are not evenly spaced. Each product has the coarser leaf of one pair.
+_ORDER_26 = _DEEP_SHARD + "431"
+_FINEST = {
+    "a": [
+        Leaf(_ORDER_26 + "1", _EVERY),
+        Leaf(_ORDER_26 + "24", range(4)),
+        Leaf(_ORDER_26 + "3", range(3, 13)),
+    ],
+    "b": [
+        Leaf(_ORDER_26 + "14", [0, 3]),
+        Leaf(_ORDER_26 + "2", _EVERY),
+        Leaf(_ORDER_26 + "3", [2, *range(4, 9), 12]),
+    ],
+}
 _PAIRS = {
     "full-and-bitmap": _pair(_FULL_AND_SOME, _SOME_AND_FULL),
     "leaves-of-one-product-only": _pair(
@@ -253,6 +260,15 @@ _PAIRS = {
     "coarse-first": _pair(_COARSE, _FINE),
     "coarse-second": _pair(_FINE, _COARSE),
     "unlike-layouts": _pair(_FULL_AND_SOME, _SOME_AND_FULL, Manifest(3, 1, 3, 2)),
+    "with-itself": replace(_pair(_FINE, []), other_product="a"),
+    "versioned": replace(
+        _pair(_FULL_AND_SOME, _SOME_AND_FULL[1:]), encoding=Encoding([LeafForm(), LeafForm(versioned=True)])
+    ),
+    "past-the-body": Specimen(
+        {name: Product(Manifest(1, 27, 29), leaves) for name, leaves in _FINEST.items()},
+        product="a",
+        other_product="b",
+    ),
 }
 
 _READERS = list(SELECTIONS)

@@ -16,6 +16,7 @@ from reference.mortie.layout import BASE_COMPONENTS
 from reference.mortie.requirements import hive as must
 from reference.requirement import Rejected
 
+_LETTERS_AND_DIGITS = ascii_lowercase + ascii_uppercase + digits
 _PRODUCT_ALPHABET = ascii_lowercase + digits + "-_"
 
 
@@ -39,6 +40,12 @@ LABELS = {
     "ends-in-p": "camp",
     "capital-all": "All",
     "32-long": "a" * 32,
+    "starts-with-all": "all-2019",
+    "ends-with-all": "fall",
+    "the-schedule-none": "none",
+    "null": "null",
+    "zero": "0",
+    "stats": "stats",
 }
 BAD_LABELS = {**_with_strays("2025"), "underscore": "melt_2019", "33-long": "a" * 33}
 
@@ -97,6 +104,35 @@ def unsound_labels() -> Iterator[Draft]:
     yield accepts("32-and-newline", label="a" * 32 + "\n")
 
 
+def _with_each_character(text: str) -> Iterator[tuple[str, str]]:
+    """The last two are letters if only their low 7 or 8 bits are looked at."""
+    for code in (*range(128), 0xE1, 0x161):
+        yield f"u{code:04x}", text + chr(code) + text
+
+
+@family(must.LABEL_GRAMMAR, IS_LABEL, hunts="A range that takes in its neighbours, or only the ends checked.")
+def inside_a_label() -> Iterator[Draft]:
+    return (
+        accepts(name, label=label)
+        for name, label in _with_each_character("m")
+        if label[1] not in _LETTERS_AND_DIGITS
+    )
+
+
+@family(
+    must.PRODUCT_NAME,
+    IS_PRODUCT_NAME,
+    hunts="A range that takes in its neighbours, or only the ends checked.",
+)
+def inside_a_name() -> Iterator[Draft]:
+    yield from (
+        accepts(case, name=name)
+        for case, name in _with_each_character("m")
+        if name[1] not in _PRODUCT_ALPHABET
+    )
+    yield accepts("capital-at-192", name="a" * 191 + "A")
+
+
 @family(must.RESERVED_ALL, IS_LABEL, hunts="A token that is not reserved, or reserved with all its kin.")
 def reserved() -> Iterator[Draft]:
     return (accepts(label, label=label) for label in ("all", "ALL", "fall", "all-2019", "al", "none"))
@@ -130,5 +166,26 @@ def unsound_names() -> Iterator[Draft]:
 
 @family(must.PRODUCT_NOT_BASE, IS_PRODUCT_NAME, hunts="An exclusion that is missing, unsigned or too wide.")
 def near_base_components() -> Iterator[Draft]:
-    near = ("0", "7", "-0", "-7", "11", "-11", "411", "01", "1a", "a1", "--1", "1-", "_1")
+    near = (
+        "0",
+        "7",
+        "-0",
+        "-7",
+        "11",
+        "-11",
+        "411",
+        "01",
+        "1a",
+        "a1",
+        "--1",
+        "1-",
+        "_1",
+        "-01",
+        "-1a",
+        "a-1",
+        "1e0",
+        "0x1",
+        "8",
+        "9",
+    )
     return (accepts(f"name{name}", name=name) for name in (*BASE_COMPONENTS, *near))

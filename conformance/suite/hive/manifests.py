@@ -7,6 +7,7 @@ from typing import Any
 
 from conformance import wire
 from conformance.forge.hive.draws import Scope, any_manifest
+from conformance.forge.hive.spelling import UNKNOWN_KEYS
 from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import Draft, accepts, family, rejects, survives
 from conformance.suite.engine.operation import Arguments, Capability, Operation
@@ -104,6 +105,15 @@ def specs() -> Iterator[Draft]:
     near = {"final-newline": "morton-hive/1\n", "other-format": "morton-moc/1", "no-number": "morton-hive"}
     for name, spec in (unknown | near | {"number": 1, "null": None}).items():
         yield rejects(name, manifest=_SOUND | {"spec": spec})
+    for at, number in enumerate(("01", "+1", "1.0", "1.5", " 1", "1 ", "1a", "1/2", "11", "21", "257", "")):
+        yield rejects(f"misspelt{at}", manifest=_SOUND | {"spec": f"morton-hive/{number}"})
+    others = {
+        "capitals": "Morton-Hive/1",
+        "prefixed": "x-morton-hive/1",
+        "bare": "1",
+        "list": ["morton-hive/1"],
+    }
+    yield from (rejects(name, manifest=_SOUND | {"spec": spec}) for name, spec in others.items())
     later = manifest_document(Manifest(3, 2, 4, schedule="yearly")) | {"spec": "morton-hive/4"}
     yield rejects("version4-with-windows", manifest=later)
 
@@ -119,6 +129,22 @@ def groupings() -> Iterator[Draft]:
     yield survives("string", manifest=_SOUND | {"path_grouping": "1"})
     for name, value in {"zero": 0, "negative": -1, "fraction": 1.5, "word": "auto"}.items():
         yield rejects(name, manifest=_SOUND | {"path_grouping": value})
+    unusual: Document = {
+        "false": False,
+        "empty": "",
+        "list": [2],
+        "object": {},
+        "half": 0.5,
+        "wraps": 1 - 2**32,
+    }
+    yield from (rejects(name, manifest=_SOUND | {"path_grouping": value}) for name, value in unusual.items())
+    for version in (2, 3):
+        document = manifest_document(Manifest(version, 2, 4, schedule="yearly"))
+        yield accepts(f"version{version}-absent", manifest=_without("path_grouping", document))
+        yield accepts(f"version{version}-by3", manifest=document | {"path_grouping": 3})
+        yield rejects(f"version{version}-zero", manifest=document | {"path_grouping": 0}).needing(
+            *for_layout(version)
+        )
 
 
 @family(must.SCHEDULE, READ_MANIFEST, hunts="Windows assumed from the version, or a schedule not known.")
@@ -128,6 +154,25 @@ def schedules() -> Iterator[Draft]:
             windows = {"melt-2019": Window(0, DAY)} if schedule == EXPLICIT else {}
             document = manifest_document(Manifest(version, 2, 4, schedule=schedule, windows=windows))
             yield accepts(f"version{version}-{schedule}", manifest=document)
+
+
+@family(
+    must.SCHEDULE, READ_MANIFEST, hunts="A clock, a list of windows or a key that only one writer's passes."
+)
+def temporal_blocks() -> Iterator[Draft]:
+    windows = {"b": Window(0, 2**34), "B": Window(-(2**34), 0), "0": Window(2**34, 2**34 + 1)}
+    document = manifest_document(Manifest(2, 2, 4, schedule=EXPLICIT, windows=windows))
+    yield accepts("windows-touch-out-of-order", manifest=document)
+    for scale, units in (("gps", "seconds"), ("tai", "days")):
+        clock = {"scale": scale, "units": units, "epoch": "1980-01-06T00:00:00Z"}
+        yield accepts(f"{scale}-{units}", manifest=document | {"temporal": document["temporal"] | clock})
+    for name in ("known-names-inside", "known-names-in-capitals", "javascript-names"):
+        keys = UNKNOWN_KEYS[name]
+        temporal = {**document["temporal"], **keys}
+        yield accepts(
+            f"keys-{name}", manifest={"schedule": "daily", **document, "temporal": temporal, **keys}
+        )
+    yield accepts("schedule-outside-version1", manifest=_SOUND | {"schedule": "daily"})
 
 
 @family(must.TEMPORAL_BLOCK, READ_MANIFEST, hunts="A crash on a missing block.", needs=[WINDOWS])

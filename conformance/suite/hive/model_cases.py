@@ -18,6 +18,7 @@ from conformance.suite.engine.operation import Capability, Operation
 from conformance.suite.hive.capabilities import GROUPING, WINDOW_ONLY, WINDOWS
 from conformance.suite.hive.reading import CELLS, COORDINATE, LEAVES, PRODUCTS, SHARED_CELLS
 from conformance.suite.hive.specimens import Specimen, bare, draft_of, slug
+from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.bitmap import COVERAGE_NAME
 from reference.mortie.hive.dggs import SPHERICAL
 from reference.mortie.hive.manifest import Manifest
@@ -84,6 +85,23 @@ def _sparse(name: str) -> Draft:
 )
 def sparse_storage() -> Iterator[Plan]:
     return (Plan(name, partial(_sparse, name), size=0) for name in SPARSE_FORMS)
+
+
+@large_family(
+    leaf_data.UNWRITTEN_CHUNKS, COORDINATE, hunts="A fill value that is taken to be 0, or is read as a float."
+)
+def word_as_fill_value() -> Iterator[Plan]:
+    """zarr leaves out a chunk that holds only the fill value, though that be a word."""
+
+    def make() -> Draft:
+        model = bare(Manifest(1, 1, 2), Leaf("-41", [0, 1, 3]), Leaf("-42", [1, 2, 3]))
+        forms = [
+            LeafForm(ArrayForm(chunk, codecs, members={"fill_value": from_decimal(cell)}), sparse=True)
+            for chunk, codecs, cell in ((1, Plain(), "-413"), (4, Sharded(1, Plain("big")), "-421"))
+        ]
+        return Specimen(model, Encoding(forms)).maker(COORDINATE, "word-as-fill-value")()
+
+    yield Plan("chunk-and-inner-chunk", make, size=0)
 
 
 _SHARDS = ("11", "12", "64", "-11", "-64")

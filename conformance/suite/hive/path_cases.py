@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
+from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.family import Draft, Family, accepts, expects, family, rejects, survives
 from conformance.suite.hive.judging import right_or_refused
 from conformance.suite.hive.labels import BAD_LABELS, LABELS
@@ -105,11 +107,20 @@ def deepest_areas() -> Leaves:
     yield "windowed", 2, 1, _DEEPEST, "2025"
 
 
+@_both_ways(must.DIGIT_PATH, "A version, a sign, a grouping or a label that is handled only by itself.")
+def together() -> Leaves:
+    for version, grouping, order in product((2, 3), (1, 2, 7), (0, 1, 14, 29)):
+        for name, window in {"none": None, "id": "-3", "long": "Z-" * 16}.items():
+            case = f"version{version}-by{grouping}-order{order}-{name}"
+            yield case, version, grouping, _DEEPEST[: 2 + order], window
+
+
 @family(must.NO_POINTS_IN_PATHS, LEAF_PATH, hunts="The mark p carried into a path.")
 def path_of_point() -> Iterator[Draft]:
     for version, grouping in ((1, 1), (1, 3), (3, 1)):
         name = f"version{version}-by{grouping}"
         yield accepts(name, version=version, grouping=grouping, shard=_DEEPEST + "p", window=None)
+    yield accepts("windowed", version=2, grouping=1, shard=_DEEPEST + "p", window="camp")
 
 
 @family(must.NO_POINTS_IN_PATHS, PARSE_LEAF_PATH, hunts="A point that comes back out of a path.")
@@ -125,30 +136,42 @@ def misfiled() -> Iterator[Draft]:
 
 
 _FEW_BAD = {name: BAD_LABELS[name] for name in ("underscore", "final-newline", "final-dot", "33-long")}
+_MORE_BAD = {
+    **{name: BAD_LABELS[name] for name in ("leading-space", "final-caret", "final-accented-letter")},
+    "leading-underscore": "_2025",
+    "final-underscore": "2025_",
+    "suffix": "2025.zarr",
+    "column": "2025.pyramid",
+}
+_BAD = {**_FEW_BAD, **_MORE_BAD, "empty": ""}
 
 
 @family(must.LABEL_GRAMMAR, LEAF_PATH, hunts="A label put into a name unchecked.")
 def bad_label_built() -> Iterator[Draft]:
     for version in (2, 3):
-        for name, label in {**_FEW_BAD, "slash": "../2025", "empty": ""}.items():
+        for name, label in {**_BAD, "slash": "../2025"}.items():
             yield rejects(f"version{version}-{name}", version=version, grouping=1, shard="411", window=label)
 
 
 @family(must.LABEL_GRAMMAR, PARSE_LEAF_PATH, hunts="A label taken from a name unchecked.")
 def bad_label_parsed() -> Iterator[Draft]:
-    for name, label in {**_FEW_BAD, "empty": ""}.items():
+    for name, label in _BAD.items():
         yield rejects(name, version=2, grouping=1, path=f"4/1/1/411_{label}.zarr")
+        yield expects(f"version3-{name}", Refusal(), version=3, grouping=1, path=f"4/1/1/{label}.zarr")
 
 
 @family(must.LABEL_GRAMMAR, STATS_NAME, hunts="A label put into a sidecar's name unchecked.")
 def bad_label_in_sidecar() -> Iterator[Draft]:
-    return (rejects(name, version=2, window=label) for name, label in _FEW_BAD.items())
+    for name, label in {**_BAD, "slash": "../2025"}.items():
+        yield rejects(name, version=2, window=label)
+        yield rejects(f"version3-{name}", version=3, window=label)
 
 
 @family(must.SIDECAR_NAME, STATS_NAME, hunts="One name for every window, or the spelling of /3.")
 def stats_first() -> Iterator[Draft]:
     yield accepts("version1", version=1, window=None)
     yield accepts("schedule-none", version=2, window=None)
+    yield accepts("labelled-all", version=2, window="all")
     yield from (accepts(name, version=2, window=label) for name, label in LABELS.items())
 
 
@@ -204,12 +227,18 @@ _BAD_NAMES = {
     "other-character-for-dot": "4/1/1/411xzarr",
     "doubled-suffix": "4/1/1/411.zarr.zarr",
     "hyphen": "4/1/1/411-2025.zarr",
+    "plus": "4/1/1/+411.zarr",
+    "leading-zero": "4/1/1/0411.zarr",
     "window-first": "4/1/1/2025_411.zarr",
     "window-only": "4/1/1/2025.zarr",
     "all": "4/1/1/all.zarr",
 }
-_BAD_WINDOW_ONLY = {"with-id": "4/1/1/411_2025.zarr", "no-suffix": "4/1/1/all"}
-_BAD_WINDOWS = {name: f"4/1/1/411_{label}.zarr" for name, label in {**_FEW_BAD, "empty": ""}.items()}
+_BAD_WINDOW_ONLY = {
+    "with-id": "4/1/1/411_2025.zarr",
+    "no-suffix": "4/1/1/all",
+    "underscore": "4/1/1/melt_2019.zarr",
+}
+_BAD_WINDOWS = {name: f"4/1/1/411_{label}.zarr" for name, label in _BAD.items()}
 _MARKED = {"name": leaf_path(1, 1, _DEEPEST, None).replace(".zarr", "p.zarr")}
 
 DENIED = [
@@ -226,3 +255,55 @@ DENIED = [
     _denied(must.LABEL_GRAMMAR, "A label that is not checked.", 2, 1, _BAD_WINDOWS),
     _denied(must.NO_POINTS_IN_PATHS, "A mark that is stripped and forgiven.", 2, 1, _MARKED),
 ]
+
+
+def _in_folders(name: str, grouping: int, *folders: str) -> Iterator[Draft]:
+    node, shard = "/".join(folders), "".join(folders)
+    yield accepts(f"version2-{name}", version=2, grouping=grouping, path=f"{node}/{shard}_2025.zarr")
+    yield accepts(f"version3-{name}", version=3, grouping=grouping, path=f"{node}/2025.zarr")
+
+
+def _of_widths(widths: tuple[int, ...]) -> Iterator[Draft]:
+    return _in_folders("widths" + "".join(map(str, widths)), 2, "-5", *(_DIGITS[:width] for width in widths))
+
+
+@family(must.GROUPING_REMAINDER, IS_LEAF_PATH, hunts="Folders counted, or only some of their widths checked.")
+def each_width() -> Iterator[Draft]:
+    for widths in product((1, 2), repeat=3):
+        yield from _of_widths(widths)
+
+
+@family(must.DIGIT_PATH, IS_LEAF_PATH, hunts="Only some of the folders checked, where no id repeats them.")
+def each_folder() -> Iterator[Draft]:
+    for place, digit in product(range(8), "05"):
+        digits = _DIGITS[:place] + digit + _DIGITS[place + 1 : 8]
+        yield from _in_folders(f"{digit}-at{place}", 3, "-5", digits[:3], digits[3:6], digits[6:])
+    for widths in ((3, 2, 2), (2, 3, 2), (2, 2, 3)):
+        yield from _of_widths(widths)
+    for base in ("0", "7", "-7", "-", "04", "-41", "a"):
+        yield from _in_folders(f"base{base}", 1, base)
+    for name, folder in {"empty": "", "dot": ".", "signed": "-1", "leaf": "41.zarr"}.items():
+        yield from _in_folders(f"last-is-{name}", 2, "4", "11", folder)
+    yield from _in_folders("order30-by3", 3, "-5", *["123"] * 10)
+    yield from _in_folders("order30-by4", 4, "5", *["1234"] * 7, "12")
+    yield accepts("no-folder", version=3, grouping=1, path="all.zarr")
+
+
+@family(must.LEAF_PATH, IS_LEAF_PATH, hunts="An id compared with its folders in part, or as a number.")
+def each_digit() -> Iterator[Draft]:
+    node = leaf_path(2, 4, _DEEPEST, None).rpartition("/")[0]
+    names = {
+        f"at{place}": _DEEPEST[:place] + str(int(_DEEPEST[place]) % 4 + 1) + _DEEPEST[place + 1 :]
+        for place in (1, 2, 15, 20, 28, 29, 30)
+    }
+    for case, name in (names | {"unsigned": _DEEPEST[1:], "one-short": _DEEPEST[:-1]}).items():
+        yield accepts(case, version=2, grouping=4, path=f"{node}/{name}_2025.zarr")
+    for case, name in {"before": "141", "after": "411"}.items():
+        yield accepts(case, version=2, grouping=1, path=f"4/1/{name}.zarr")
+
+
+@family(must.LABEL_GRAMMAR, IS_LEAF_PATH, hunts="A label that is checked only after an id.")
+def lone_labels() -> Iterator[Draft]:
+    for name, label in {**_BAD, "overview-column": "all.pyramid"}.items():
+        if "_" not in label:
+            yield accepts(name, version=3, grouping=1, path=f"4/1/1/{label}.zarr")

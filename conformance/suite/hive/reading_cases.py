@@ -225,7 +225,8 @@ def root_forms() -> Iterator[Draft]:
 @family(hive.PRODUCT_NAME, PRODUCTS, hunts="Every folder with a manifest listed, whatever its name.")
 def misnamed_folders() -> Iterator[Draft]:
     choice = "the text does not say that a product's manifest is looked for, or that other names are skipped"
-    yield expects("skipped", right_or_refused(choice, ["a"], ["a", "scratch"]), store=stores.not_products())
+    either = right_or_refused(choice, ["a", "z"], ["a", "scratch", "z"])
+    yield expects("skipped", either, store=stores.not_products())
 
 
 @family(hive.ROOT_FORMS, LEAVES, hunts="The leaves of another product, or of all of them.")

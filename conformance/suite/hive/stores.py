@@ -268,9 +268,8 @@ def products() -> Objects:
 @_stored
 def not_products() -> Objects:
     """Manifests under names that no product can have, and a good name without one."""
-    manifests = {
-        f"{name}/{MANIFEST_NAME}": _write(_PLAIN)[MANIFEST_NAME] for name in ("a", "B", "c.d", "4", "-1")
-    }
+    names = "a", "B", "c.d", "4", "-1", "z"
+    manifests = {f"{name}/{MANIFEST_NAME}": _write(_PLAIN)[MANIFEST_NAME] for name in names}
     return manifests | {"scratch/notes.txt": b"\n", "readme": b"\n"}
 
 

@@ -144,6 +144,59 @@ def either_end() -> Iterator[Draft]:
             yield accepts(f"{label}-last", schedule=schedule, time=end - 1)
 
 
+_COMMON, _LEAP = 2023, 2024
+_MONTHS = [f"{year}{month:02}" for year in (_COMMON, _LEAP) for month in range(1, 13)]
+# The last day of each of the calendar's cycles, where a division leaves the most over.
+_CYCLE_ENDS = [f"{year:04}12" for year in (4, 400, 1600, 1900, 1968, 2000, 2100, 2400)]
+
+
+def _last_day(month: str) -> str:
+    return label_at("daily", calendar_window("monthly", month).end - 1)
+
+
+@family(must.WINDOW_BOUNDS, WINDOW_BOUNDS, hunts="One wrong entry in a table of months, in one kind of year.")
+def each_month() -> Iterator[Draft]:
+    for month in (*_MONTHS, *_CYCLE_ENDS):
+        yield accepts(month, schedule="monthly", label=month, declared=[])
+        yield accepts(_last_day(month), schedule="daily", label=_last_day(month), declared=[])
+    for label in ("0004Q1", "0099Q4", "1900Q1", "1969Q4", "2400Q1"):
+        yield accepts(label, schedule=QUARTERLY, label=label, declared=[])
+    yield from (accepts(year, schedule="yearly", label=year, declared=[]) for year in ("0001", "0099"))
+
+
+@family(must.WINDOW_BOUNDS, WINDOW_AT, hunts="One wrong entry in a table of months, in one kind of year.")
+def ends_of_months() -> Iterator[Draft]:
+    for month in (*_MONTHS, *_CYCLE_ENDS, "160002", "190002", "240002"):
+        end = calendar_window("monthly", month).end
+        yield accepts(f"{month}-last", schedule="daily", time=end - 1)
+        yield accepts(f"{month}-next", schedule="daily", time=end)
+    for month in _MONTHS[:12]:
+        yield accepts(f"{month}-quarter", schedule=QUARTERLY, time=calendar_window("monthly", month).start)
+    for schedule in CALENDAR_SCHEDULES:
+        for name, time in {"year9": "0009-12-31T12:00", "1969": "1969-12-31T12:00"}.items():
+            yield accepts(f"{schedule}-{name}", schedule=schedule, time=_unix(time))
+
+
+@family(
+    must.LABEL_GRAMMAR, WINDOW_BOUNDS, hunts="A day past the end of one month, or a field read as a number."
+)
+def no_such_date() -> Iterator[Draft]:
+    past = [str(int(_last_day(month)) + 1) for month in (*_MONTHS, "190002", "200002", "220002")]
+    for label in (*past, "20250001", "20250199"):
+        yield rejects(label, schedule="daily", label=label, declared=[])
+    for schedule, label in {"monthly": "202501", "daily": "20250101", QUARTERLY: "2025Q1"}.items():
+        spoiled = {"newline": f"{label}\n", "longer": f"{label}1", "zero-first": f"0{label}"}
+        for place in range(0, len(label), 2):
+            for name, stray in {"plus": "+", "minus": "-", "space": " "}.items():
+                spoiled[f"{name}-at{place}"] = label[:place] + stray + label[place + 1 :]
+        for name, text in spoiled.items():
+            yield rejects(f"{schedule}-{name}", schedule=schedule, label=text, declared=[])
+    yield from (
+        rejects(label, schedule="yearly", label=label, declared=[])
+        for label in ("2e03", "0x7e", "20.5", "202a")
+    )
+
+
 _NOT_LABELS = {
     "yearly": ("25", "999", "20250", "202511", "+2025", "-202", "2025Q3", "20a5", "all"),
     "monthly": ("2025", "20251", "202500", "202513", "2025-11", "20251103"),
@@ -194,3 +247,18 @@ def opaque() -> Iterator[Draft]:
 def undeclared() -> Iterator[Draft]:
     for label in ("2020", "melt-2020", "MELT-2019"):
         yield rejects(label, schedule=EXPLICIT, label=label, declared=_DECLARED)
+    for label in ("melt-", "melt-20190", "elt-2019", "02019", "all", "constructor", "length", "0"):
+        yield rejects(label, schedule=EXPLICIT, label=label, declared=_DECLARED)
+    yield rejects("none-declared", schedule=EXPLICIT, label="2019", declared=[])
+
+
+@family(
+    must.EXPLICIT_WINDOWS,
+    WINDOW_BOUNDS,
+    hunts="Labels compared as numbers, or an end taken from a neighbour.",
+)
+def alike() -> Iterator[Draft]:
+    labels = "7", "007", "1e3", "1000", "all", "constructor", "0", "-0", "m" * 32, "m" * 31 + "n"
+    declared = [{"label": label, "start": -9 * at, "end": 5 - 9 * at} for at, label in enumerate(labels)]
+    for at, label in enumerate(labels):
+        yield accepts(f"label{at}", schedule=EXPLICIT, label=label, declared=declared)

@@ -25,6 +25,12 @@ SMALL_STORES = {
     for case in group.cases
     if case.size < 300
 }
+UNUSUAL_ERRORS = {
+    # Each product is sound. Only their covers cannot be combined.
+    "9/one-convention/kinds-of-leaf.shared-cells/no-shard-in-common": set(),
+    "9/one-convention/kinds-of-leaf.shared-cells/full-leaves": set(),
+    "6.1/commit-stamp/faulty-stamps/still-commit": {"mortie/6.1/stamp-complete", "mortie/7.1/envelope"},
+}
 
 
 def errors_in(path):
@@ -64,7 +70,8 @@ def test_each_made_store_is_valid_unless_it_is_to_be_refused(tmp_path):
             continue
         seen[store.name] = store.content
         errors = errors_in(store.copy_into(tmp_path / str(len(seen))))
-        if errors != ({group.requirement.id} if isinstance(case.expect, Refusal) else set()):
+        usual = {group.requirement.id} if isinstance(case.expect, Refusal) else set()
+        if errors != UNUSUAL_ERRORS.get(name.partition("/")[2], usual):
             wrong[name] = errors
     assert len(seen) > 150 and wrong == {}
 

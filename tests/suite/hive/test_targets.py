@@ -11,7 +11,7 @@ PROFILES = ["hive-names", "coverage", "hive-reader"]
 # Each is described, with a reproduction, in the report of upstream's faults.
 MOCZARR_FAILS = {
     "mortie/1/tail-suffix": {"order28", "order29"},
-    "mortie/6.1/digit-path": {"order30"},
+    "mortie/6.1/digit-path": {"order30", "version2-order30-by3", "version2-order30-by4"},
     "mortie/6.1/manifest": {"no-dataset"},
     "mortie/6.1/overview-role": {"named-as-a-leaf"},
     "mortie/6.3/all-stays-readable": {"all"},

@@ -6,10 +6,12 @@ from typing import Any
 
 import pyarrow as pa
 
+from reference.requirement import Rejected
 from reference.stt.constants import (
     CRS84,
     EXTENSION_METADATA,
     EXTENSION_NAME,
+    I32_MAX,
     QUANT_KEY,
     U16_MAX,
     U32_MAX,
@@ -19,6 +21,7 @@ from reference.stt.exact.layer import to_float32
 from reference.stt.exact.shape import NESTING
 from reference.stt.exact.tile_meta import Affine
 from reference.stt.features import Feature, Layer, positions
+from reference.stt.requirements import payload
 from reference.stt.writer import quantize
 from reference.stt.writer.options import WriteOptions
 
@@ -77,6 +80,8 @@ def _geometry(layer: Layer, options: WriteOptions) -> Column:
         grid = quantize.coordinate_grid(options.coordinate_precision_m)[:width]
         leaf, metadata = pa.int32(), {QUANT_KEY: quantize.grid_text(grid)}
         values = [_on_grid(geometry, depth, grid) for geometry in values]
+        if width == 3 and not all(-I32_MAX - 1 <= point[2] <= I32_MAX for point in values):
+            raise Rejected(payload.GRID, f"an altitude in layer {layer.name!r} is past 32 bits on the grid")
     kind = pa.list_(pa.field("xyz"[:width], leaf, False), width)
     for name in ("vertices", "rings")[:depth]:
         kind = pa.list_(pa.field(name, kind, False))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from reference.requirement import Rejected, Requirement
-from reference.stt.constants import I64_MAX, U64_MAX, GeometryKind
+from reference.stt.constants import I64_MAX, U16_MAX, U64_MAX, GeometryKind
 from reference.stt.features import Feature, Layer, Tile, positions
 from reference.stt.requirements import frame, manifest, payload, time
 from reference.stt.writer.options import WriteOptions
@@ -31,6 +31,8 @@ def require_writable(tiles: Sequence[Tile], options: WriteOptions) -> None:
             raise Rejected(time.NON_NEGATIVE, f"{place} is before 1970")
         if tile.time_start % width and not adaptive:
             raise Rejected(time.BUCKET_ALIGNED, f"{place} does not start at a multiple of {width}")
+        if len(tile.layers) > U16_MAX:
+            raise Rejected(frame.LAYER_LIMIT, f"{place} has more layers than a frame can count")
         bucket = range(tile.time_start, I64_MAX + 1 if adaptive else tile.time_start + width)
         for layer in tile.layers:
             for feature in layer.features:

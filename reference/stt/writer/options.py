@@ -8,7 +8,7 @@ from reference.limits import MIB
 from reference.stt.constants import ALIGNMENT, I32_MAX, MAGIC_VERSION, METRES_PER_DEGREE, BlobOrder
 from reference.stt.exact.compression import DEFAULT_LEVEL
 
-_FINEST_GRID_M = 360 * METRES_PER_DEGREE / I32_MAX
+FINEST_GRID_M = 360 * METRES_PER_DEGREE / I32_MAX
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +57,8 @@ class WriteOptions:
         for name in ("bucket_ms", "vertex_time_precision_ms", "pack_bytes", "page_entries", "ipc_alignment"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise ValueError(f"{name} must be at least 1, not {value}")
-        if self.coordinate_precision_m is not None and not self.coordinate_precision_m >= _FINEST_GRID_M:
-            raise ValueError(f"coordinate_precision_m must be at least {_FINEST_GRID_M:.4f} to fit 32 bits")
+        if self.coordinate_precision_m is not None and not self.coordinate_precision_m >= FINEST_GRID_M:
+            raise ValueError(f"coordinate_precision_m must be at least {FINEST_GRID_M:.4f} to fit 32 bits")
         for name, step in self.attribute_precision.items():
             if not step > 0:
                 raise ValueError(f"the precision of {name!r} must be above 0, not {step}")

@@ -5,6 +5,7 @@ The values can survive a choice that the text forbids, so comparing them does no
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter, sub
 from typing import Any
 
 import pyarrow as pa
@@ -19,6 +20,7 @@ from reference.stt.exact.frame import decode_frame
 from reference.stt.exact.shape import shape_of
 from reference.stt.exact.streams import read_template, splices
 from reference.stt.exact.tile_meta import Affine, TileMeta, decode_tile_meta
+from reference.stt.features import Layer
 from reference.stt.requirements import frame, manifest, payload, time
 from reference.units import MILLISECONDS, TIME
 
@@ -26,9 +28,11 @@ _ORIGINS = -180.0, -90.0, 0.0
 
 
 def form_misses(
-    payloads: Iterable[tuple[Entry, bytes]], templates: Mapping[str, bytes], arguments: Arguments
+    blobs: Iterable[tuple[Entry, bytes, Sequence[Layer]]],
+    templates: Mapping[str, bytes],
+    arguments: Arguments,
 ) -> Iterator[Miss]:
-    """For a dataset that is known to hold the given tiles."""
+    """For a dataset that is known to hold the given tiles. A blob comes with its payload and its layers."""
     options, base = arguments["options"], arguments["bucket_ms"]
     given = {
         (x["zoom"], x["x"], x["y"], x["time_start"], x["variant_id"], x["bucket_ms"] or base): x["layers"]
@@ -36,11 +40,11 @@ def form_misses(
     }
     ranges = Ranges(arguments["tiles"]) if options["quantize_attributes"] else None
     grids: dict[int, float] = {}
-    for x, data in payloads:
+    for x, data, decoded in blobs:
         layers = {
             y["name"]: y for y in given[x.zoom, x.x, x.y, x.time_start, x.variant_id, x.bucket_ms or base]
         }
-        for stored in decode_frame(data).layers:
+        for stored, written in zip(decode_frame(data).layers, decoded, strict=True):
             layer = layers[stored.name]
             place = f"Tile {x.zoom}/{x.x}/{x.y} at {x.time_start}, layer {stored.name!r}"
             meta = decode_tile_meta(stored.section(Tag.TILE_META))
@@ -50,13 +54,16 @@ def form_misses(
             assert core is not None
             if options["coordinate_metres"] and (grid := shape_of(core, props, meta.form).grid):
                 yield from _grid(place, grid, options["coordinate_metres"], grids)
-            for name, columns in ranges.of(layer).items() if ranges else ():
+            for name, columns in ranges.of(layer, x.variant_id).items() if ranges else ():
                 if props and name in meta.qa:
                     yield from _affine(
                         f"{place}, property {name!r}", meta.qa[name], props.field(name), columns
                     )
             if meta.vt or meta.vtf:
                 yield from _vertex_time(place, layer, meta, core, options["vertex_time_precision_ms"])
+                yield from _off_step(place, layer, written, meta)
+            if not options["compact_times"] and meta.form.compact_start != bool(meta.form.end):
+                yield from _half_suppressed(place, layer, meta)
             if "triangles" in core.names and core.field("triangles").type.value_type == pa.uint32():
                 yield from _wide_triangles(place, layer)
 
@@ -92,7 +99,7 @@ def _vertex_time(place: str, layer: Form, meta: TileMeta, core: pa.Schema, ceili
     span = max(max(row["vertex_time"]) for row in timed) - min(min(row["vertex_time"]) for row in timed)
     is_wide = core.field("vertex_time").type.value_type == pa.uint32()
     reach = span if meta.vt else max(max(row["vertex_time"]) - row["start_time"] for row in timed)
-    step = meta.vt[1] if meta.vt else meta.vtf or 1
+    step = _step_of(meta)
     if step > (most := min(ceiling, max(1, -(-reach // (U32_MAX if is_wide else U16_MAX))))):
         message = f"{place}: the vertex time step is over the ceiling, or larger than its width needs."
         yield Miss(
@@ -104,6 +111,38 @@ def _vertex_time(place: str, layer: Form, meta: TileMeta, core: pa.Schema, ceili
         )
     if is_wide and span <= U16_MAX:
         yield _too_wide(f"{place}, vertex_time", "UInt32")
+
+
+def _off_step(place: str, layer: Form, written: Layer, meta: TileMeta) -> Iterator[Miss]:
+    """The stored step may be far finer than the ceiling, by which the values were compared."""
+    step, rows = _step_of(meta), sorted(layer["features"], key=itemgetter("start_time"))
+    for row, (given, found) in enumerate(zip(rows, written.features, strict=True)):
+        errors = map(sub, given["vertex_time"] or (), found.vertex_time or ())
+        if (error := max(map(abs, errors), default=0)) >= step:
+            yield Miss(
+                f"{place}, row {row}: a vertex time is off by a whole step of its column, or more.",
+                requirement=frame.VERTEX_TIME_PRECISION,
+                expected=f"less than {step}",
+                actual=error,
+                unit=MILLISECONDS,
+            )
+
+
+def _step_of(meta: TileMeta) -> int:
+    return meta.vt[1] if meta.vt else meta.vtf or 1
+
+
+def _half_suppressed(place: str, layer: Form, meta: TileMeta) -> Iterator[Miss]:
+    """A writer that has the option drops both keys, and one that lacks it drops neither."""
+    rows = layer["features"]
+    starts = [row["start_time"] for row in rows]
+    if meta.form.end:
+        kept, would_fit = "et", max(starts) - min(starts) <= U32_MAX
+    else:
+        kept, would_fit = "st", all(row["end_time"] == row["start_time"] for row in rows)
+    if would_fit:
+        message = f"{place}: without `compact_times`, one time column is compact and the other is not."
+        yield Miss(message, requirement=frame.TIME_FORM_CHOICE, expected="neither", actual=kept)
 
 
 def _wide_triangles(place: str, layer: Form) -> Iterator[Miss]:
@@ -139,6 +178,10 @@ def manifest_misses(document: Form, arguments: Arguments) -> Iterator[Miss]:
         ),
         (manifest.SUMMARY_VARIANT, "summary_tier", _tier(arguments.get("summary_tier")), _tier(tier)),
     ]
+    if asked := arguments.get("summary_tier"):
+        name, variants = asked["layer_name"], document["variants"]
+        names = (x.get("layerName", name) for x in variants if x["id"] == asked["variant_id"])
+        stated += [(payload.SUMMARY_LAYER, "layerName of the summary variant", name, each) for each in names]
     for requirement, what, expected, actual in stated:
         if expected != actual:
             message = f"The manifest's {what} is not what the writer was given."

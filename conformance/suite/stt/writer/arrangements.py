@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import accumulate, chain, product
 from random import Random
 from typing import Any
 
@@ -13,6 +13,7 @@ from conformance.suite.stt.specimens import boundaries
 from conformance.suite.stt.specimens.scenes import (
     DAY,
     NAN,
+    ZOOM,
     at,
     having,
     lifted,
@@ -75,27 +76,6 @@ def deciding_place() -> Iterator[Plan]:
     yield planned("zero-altitudes", _altitudes, 0, {})
 
 
-def _deciding_value(place: int) -> list[Tile]:
-    """In each column, one value in one of three tiles rules out the form that the others would allow."""
-    odd = {"nan": NAN, "infinite": -float("inf"), "fraction": 0.5, "wide": 2.0**31, "huge": 2.0**60}
-    columns = [
-        {name: [1, value if hour == place else 2, 300] for name, value in odd.items()} for hour in range(3)
-    ]
-    return [tile(table(each, hour)) for hour, each in enumerate(columns)]
-
-
-def _wide_letters() -> list[Tile]:
-    """A column for each length that a letter can have in UTF-8, so that no other column leaves it room."""
-    return [tile(table({letter: [letter * (700 + row) for row in range(3)] for letter in "xé東🚋"}))]
-
-
-@large_family(objects.ROUND_TRIP, WRITE, hunts="A column's form or size judged from only some of its values.")
-def deciding_value() -> Iterator[Plan]:
-    for place, name in enumerate(_PLACES):
-        yield planned(f"{name}-tile", partial(_deciding_value, place), 0, {}, quantize_attributes=True)
-    yield planned("wide-letters", _wide_letters, 0, {})
-
-
 def _scattered(seed: int) -> list[Tile]:
     """Neither the places, the starts nor the ends of a leaf's entries are in order."""
     random, tiles = Random(seed), dict[tuple[int, ...], Tile]()
@@ -119,7 +99,8 @@ def scattered_tiles() -> Iterator[Plan]:
         yield planned(order.value, partial(_scattered, size), 0, {}, **options)
 
 
-def _everything() -> list[Tile]:
+def everything() -> list[Tile]:
+    """Something for each option to work on."""
     values = [(1.0, NAN, 3.5), None, (2.0, 2.5, 9.0, -1.0)]
     matrix = [None, (100.0, 200.0, 300.5, 400.0), None]
     trips = having(timed(lines(name="trips"), (0, 7, 70_001), None, (1, 2, 3, 4)), vertex_value=values)
@@ -136,14 +117,62 @@ def _everything() -> list[Tile]:
     return [first, replace(first, zoom=0, x=0, y=0), tile(lasting)]
 
 
-@large_family(objects.ROUND_TRIP, WRITE, hunts="An option that works only with another, or only without it.")
-def option_pairs() -> Iterator[Plan]:
-    """Between them, the cases have each two options on, off, and one without the other."""
+def option_sets() -> Iterator[dict[str, Any]]:
+    """Between them, the sets have each two options on, off, and one without the other."""
     choices = [*(EVERY_OPTION | {"compact_times": False}).items()]
     runs = [(0, 1, 2), (0, 1, 3), (0, 1, 4), (0, 1, 5), (0, 2, 3), (0, 2, 4), (0, 2, 5), (0, 3, 4)]
     for run in range(6):
-        chosen = dict(choice for choice, on in zip(choices, runs, strict=True) if run in on)
-        yield planned(f"set-{run}", _everything, 0, {}, **chosen)
+        yield dict(choice for choice, on in zip(choices, runs, strict=True) if run in on)
+
+
+def _with_level() -> list[Tile]:
+    """At zoom 0, a level whose one tile is of two hours, and so takes other forms than either."""
+    deep, early, late = everything()
+    values = [(-70.5, 0.0, 800.0), None, None]
+    trips = having(timed(lines(23, "trips"), None, (3, 8), None), vertex_value=values)
+    more = {trips.name: trips.features}
+    joined = tuple(replace(x, features=(*more.get(x.name, ()), *x.features)) for x in early.layers)
+    return [deep, early, late, tile(trips, zoom=0), replace(early, layers=joined, bucket_ms=DAY)]
+
+
+@large_family(objects.ROUND_TRIP, WRITE, hunts="An option that works only with another, or only without it.")
+def option_pairs() -> Iterator[Plan]:
+    lod = [{"bucket_ms": DAY, "max_zoom_level": 0}]
+    for index, options in enumerate(option_sets()):
+        yield planned(f"set-{index}", _with_level, 0, {}, lod=lod, **options)
+
+
+def _form_of_a_level() -> list[Tile]:
+    """Only the level's tile is long enough to count vertex times from each line's start."""
+    early, late = (timed(lines(hour), (0, 5, 9), None, None) for hour in (0, 23))
+    both = replace(early, features=(*late.features, *early.features))
+    return [tile(early), tile(late), tile(both, bucket_ms=DAY)]
+
+
+@large_family(manifest.CAPABILITY_DECLARED, WRITE, hunts="Capabilities gathered from the base tier alone.")
+def used_by_a_level() -> Iterator[Plan]:
+    yield planned("vtf", _form_of_a_level, 0, {}, lod=[{"bucket_ms": DAY, "max_zoom_level": ZOOM}])
+
+
+def _namesakes() -> list[Tile]:
+    """Columns of one name in several layers, and names that are equal once joined to their layer's."""
+    marks = "", ".", ":", "/", "|", "_", "-", " ", "\0"
+
+    def kinds(word: str) -> list[str]:
+        return [f"{word} {row % 2} " * 40 for row in (0, 1, 1, 1, 0, 0)]
+
+    numbers = {f"b{mark}c": [1000.5, 1001.25, 1000.75] for mark in marks}
+    joined = [table({"c": [-70.5, 3.25, 0.1]}, name=f"a{mark}b") for mark in marks]
+    first, second = (
+        table({**numbers, "kind": kinds("one")}, name="a"),
+        table({"kind": kinds("two")}, name="b"),
+    )
+    return [tile(first, *joined, second, table({"kind": [1.5, 2]}, name="c"))]
+
+
+@large_family(objects.ROUND_TRIP, WRITE, hunts="An affine or a dictionary shared by columns of like names.")
+def namesakes() -> Iterator[Plan]:
+    yield planned("across-layers", _namesakes, 0, {}, quantize_attributes=True)
 
 
 def _gaps() -> list[Tile]:
@@ -164,6 +193,23 @@ def _close_vertices() -> list[Tile]:
     return [tile(having(timed(line, (0, 0, 5), (1, 2), None), vertex_value=[(1.0, 1.0, 2.0), None, None]))]
 
 
+def _holed_parts() -> list[Tile]:
+    """A writer may triangulate these. Each comes in both windings."""
+
+    def part(index: int, holes: int, turn: int) -> list[tuple[Position, ...]]:
+        west, top = 20 * index, 9 + index
+        rings = [[(0, 0), (14, 0), (14, top), (7, 5), (0, top)]]
+        rings += [[(1, 1), (1, 3), (3, 3), (3, 1)], [(9, 1), (10, 4), (12, 1)]][:holes]
+        return [tuple(near(west + x, y) for x, y in (*ring, ring[0]))[::turn] for ring in rings]
+
+    rows = []
+    for row, (holes, turn) in enumerate(product([(2,), (2, 0, 1), (0, 2, 0), (1, 1, 2)], (1, -1))):
+        parts = [part(index, count, turn) for index, count in enumerate(holes)]
+        offsets = tuple(accumulate(map(len, parts[:-1]), initial=0))
+        rows.append(Feature(row, at(0, 9 - row), at(0, 30), tuple(chain(*parts)), part_offsets=offsets))
+    return [tile(Layer("default", GeometryKind.POLYGON, tuple(rows)))]
+
+
 @large_family(
     objects.ROUND_TRIP, WRITE, hunts="Nulls in runs, repeated vertices, or rings that a writer tidies."
 )
@@ -171,4 +217,5 @@ def left_as_given() -> Iterator[Plan]:
     yield planned("gaps", _gaps, 400, {}, **LOSSY)
     yield planned("categories-by-tile", _own_categories, 1000, {})
     yield planned("close-vertices", _close_vertices, 0, {}, coordinate_metres=1000.0)
+    yield planned("holes-in-each-part", _holed_parts, 0, {})
     yield planned("windings", lambda: [each.tile for each in boundaries.WORLD_EDGES.pieces], 0, {})

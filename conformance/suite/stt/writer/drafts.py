@@ -13,7 +13,7 @@ from conformance.suite.stt.shapes import tile_form
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.scenes import HOME, at, with_columns
 from reference.stt.constants import GeometryKind
-from reference.stt.exact.grid import tile_box
+from reference.stt.exact.grid import tile_at, tile_box
 from reference.stt.features import NUMBER, TEXT, Feature, Layer, Position, Tile
 
 LOSSLESS = {
@@ -85,6 +85,12 @@ def table(columns: Mapping[str, Sequence[Any]], hour: int = 0, name: str = "defa
 def spans(*times: tuple[int, int], name: str = "default") -> Layer:
     rows = (Feature(row, start, end, HOME) for row, (start, end) in enumerate(times))
     return Layer(name, GeometryKind.POINT, tuple(rows))
+
+
+def tile_in(zoom: int, moved: Tile) -> Tile:
+    """The tile over `HOME` at another zoom, so that several series can share a dataset."""
+    x, y = tile_at(zoom, *HOME)
+    return replace(moved, zoom=zoom, x=x, y=y)
 
 
 def at_address(zoom: int, x: int, y: int, hour: int = 0) -> Tile:

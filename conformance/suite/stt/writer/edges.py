@@ -69,7 +69,6 @@ def _deep_tiles() -> list[Tile]:
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A tile's address or Hilbert key held in too few bits, or as text.")
 def deep_zooms() -> Iterator[Draft]:
-    yield writing("16-34588-30938", [at_address(16, 34588, 30938)])
     yield writing("to-22", _deep_tiles())
     some = [*_corners(16), *_corners(DEEPEST_MAPPED), at_address(DEEPEST_MAPPED, 2213673, 1980037, hour=3000)]
     yield writing("a-leaf-each", some, page_entries=1, blob_order="time-major")
@@ -85,10 +84,10 @@ def deep_zooms() -> Iterator[Draft]:
 def ids() -> Iterator[Draft]:
     values = boundaries(0, U64_MAX)[::-1]
     layer = having(dots(len(values)), id=values)
-    yield writing("every-width", [tile(layer)])
-    yield writing("every-option", [tile(layer)], **EVERY_OPTION)
     row = dots(1).features[0]
-    yield writing("repeated-rows", [tile(replace(layer, features=(row, row, replace(row, id=1), row)))])
+    repeated = replace(layer, name="repeated", features=(row, row, replace(row, id=1), row))
+    yield writing("every-width", [tile(layer, repeated)])
+    yield writing("every-option", [tile(layer, repeated)], **EVERY_OPTION)
 
 
 def _bucketed(layer: Layer, width: int) -> Tile:
@@ -165,7 +164,11 @@ def _trip(span: int, name: str = "default", hour: int = 0) -> Layer:
 @family(frame.VERTEX_TIME_PRECISION, WRITE, hunts="A span of vertex times on the wrong side of a width.")
 def vertex_time_widths() -> Iterator[Draft]:
     exact = [*boundaries(0, 2**53 + 1), 2**62]
-    yield writing("exact", [tile(*(_trip(span, f"span-{span}") for span in exact))])
+    tiles = [tile(*(_trip(span, f"span-{span}") for span in exact))]
+    for start in (0, 2**53 + 1, I64_MAX - HOUR):
+        line = replace(lines().features[0], start_time=start, end_time=start + 9)
+        tiles.append(tile(timed(replace(lines(), features=(line,)), (0, 2, 9))))
+    yield writing("exact", tiles)
     for ceiling in (2, 1000, U16_MAX + 1):
         tops = [levels * step for levels in (U16_MAX, U32_MAX) for step in (1, ceiling)]
         widths = sorted({top + more for top in tops for more in (0, 1)} | {2**16 * ceiling, 2**32 * ceiling})
@@ -179,11 +182,6 @@ def vertex_time_widths() -> Iterator[Draft]:
         layers.append(timed(lines(0, "out-of-order"), (5, 70_000, 2), (9, -1), (3, 2, 1, 0)))
         backwards = [replace(layer, features=layer.features[::-1]) for layer in layers]
         yield writing(f"own-start-{ceiling}", [tile(*backwards)], vertex_time_precision_ms=ceiling)
-    tiles = []
-    for start in (0, 2**53 + 1, I64_MAX - HOUR):
-        line = replace(lines().features[0], start_time=start, end_time=start + 9)
-        tiles.append(tile(timed(replace(lines(), features=(line,)), (0, 2, 9))))
-    yield writing("far-origins", tiles)
     line = replace(lines().features[1], start_time=0, end_time=I64_MAX, vertex_time=(0, I64_MAX))
     yield writing("all-time", [tile(replace(lines(), features=(line,)))], vertex_time_precision_ms=1000)
 
@@ -192,18 +190,15 @@ def vertex_time_widths() -> Iterator[Draft]:
     payload.ATTR_AFFINE, WRITE, hunts="Integers on a fractional step, or a span on the wrong side of a width."
 )
 def attribute_ranges() -> Iterator[Draft]:
-    def quantized(name: str, *layers: Layer) -> Draft:
-        return writing(name, [tile(layer) for layer in layers], quantize_attributes=True)
-
-    yield quantized("integers", table({"count": [-5, 77, 2_000_000]}))
+    tables = {"integers": table({"count": [-5, 77, 2_000_000]})}
     widths = boundaries(0, I32_MAX + 1)
     low = -(2**30)
-    yield quantized("spans", table({f"span-{x}": [low + x // 3, low + x, low, low + x // 2] for x in widths}))
-    yield quantized("from-zero", table({f"to-{x}": [x // 3, x, 0] for x in (255, 256, U16_MAX, U16_MAX + 1)}))
+    tables["spans"] = table({f"span-{x}": [low + x // 3, low + x, low, low + x // 2] for x in widths})
+    tables["from-zero"] = table({f"to-{x}": [x // 3, x, 0] for x in (255, 256, U16_MAX, U16_MAX + 1)})
     huge = [I32_MAX - 1, I32_MAX, 2**31, 2**32, 2**53, 2.35e18, 1e300]
     signed = {f"{sign * x:.0f}"[:20]: [sign * x, 3 * sign, sign * (x // 3)] for x in huge for sign in (1, -1)}
     fractions = {"just-under": [0.5, I32_MAX - 1.5, 1e9], "just-over": [0.5, I32_MAX + 0.5, 1e9 + 0.25]}
-    yield quantized("magnitudes", table(signed | fractions))
+    tables["magnitudes"] = table(signed | fractions)
     steps: dict[str, Sequence[float | None]] = {
         "tiny": [1e-9, 1.37e-9, 9e-9],
         "small": [0.001, 0.00137, 0.0025],
@@ -219,8 +214,10 @@ def attribute_ranges() -> Iterator[Draft]:
         "zeros": [0] * 4,
         "one-value": [None, 1e-7],
     }
-    yield quantized("steps", table(steps))
-    yield quantized("not-finite", table({"some": [1.5, *_NOT_FINITE, 7.25], "all": _NOT_FINITE}))
+    tables["steps"] = table(steps)
+    tables["not-finite"] = table({"some": [1.5, *_NOT_FINITE, 7.25], "all": _NOT_FINITE})
+    layers = [replace(layer, name=name) for name, layer in tables.items()]
+    yield writing("by-column", [tile(*layers)], quantize_attributes=True)
     # The middle tile alone has the least value, the fraction, the wide span or the huge value.
     by_tile: dict[str, list[list[float | None]]] = {
         "least": [[5, 9], [-70_000, 6], [7, 8]],
@@ -229,9 +226,9 @@ def attribute_ranges() -> Iterator[Draft]:
         "null": [[None], [2.5, 9.25], [None]],
         "apart": [[0, 1], [U16_MAX, U16_MAX + 1], [2 * U16_MAX, 2 * U16_MAX + 1]],
     }
-    yield quantized("by-tile", *(table({k: v[hour] for k, v in by_tile.items()}, hour) for hour in range(3)))
-    layers = table({"v": [1, 2, 70_001]}, name="a"), table({"v": [-9, 4, 11]}, name="b")
-    yield writing("by-layer", [tile(*layers)], quantize_attributes=True)
+    tiles = [tile(table({k: v[hour] for k, v in by_tile.items()}, hour)) for hour in range(3)]
+    tiles.append(tile(table({"v": [1, 2, 70_001]}, 3, "a"), table({"v": [-9, 4, 11]}, 3, "b")))
+    yield writing("by-tile-and-layer", tiles, quantize_attributes=True)
 
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A number that is narrowed, printed short, or taken for missing.")
@@ -242,11 +239,9 @@ def numbers() -> Iterator[Draft]:
         "digits": [0.1 + 0.2, 1 + 2.0**-45, 2.0**63, -(2.0**31) - 1],
         "flags": [0, 1, 1, 0],
     }
-    yield writing("exact", [tile(table(exact))])
-    yield writing("not-finite", [tile(table({"some": [None, *_NOT_FINITE, 1.5], "all": [NAN] * 5}))])
+    odd = table({"some": [None, *_NOT_FINITE, 1.5], "all": [NAN] * 5}, name="not-finite")
     singles = (_LARGEST_SINGLE, -_LARGEST_SINGLE, _LEAST_SINGLE), (2.0**24 - 1, -0.0), (*_NOT_FINITE, 0.0)
-    values = [tile(having(lines(), vertex_value=singles))]
-    yield writing("vertex-values", values)
+    yield writing("exact", [tile(table(exact), odd, having(lines(name="lines"), vertex_value=singles))])
     vectors: _Columns = {
         "one": ("f32[1]", [(0.5,), (-2.0,), (0.0,)]),
         "bytes": ("u8[3]", [(0.0, 127.0, 128.0), (255.0, 254.0, 1.0), (3.0, 2.0, 1.0)]),
@@ -290,6 +285,15 @@ def grids() -> Iterator[Draft]:
     yield writing("none", tiles)
     for metres in (0.0187, 0.1, 1 / 3, 1000.0):
         yield writing(f"{metres:.4g}-metres", tiles, coordinate_metres=metres)
+    # Only the middle row has an index past 31 bits. A writer that keeps to a grid must not wrap or clamp it.
+    too_far = having(dots(3), geometry=[HOME, SYDNEY, RIO])
+    draft = writing("index-too-far", [tile(too_far, zoom=0)], coordinate_metres=0.01)
+    yield or_refusal(draft, "a grid on which a longitude does not fit 32 bits")
+    for name, altitude in {"high": 2.0**31, "low": -(2.0**31) - 1}.items():
+        draft = writing(
+            f"index-too-{name}", [tile(lifted(dots(3), 5.0, altitude, -7.0))], coordinate_metres=1.0
+        )
+        yield or_refusal(draft, "a grid on which an altitude does not fit 32 bits")
 
 
 @family(

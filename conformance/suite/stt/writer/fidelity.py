@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from operator import itemgetter
 from typing import Any
 
@@ -44,22 +45,27 @@ class Range:
 
 
 class Ranges:
-    """A writer may take a column's range over one tile, over its layer's tiles or over the dataset."""
+    """A writer may take a column's range over one tile, or over a layer's tiles, a variant or the dataset."""
 
     def __init__(self, tiles: Sequence[Form]) -> None:
-        found = defaultdict[tuple[str, ...], list[float]](list)
-        for layer in (layer for tile in tiles for layer in tile["layers"]):
-            for name, values in _finite_numbers(layer).items():
-                found[name,] += values
-                found[name, layer["name"]] += values
+        found = defaultdict[tuple[object, ...], list[float]](list)
+        for tile in tiles:
+            for layer in tile["layers"]:
+                for name, values in _finite_numbers(layer).items():
+                    for scope in _scopes(layer, tile["variant_id"]):
+                        found[name, scope] += values
         self._shared = {key: Range(values) for key, values in found.items()}
 
-    def of(self, layer: Form) -> dict[str, tuple[Range, ...]]:
+    def of(self, layer: Form, variant_id: int) -> dict[str, tuple[Range, ...]]:
         """By column, with the dataset's last."""
         return {
-            name: (Range(values), self._shared[name, layer["name"]], self._shared[name,])
+            name: (Range(values), *(self._shared[name, scope] for scope in _scopes(layer, variant_id)))
             for name, values in _finite_numbers(layer).items()
         }
+
+
+def _scopes(layer: Form, variant_id: int) -> Iterator[tuple[object, ...]]:
+    return product((layer["name"], None), (variant_id, None))
 
 
 def _numbers(layer: Form) -> dict[str, list[float | None]]:
@@ -87,7 +93,7 @@ def changes(given: Sequence[Form], written: Sequence[Form], base_ms: int, option
             yield from _blaming(tile_misses([right], [found], base_ms, Leeway()))
         for layer in right["layers"]:
             expected, actual = _sorted(layer, _BY_START), others[layer["name"]]
-            columns = ranges.of(layer) if ranges else {}
+            columns = ranges.of(layer, right["variant_id"]) if ranges else {}
             if expected != actual:
                 yield from _layer_changes(
                     right, _as_quantized(expected, actual, options), actual, columns, options

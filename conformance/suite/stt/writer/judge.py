@@ -67,7 +67,7 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     yield from changes(arguments["tiles"], tiles, arguments["bucket_ms"], arguments["options"])
     chosen = chain(
         manifest_misses(dataset.manifest.document, arguments),
-        form_misses(zip(distinct, payloads, strict=True), dataset.manifest.templates, arguments),
+        form_misses(zip(distinct, payloads, decoded, strict=True), dataset.manifest.templates, arguments),
     )
     for miss in chosen:
         if miss.requirement and miss.requirement.level is Level.SHOULD:

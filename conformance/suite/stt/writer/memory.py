@@ -21,7 +21,16 @@ from conformance.suite.stt.specimens.scenes import (
     timed,
     with_columns,
 )
-from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address, dots, table, writing
+from conformance.suite.stt.writer.drafts import (
+    EVERY_OPTION,
+    LOSSY,
+    at_address,
+    dots,
+    spans,
+    table,
+    tile_in,
+    writing,
+)
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.features import NUMBER, TEXT, Layer, Tile
 from reference.stt.requirements import directory, frame, manifest, objects, time
@@ -71,9 +80,13 @@ def _changing_forms() -> dict[str, list[Tile]]:
 
 @family(frame.META_PER_TILE, WRITE, hunts="A template, a form or a TILE_META key kept from another tile.")
 def changing_forms() -> Iterator[Draft]:
-    for name, tiles in _changing_forms().items():
-        yield writing(name, tiles)
-        yield writing(f"{name}-every-option", tiles, **EVERY_OPTION)
+    tiles = [
+        tile_in(zoom, replace(each, layers=(replace(each.layers[0], name=name),)))
+        for zoom, (name, hourly) in enumerate(_changing_forms().items())
+        for each in hourly
+    ]
+    yield writing("exact", tiles)
+    yield writing("every-option", tiles, **EVERY_OPTION)
 
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A schema, a column's position or a dictionary kept from elsewhere.")
@@ -90,15 +103,13 @@ def changing_columns() -> Iterator[Draft]:
     typed = [with_columns(dots(2, name=name), {"v": column}) for name, column in columns.items()]
     joined = [table({"a,b": [1, 2]}, name="one"), table({"a": [3], "b": [4]}, name="two")]
     tiles = [tile(*typed, dots(1), *joined), tile(dots(1, 1), table({"w": ["x"]}, 1, "later"))]
-    yield writing("by-layer", tiles)
-    yield writing("by-layer-every-option", tiles, **EVERY_OPTION)
     nulls = {"text": (TEXT, [None, None]), "number": (NUMBER, [None, None])}
     full = table({"text": ["x", ""], "number": [0, 1]}, 1)
     blank = [tile(with_columns(dots(2), nulls)), tile(full), tile(with_columns(dots(2, 2), nulls))]
-    yield writing("all-null", blank)
-    yield writing(
-        "all-null-every-option", [*blank, emptied(table({"text": ["x"], "number": [1]}, 3))], **EVERY_OPTION
-    )
+    blank.append(emptied(table({"text": ["x"], "number": [1]}, 3)))
+    tiles += [tile_in(3, replace(each, layers=(replace(each.layers[0], name="blank"),))) for each in blank]
+    yield writing("by-layer", tiles)
+    yield writing("by-layer-every-option", tiles, **EVERY_OPTION)
 
 
 @family(
@@ -165,6 +176,12 @@ def shuffled() -> Iterator[Draft]:
     yield writing("every-option", tiles, **EVERY_OPTION)
 
 
+def _middle_row_bare(hour: int, name: str) -> Layer:
+    layer = polygons(hour, name, parts=True, filled=[1, 2])
+    bare, first, last = having(layer, start_time=[at(hour, 2), at(hour, 1), at(hour, 3)]).features
+    return replace(layer, features=(first, bare, last))
+
+
 @family(manifest.CAPABILITY_DECLARED, WRITE, hunts="Capabilities taken from the first or last tile or layer.")
 def used_once() -> Iterator[Draft]:
     rare = [
@@ -172,12 +189,24 @@ def used_once() -> Iterator[Draft]:
         table({"n": [1.5, 2.5]}, 1, "numbers"),
         timed(lines(1, "trips"), (0, 1, 9), None, (0, 1, 2, 3)),
         having(lines(1, "values"), vertex_value=[None, (1.0, 2.0), None]),
-        polygons(1, "plots", filled=[1]),
+        _middle_row_bare(1, "plots"),
     ]
-    tiles = [emptied(dots(1)), tile(dots(1, 1), *rare, dots(1, 1, "z")), emptied(dots(1, 2))]
-    yield writing("middle-tile", tiles, **LOSSY)
+
+    # These have the same columns and need no capability, so that a flag that each layer sets anew is lost.
+    def plain(name: str) -> list[Layer]:
+        return [
+            table({"huge": [1e18, 0.5]}, 1, f"{name}-numbers"),
+            timed(lines(1, f"{name}-trips"), (0, 1, 9), None, None),
+            polygons(1, f"{name}-plots", filled=[0, 1]),
+        ]
+
+    middle = tile(dots(1, 1), *plain("a"), *rare, *plain("z"))
+    yield writing("middle-tile", [emptied(dots(1)), middle, emptied(dots(1, 2))], **LOSSY)
     lasting = having(dots(1), end_time=[at(0) + 60 * DAY])
     yield writing("start-form-alone", [tile(lasting)])
+    for name, length in {"zero": 0, "dur32": 5}.items():
+        apart = spans((0, length), (2**32, 2**32))
+        yield writing(f"{name}-alone", [tile(apart)], 2**33)
     yield writing("matrix-alone", [tile(_with_matrix(lines(), 2))], quantize_vertex_values=True)
 
 

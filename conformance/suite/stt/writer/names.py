@@ -27,26 +27,31 @@ def _numbered(names: Sequence[str]) -> dict[str, list[float]]:
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A layer's name counted in characters, escaped, or used as a key.")
 def layer_names() -> Iterator[Draft]:
-    for kind, names in AWKWARD.items():
-        yield writing(kind, [tile(*(dots(1 + index % 2, name=name) for index, name in enumerate(names)))])
-    padded = [dots(1, name="n" * length) for length in range(1, 9)]
-    suffixed = [dots(1, name=name) for name in ("default", "default_originals", "default_points", "summary")]
-    yield writing("pads-and-suffixes", [tile(*padded, *suffixed)])
+    padded = ["n" * length for length in range(1, 9)]
+    suffixed = ["default", "default_originals", "default_points", "summary"]
+    tiles = [
+        tile(*(dots(1 + index % 2, hour, name) for index, name in enumerate(names)))
+        for hour, names in enumerate([*AWKWARD.values(), padded, suffixed])
+    ]
+    yield writing("a-tile-of-each-kind", tiles)
 
 
 @family(objects.ROUND_TRIP, WRITE, hunts="A column's name that is used as a key, or put into JSON by hand.")
 def column_names() -> Iterator[Draft]:
     """Quantizing puts the names into TILE_META too."""
-    for kind, names in AWKWARD.items():
-        texts = {name: [f"text {index}", None, "x"] for index, name in enumerate(names)}
-        yield writing(kind, [tile(table(_numbered(names)))], quantize_attributes=True)
-        yield writing(f"{kind}-of-text", [tile(table(texts))])
+    numbers = [table(_numbered(names), name=kind) for kind, names in AWKWARD.items()]
+    yield writing("of-numbers", [tile(*numbers)], quantize_attributes=True)
+    texts = [
+        table({name: [f"text {index}", None, "x"] for index, name in enumerate(names)}, name=kind)
+        for kind, names in AWKWARD.items()
+    ]
+    yield writing("of-text", [tile(*texts)])
 
 
 @family(frame.META_CANONICAL, WRITE, hunts="The keys of `qa` sorted by locale, as numbers or in UTF-16.")
 def key_order() -> Iterator[Draft]:
     for kind, names in {
-        "ascii": ["b", "a", "B", "a!", "a_b", "ab", "a10", "a9", "Z"],
+        "ascii": ["b", "a", "B", "a!", "a_b", "ab", "a10", "a9", "Z", "9", "10"],
         "code-points": ["🚋", "\uff5e", "z", "\xe4"],
     }.items():
         yield writing(kind, [tile(table(_numbered(names)))], quantize_attributes=True)

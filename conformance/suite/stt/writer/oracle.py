@@ -6,7 +6,9 @@ from typing import Any
 
 from conformance.suite.stt.shapes import Form, tile_from
 from reference.files import write_folder
+from reference.requirement import Rejected
 from reference.stt.constants import BlobOrder
+from reference.stt.requirements import payload
 
 
 def write(
@@ -29,7 +31,10 @@ def write_adaptive(
 
 def _write(tiles: Sequence[Form], options: Form, output: str, **tiers: Any) -> None:
     from reference.stt.writer import WriteOptions, write_dataset
+    from reference.stt.writer.options import FINEST_GRID_M
 
+    if (options["coordinate_metres"] or FINEST_GRID_M) < FINEST_GRID_M:
+        raise Rejected(payload.GRID, "the grid is too fine for 32 bits")
     chosen = WriteOptions(
         **tiers,
         pack_bytes=options["pack_target_bytes"] or WriteOptions.pack_bytes,

@@ -142,13 +142,14 @@ def _some_vertices() -> list[Tile]:
 
 
 def _wide_index() -> list[Tile]:
-    """Each of its two rings fits 16 bits, as do the rows and the hours around it."""
+    """Each of its two rings fits 16 bits, as do the rows, the hours and the indices around the widest."""
     half = _PAST_16_BITS // 2
     first, second = _fan(half, 1), _fan(_PAST_16_BITS + 1 - half, 1, east=5)
+    *later, apex, before, widest = (half + corner for corner in second.triangles or ())
     both = replace(
         first,
         geometry=(*first.geometry, *second.geometry),
-        triangles=(*(first.triangles or ()), *(half + corner for corner in second.triangles or ())),
+        triangles=(*(first.triangles or ()), before, widest, apex, *later),
         part_offsets=(0, 1),
     )
     wide = _plots("default", _fan(4, 0), both, _fan(5, 2))
@@ -200,10 +201,11 @@ def long_texts() -> Iterator[Plan]:
 
 @large_family(frame.LAYER_LIMIT, WRITE, hunts="A name's length that wraps, or is checked in characters.")
 def over_the_limit() -> Iterator[Plan]:
-    def draft() -> Draft:
-        return replace(writing("", [tile(dots(1, name=_text(U16_MAX + 1)))]), intent="rejects")
+    def long_name() -> Draft:
+        middle = tile(*(dots(1, 1, name) for name in ("a", _text(U16_MAX + 1), "\U0010ffff")))
+        return replace(writing("", [tile(dots(1)), middle, tile(dots(1, 2))]), intent="rejects")
 
-    yield Plan("layer-name", draft, size=1000)
+    yield Plan("layer-name", long_name, size=1000)
 
 
 def _many_layers() -> list[Tile]:

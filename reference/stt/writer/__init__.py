@@ -26,9 +26,12 @@ def write_dataset(tiles: Iterable[Tile], options: WriteOptions | None = None) ->
     require_writable(tiles, options)
     staged = stage_tiles(tiles, options)
     blobs, templates = [], dict[str, bytes]()
-    for framed in (frame_tile(tile, options) for tile in staged):
-        blobs.append(seal_payload(framed.entry, encode_frame(framed.frame), options))
-        templates.update(framed.templates)
+    for index, tile in enumerate(staged):
+        if not index or tile.layers is not staged[index - 1].layers:  # A run of empty tiles shares them.
+            framed = frame_tile(tile, options)
+            payload = encode_frame(framed.frame)
+            templates.update(framed.templates)
+        blobs.append(seal_payload(tile.entry, payload, options))
     entries, packs = cut_packs(blobs, options)
     directory = store_directory(encode_leaves(entries, options), options)
     document = build_manifest(tiles, staged, templates, directory, packs, options)

@@ -67,12 +67,19 @@ def stage_tiles(tiles: Iterable[Tile], options: WriteOptions) -> list[StagedTile
         for layer in tile.layers:
             alike[tile.variant_id, layer.name].append(layer)
     columns = {key: columns_of(layers) for key, layers in alike.items()}
-    return [
-        StagedTile(
-            entry, tuple(stage_layer(x, columns[tile.variant_id, x.name], options) for x in tile.layers)
-        )
-        for entry, tile in pairs
-    ]
+    staged: list[StagedTile] = []
+    for index, (entry, tile) in enumerate(pairs):
+        if index and _are_equally_empty(tile, pairs[index - 1][1]):
+            layers = staged[-1].layers
+        else:
+            layers = tuple(stage_layer(x, columns[tile.variant_id, x.name], options) for x in tile.layers)
+        staged.append(StagedTile(entry, layers))
+    return staged
+
+
+def _are_equally_empty(tile: Tile, other: Tile) -> bool:
+    is_empty = not any(layer.features for layer in tile.layers)
+    return is_empty and (tile.variant_id, tile.layers) == (other.variant_id, other.layers)
 
 
 def entry_of(tile: Tile, options: WriteOptions) -> Entry:

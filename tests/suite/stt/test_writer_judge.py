@@ -8,10 +8,11 @@ from conformance.runner.claims import Claims
 from conformance.runner.verdicts import missing_from
 from conformance.suite.engine.operation import Trial
 from conformance.suite.engine.profiles import STT_WRITER
-from conformance.suite.stt.shapes import tile_from
+from conformance.suite.stt.shapes import tile_form, tile_from
 from conformance.suite.stt.specimens.scenes import having, lines, tile
 from conformance.suite.stt.writer import sizes
 from conformance.suite.stt.writer.drafts import table, writing
+from conformance.suite.stt.writer.fidelity import Ranges
 from conformance.suite.stt.writer.operations import WRITE
 from reference.storage import MemoryStore
 from reference.stt.reader import Dataset
@@ -87,3 +88,11 @@ def test_what_the_validator_finds_in_the_output_keeps_its_unit():
     }
     miss = WRITE.judge(Trial(arguments, [None], None, output))
     assert miss.unit.written(miss.actual) == f"{int(miss.actual):,} bytes"
+
+
+def test_a_range_may_be_taken_over_one_variant():
+    raw = [tile(table({"count": [1.5 + hour, 9.25]}, hour)) for hour in (0, 1)]
+    cells = [tile(table({"count": [4.5 + hour, 7.25]}, hour), variant_id=1) for hour in (0, 1)]
+    forms = [tile_form(each) for each in (*raw, *cells)]
+    ranges = Ranges(forms).of(forms[-1]["layers"][0], 1)["count"]
+    assert {each.least for each in ranges} == {5.5, 4.5, 1.5}

@@ -106,6 +106,8 @@ def far_times() -> Iterator[Draft]:
         yield writing(f"to-63-bits-{name}", [_bucketed(layer, HOUR) for layer in far], **options)
     last = [_bucketed(spans((t, t)), 1) for t in (2**53 + 1, 2**53 + 2, 2**53 + 3, I64_MAX)]
     yield writing("odd-buckets", last, 1, blob_order="time-major", page_entries=3)
+    # As doubles, the start would be later and the end earlier.
+    yield writing("rounded-inwards", [_bucketed(spans((2**53 + 3, 2**53 + 5)), 1)], 1, page_entries=1)
     digits = spans(*((t, 2 * t) for t in (100, 9, 1000, 10, 0, 99)))
     yield writing("growing-digits", [_bucketed(digits, HOUR)])
 
@@ -139,6 +141,12 @@ def time_widths() -> Iterator[Draft]:
     both = [
         spans((U32_MAX, 2 * U32_MAX), (0, 1), name="both-fit"),
         spans((2**32, 2**32 + 5), (0, 1), name="duration-fits"),
+        timed(
+            having(lines(0, "own-start-fits"), start_time=[2**32 + 9, 9, 7], end_time=[2**32 + 9, 9, 7]),
+            (0, 1, 9),
+            (3, 4),
+            None,
+        ),
     ]
     yield writing("independent", [replace(tile(*both), time_start=0)], 2**33)
 
@@ -154,6 +162,10 @@ def bucket_widths() -> Iterator[Draft]:
     levels = [replace(_bucketed(moment, width), bucket_ms=width) for width in widths]
     lod = [{"bucket_ms": width, "max_zoom_level": 5} for width in widths]
     yield writing("wide-levels", [_bucketed(moment, base), *levels], base, lod)
+    odd = 2**53 + 1
+    moment = spans((odd + 5, odd + 6))
+    tiles = [_bucketed(moment, 3), replace(_bucketed(moment, odd), bucket_ms=odd)]
+    yield writing("level-past-53-bits", tiles, 3, [{"bucket_ms": odd, "max_zoom_level": 5}])
 
 
 def _trip(span: int, name: str = "default", hour: int = 0) -> Layer:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.engine.quantities import Carried
@@ -199,13 +200,22 @@ def long_texts() -> Iterator[Plan]:
     yield planned("16-mib", _large_blob, 100_000, {counts.TEXT_BYTES: 2**24})
 
 
-@large_family(frame.LAYER_LIMIT, WRITE, hunts="A name's length that wraps, or is checked in characters.")
+@large_family(frame.LAYER_LIMIT, WRITE, hunts="A count or a length that wraps, or counts characters.")
 def over_the_limit() -> Iterator[Plan]:
     def long_name() -> Draft:
         middle = tile(*(dots(1, 1, name) for name in ("a", _text(U16_MAX + 1), "\U0010ffff")))
         return replace(writing("", [tile(dots(1)), middle, tile(dots(1, 2))]), intent="rejects")
 
+    def many_layers() -> Draft:
+        draft = writing("", [emptied(dots(1))])
+        (form,) = draft.arguments["tiles"]
+        layers = [{**form["layers"][0], "name": f"{index:x}"} for index in range(U16_MAX + 1)]
+        return replace(
+            draft, arguments={**draft.arguments, "tiles": [{**form, "layers": layers}]}, intent=Refusal()
+        )
+
     yield Plan("layer-name", long_name, size=1000)
+    yield Plan("layers", many_layers, size=500_000)
 
 
 def _many_layers() -> list[Tile]:

@@ -9,14 +9,15 @@ from reference.stt.writer import WriteOptions, write_dataset
 
 # Every Python process of the validation runs this first.
 FAULTY_ARROW = """
-import os, signal
+import signal
 import pyarrow.ipc
 
 sound = pyarrow.ipc.open_stream
 
 def open_stream(source, **options):
     if b"deadly" in bytes(source):
-        os.kill(os.getpid(), signal.SIGSEGV)
+        # In this thread, as a real fault is. Sent to the process, it may arrive after the answer has left.
+        signal.raise_signal(signal.SIGSEGV)
     return sound(source, **options)
 
 pyarrow.ipc.open_stream = open_stream

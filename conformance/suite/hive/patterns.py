@@ -165,3 +165,30 @@ def full_neighbours() -> Iterator[Plan]:
         leaves = (Leaf(id_of_nested(nested, order), range(4)) for nested in run)
         specimen = Specimen(bare(Manifest(1, order, order + 1), *leaves))
         yield Plan(name, specimen.maker(CELLS, f"full-{name}"), size=0)
+
+
+def _false_siblings(operation: Operation) -> Iterator[Plan]:
+    """The last digits 1 to 4 in a row, cut between parents that differ in base cell, sign or one digit."""
+    parents = ("111", "211"), ("311", "-311"), ("-411", "-421"), ("-511", "-512")
+    for cut in (1, 2, 3):
+        leaves = [
+            Leaf(shard, ranks)
+            for pair in parents
+            for shard, ranks in zip(pair, (range(cut), range(cut, 4)), strict=True)
+        ]
+        one = Product(Manifest(1, 2, 3), leaves)
+        pair = Specimen({"a": one, "b": one}, product="a", other_product="b")
+        specimen = pair if operation is SHARED_CELLS else Specimen({None: one})
+        yield Plan(f"after-{cut}", specimen.maker(operation, f"false-{slug(operation)}-{cut}"), size=0)
+
+
+FALSE_SIBLINGS = [
+    LargeFamily(
+        OCCUPANCY,
+        operation,
+        f"false-siblings.{slug(operation)}",
+        "Four cells joined by their last digits, though their parents differ.",
+        partial(_false_siblings, operation),
+    )
+    for operation in (CELLS, SHARED_CELLS)
+]

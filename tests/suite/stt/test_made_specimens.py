@@ -2,7 +2,15 @@
 
 import pytest
 
-from conformance.suite.stt.sizes import bundle_strays, containers, crossings, directories, levels, strays
+from conformance.suite.stt.sizes import (
+    bundle_strays,
+    coincidences,
+    containers,
+    crossings,
+    directories,
+    levels,
+    strays,
+)
 from conformance.suite.stt.specimen import Specimen
 from conformance.validate.stt import validate, validate_bundle
 from reference.storage import MemoryStore
@@ -19,6 +27,9 @@ SPECIMENS = [
     strays.MANY_STRANGERS,
     bundle_strays.UNUSED_PACK,
     *bundle_strays.ALTERED,
+    coincidences.twin_addresses(),
+    coincidences.zero_anchors(),
+    coincidences.past_the_edge(),
     crossings.mingled(),
     crossings.partly_filled(),
     directories.EARLY_AMID_LATE,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from conformance.suite.engine.expectation import OneOf
+from conformance.suite.engine.expectation import OneOf, Value
 from conformance.suite.engine.family import Draft, family
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.engine.operation import Arguments
@@ -49,7 +49,18 @@ TIME = Quantity(
     measure=lambda _, case: (int(each["time_ms"]) // MS for each in case.input["observations"]),
 )
 IN_A_CELL = Quantity(
-    "hive/written-count", "Observations in one cell", 1, UNBOUNDED, [WRITE], gaps=[_LONG_REQUEST]
+    "hive/written-count",
+    "Observations in one cell",
+    1,
+    UNBOUNDED,
+    [WRITE],
+    gaps=[
+        Gap(
+            "A count that is held in 16 bits fails at the next value too.",
+            values=(2**15 - 1, 2**15, 2**16 - 1),
+        ),
+        replace(_LONG_REQUEST, above=2**16),
+    ],
 )
 CELLS = Quantity(
     "hive/written-cells", "Occupied cells of a leaf to write", 1, UNBOUNDED, [WRITE], gaps=[_LONG_REQUEST]
@@ -95,8 +106,11 @@ def written_times() -> Iterator[Draft]:
         yield replace(writing(name, yearly, seen("41234", time * MS)), intent=far)
 
 
+*_SMALL_COUNTS, _PAST_16_BITS = IN_A_CELL.values(WRITE)
+
+
 def _crowded() -> Draft:
-    counts = IN_A_CELL.values(WRITE)
+    counts = _SMALL_COUNTS
     cells = [
         cell
         for cell, count in zip(below("41", 5, range(len(counts))), counts, strict=True)
@@ -107,10 +121,16 @@ def _crowded() -> Draft:
     return writing("", Manifest(1, 1, 6), seen(cells))
 
 
-@large_family(coverage.CELL_COUNT, WRITE, hunts="A count that is held in a byte.", needs=[WRITES[1]])
+@large_family(coverage.CELL_COUNT, WRITE, hunts="A count that is held in 8 or 16 bits.", needs=[WRITES[1]])
 def written_counts() -> Iterator[Plan]:
-    carried = {each: each.values(WRITE) for each in (IN_A_CELL, CELLS)}
+    def past_16_bits() -> Draft:
+        draft = writing("", Manifest(1, 1, 2), [*seen("412") * _PAST_16_BITS, *seen("413")])
+        # `accepts` would have the oracle write the store too, to learn that there is no result.
+        return replace(draft, intent=Value(None))
+
+    carried = {IN_A_CELL: _SMALL_COUNTS, CELLS: CELLS.values(WRITE)}
     yield Plan("to-256", _crowded, size=sum(map(sum, carried.values())), carries=carried)
+    yield Plan(f"at{_PAST_16_BITS}", past_16_bits, size=_PAST_16_BITS, carries={IN_A_CELL: _PAST_16_BITS})
 
 
 def _many_leaves(count: int) -> Draft:

@@ -31,6 +31,8 @@ _PRODUCT = "4_melt"
 _SHARD_ORDER, _CELL_ORDER = 3, 5
 _LAST_YEAR = calendar_window("yearly", "9998")
 _OUT_OF_ORDER = {"melt-2": _LAST_YEAR, "2-melt": Window(-DAY, 0), "melt": Window(0, _LAST_YEAR.start)}
+_LIKE_FOLDERS = {label: Window(at * DAY, (at + 1) * DAY) for at, label in enumerate(("2", "4", "23", "-4"))}
+"""Labels that could also name a folder of the digit tree."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Layout:
 
     @property
     def manifest(self) -> Manifest:
-        windows = _OUT_OF_ORDER if self.schedule == EXPLICIT else {}
+        windows = _OUT_OF_ORDER if self.window in _OUT_OF_ORDER else _LIKE_FOLDERS
+        windows = windows if self.schedule == EXPLICIT else {}
         return Manifest(self.version, _SHARD_ORDER, _CELL_ORDER, self.grouping, self.schedule, windows)
 
     def path(self, shard: str) -> str:
@@ -128,6 +131,9 @@ _ARRANGEMENTS = {
     "mixed-version1": (_at_mixed_orders, Layout(1, 1)),
     "mixed-version2": (_at_mixed_orders, Layout(2, 3, EXPLICIT, "melt", ("melt-2",))),
     "mixed-version3": (_at_mixed_orders, Layout(3, 2, EXPLICIT, "melt", ("2-melt",))),
+    "digits-version2": (_at_mixed_orders, Layout(2, 1, EXPLICIT, "2", ("23",))),
+    "digits-version3": (_at_mixed_orders, Layout(3, 1, EXPLICIT, "2", ("4", "-4"))),
+    "digit-pairs-version3": (_at_mixed_orders, Layout(3, 2, EXPLICIT, "23", ("2",))),
     "listed-version2": (_by_a_root_moc, Layout(2, 2, "daily", "19691231", ("19700101",))),
     "listed-version3": (_by_a_root_moc, Layout(3, 2, "monthly", "202511", ("202501",))),
 }

@@ -9,6 +9,7 @@ from conformance.runner.run import Run, Settings
 # Each is described, with a reproduction, in the report of upstream's faults.
 KNOWN = {
     ("mortie/6.1/written-data", "error"),
+    ("mortie/6.3/append-keeps", "error"),
     ("mortie/6.3/label-grammar", "error"),
     ("mortie/6.1/undeclared-sidecar", "warning"),
     ("mortie/7/encoding-present", "warning"),

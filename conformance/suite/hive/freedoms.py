@@ -175,7 +175,8 @@ _WINDOWED = bare(
     Leaf("41", _SOME, "early"),
     Leaf("41", _OTHERS, "late"),
 )
-_NAMED: Model = {name: Product(_PLAIN, []) for name in PRODUCT_NAMES}
+_SKIPPED_BY_TOOLS = "multiscales", "icechunk", "node_modules", "__pycache__", "tmp", "run-1", "_temporary"
+_NAMED: Model = {name: Product(_PLAIN, []) for name in (*PRODUCT_NAMES, *_SKIPPED_BY_TOOLS)}
 
 
 def _beside_a_neighbour(name: str) -> Specimen:

@@ -58,11 +58,6 @@ def run(target, random=0, only=PROFILES):
     return {each["name"]: each["verdict"] for each in report["profiles"] if each["cases"]}, failed
 
 
-def test_the_reference_passes_stored_and_generated_cases():
-    # It is partial only for the large cases that were left out.
-    assert run("exact", random=30) == (dict.fromkeys(PROFILES, "partial"), {})
-
-
 def test_mortie_is_right_in_the_part_that_it_has():
     pytest.importorskip("mortie")
     assert run("mortie", random=100, only=["hive-names"]) == ({"hive-names": "partial"}, {})

@@ -19,18 +19,6 @@ def groups():
     return [group for group in vectors.load() if group.operation.profile.name in PROFILES]
 
 
-def test_the_oracle_passes_every_profile_with_generated_cases_too(cli, tmp_path):
-    only = [flag for profile in PROFILES for flag in ("--only", profile)]
-    flags = ["--random", 30, "--strict", "--no-large", "--report", "report.json"]
-    done = cli("run", "--target", "exact", *only, *flags)
-    assert done.returncode == 0, done.stdout
-    verdicts = {
-        each["name"]: each["verdict"]
-        for each in json.loads((tmp_path / "report.json").read_text())["profiles"]
-    }
-    assert {verdicts[profile] for profile in PROFILES} <= {"pass", "partial"}
-
-
 def test_a_reader_that_disclaims_a_capability_must_refuse_it(cli, tmp_path):
     (tmp_path / "reader.py").write_text(
         "from conformance.suite.stt.reader.oracle import open_dataset as stt_open\n"

@@ -89,3 +89,34 @@ TIERS = [
         _manifest("build_manifest", "list(... or ())", "OLD[:256]"),
     ),
 ]
+EXTENTS = [
+    Mutant(
+        "stt-extent-before-snapping",
+        manifest.EXTENT_DECODED,
+        "`bounds` and `z_range` are taken from the positions before they are snapped to the grid.",
+        _manifest("_vertices", "options.coordinate_precision_m", "None"),
+    ),
+    Mutant(
+        "stt-range-from-base-tiles",
+        time.RANGE_CONTAINS,
+        "The time range starts with the coarsest bucket of the first base tile, whatever other levels hold.",
+        _manifest(
+            "_metadata",
+            "min(entry.time_start, entry.earliest)",
+            "max(entry.time_start, entry.earliest) if entry.bucket_ms else OLD",
+        ),
+    ),
+]
+REFUSALS = [
+    Mutant(
+        "stt-null-width-is-another-address",
+        objects.UNFIT_REFUSED,
+        "A tile with the base width is not seen to repeat one with a null width.",
+        Edit(
+            "reference.stt.writer.inputs",
+            "require_writable",
+            "(tile.zoom, tile.x, tile.y, tile.time_start, tile.variant_id, width)",
+            "(*OLD, tile.bucket_ms)",
+        ),
+    ),
+]

@@ -312,6 +312,14 @@ Z_RANGE = Requirement(
     fix_data=f"Widen metadata.z_range to hold every altitude. {fixes.MANIFEST_ONLY}",
     fix_code="Compute z_range over the altitudes of all tiles.",
 )
+EXTENT_DECODED = Requirement(
+    "stt/metadata/extent-of-decoded-positions",
+    "A writer that snaps positions to a grid states `bounds` and `z_range` that contain them as they decode.",
+    why="A client that culls by the extent drops the outermost features, which lie up to half a step beyond.",
+    fix_code="Take bounds and z_range from the positions after snapping, or widen both by half a step.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 Z_RANGE_PRESENT = Requirement(
     "stt/metadata/z-range-present",
     "A dataset with altitudes states `metadata.z_range`.",

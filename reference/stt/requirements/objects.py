@@ -178,6 +178,15 @@ ROUND_TRIP = Requirement(
     "narrowed type or columns that were sorted apart.",
     basis=Basis.READING,
 )
+UNFIT_REFUSED = Requirement(
+    "stt/5/refuses-unfit-tiles",
+    "A writer refuses tiles that no valid dataset can hold, such as two of one address or a row that ends "
+    "before it starts.",
+    why="The build succeeds, and its dataset is invalid or holds something other than what was given.",
+    fix_code="Check every tile, layer and row before you write. The case's name says what is wrong with it.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 COALESCE_PER_PACK = Requirement(
     "stt/6/ranges-within-pack",
     "A reader fetches each blob from its entry's pack, and joins ranges only within one pack.",

@@ -33,6 +33,8 @@ def require_writable(tiles: Sequence[Tile], options: WriteOptions) -> None:
             raise Rejected(time.BUCKET_ALIGNED, f"{place} does not start at a multiple of {width}")
         if len(tile.layers) > U16_MAX:
             raise Rejected(frame.LAYER_LIMIT, f"{place} has more layers than a frame can count")
+        if not tile.layers or len({layer.name for layer in tile.layers}) < len(tile.layers):
+            raise Rejected(frame.LAYER_NAMES, f"{place} has no layers, or two of one name")
         bucket = range(tile.time_start, I64_MAX + 1 if adaptive else tile.time_start + width)
         for layer in tile.layers:
             for feature in layer.features:

@@ -9,11 +9,12 @@ from conformance.runner.verdicts import missing_from
 from conformance.suite.engine.operation import Trial
 from conformance.suite.engine.profiles import STT_WRITER
 from conformance.suite.stt.shapes import tile_form, tile_from
-from conformance.suite.stt.specimens.scenes import having, lines, tile
-from conformance.suite.stt.writer import sizes
+from conformance.suite.stt.specimens.scenes import at, having, lifted, lines, tile
+from conformance.suite.stt.writer import arrangements, refusals, sizes
 from conformance.suite.stt.writer.drafts import table, writing
 from conformance.suite.stt.writer.fidelity import Ranges
 from conformance.suite.stt.writer.operations import WRITE
+from reference.files import read_folder
 from reference.storage import MemoryStore
 from reference.stt.reader import Dataset
 from reference.stt.writer import WriteOptions, write_dataset
@@ -96,3 +97,32 @@ def test_a_range_may_be_taken_over_one_variant():
     forms = [tile_form(each) for each in (*raw, *cells)]
     ranges = Ranges(forms).of(forms[-1]["layers"][0], 1)["count"]
     assert {each.least for each in ranges} == {5.5, 4.5, 1.5}
+
+
+@pytest.mark.parametrize(
+    ("start", "blamed"), [(at(-24), None), (at(-1), None), (at(0), "stt/time/range-contains-tiles")]
+)
+def test_a_range_may_start_anywhere_before_a_level_that_is_out_of_step(start, blamed):
+    (plan,) = arrangements.levels_out_of_step.plans()
+    arguments = plan.make().arguments
+    metadata = {"time_range": {"start": start, "end": at(0, 1)}}
+    options = WriteOptions(temporal_lod=arguments["temporal_lod"], metadata=metadata)
+    output = write_dataset(map(tile_from, arguments["tiles"]), options)
+    miss = WRITE.judge(Trial(arguments, [None], None, output))
+    assert (miss and miss.requirement.id) == blamed
+
+
+@pytest.mark.parametrize(("top", "blamed"), [(30, None), (26, "stt/metadata/extent-of-decoded-positions")])
+def test_the_extent_holds_positions_as_they_decode(top, blamed):
+    layer = lifted(table({"n": [1, 2]}), 14.0, 26.0)
+    used = {"coordinate_precision_m": 10.0, "metadata": {"z_range": [10, top]}}
+    assert blame(layer, permitted={"coordinate_metres": 10.0}, used=used) == blamed
+
+
+@pytest.mark.parametrize("family", [refusals.unfit_tiles, refusals.unfit_windows, refusals.unfit_summaries])
+def test_the_tiles_around_an_unfit_one_are_sound(family, tmp_path):
+    plan = next(plan for plan in family.plans() if plan.name == "address-twice")
+    arguments = dict(plan.make().arguments)
+    arguments["tiles"] = [each for index, each in enumerate(arguments["tiles"]) if index != 1]
+    family.operation.oracle(**arguments, output=str(tmp_path))
+    assert family.operation.judge(Trial(arguments, [None], None, read_folder(tmp_path))) is None

@@ -14,7 +14,7 @@ from conformance.suite.engine.operation import Arguments, Miss
 from conformance.suite.stt.comparison import ROUNDING
 from conformance.suite.stt.shapes import Form
 from conformance.suite.stt.writer.fidelity import Range, Ranges, is_same_float
-from reference.stt.constants import METRES_PER_DEGREE, U16_MAX, U32_MAX, Tag
+from reference.stt.constants import METRES_PER_DEGREE, RAW_VARIANT, U16_MAX, U32_MAX, Tag
 from reference.stt.exact.directory import Entry
 from reference.stt.exact.frame import decode_frame
 from reference.stt.exact.shape import shape_of
@@ -22,7 +22,7 @@ from reference.stt.exact.streams import read_template, splices
 from reference.stt.exact.tile_meta import Affine, TileMeta, decode_tile_meta
 from reference.stt.features import Layer
 from reference.stt.requirements import frame, manifest, payload, time
-from reference.units import MILLISECONDS, TIME
+from reference.units import DEGREES, METRES, MILLISECONDS, TIME
 
 _ORIGINS = -180.0, -90.0, 0.0
 
@@ -192,6 +192,32 @@ def manifest_misses(document: Form, arguments: Arguments) -> Iterator[Miss]:
         if start < first:
             message = "`time_range` starts before the coarsest bucket of the first tile."
             yield Miss(message, requirement=time.RANGE_START, expected=first, actual=start, unit=TIME)
+
+
+def extent_misses(metadata: Form, tiles: Sequence[Form]) -> Iterator[Miss]:
+    """Without the step that the validator allows. A writer may keep its bounds within the world."""
+    raw = (layer for tile in tiles if tile["variant_id"] == RAW_VARIANT for layer in tile["layers"])
+    found = [x for layer in raw for row in layer["features"] for ring in row["geometry"] for x in ring]
+    bounds = metadata["bounds"]
+    axes = [
+        ("bounds", "longitude", (bounds["min_lon"], bounds["max_lon"]), 180, DEGREES),
+        ("bounds", "latitude", (bounds["min_lat"], bounds["max_lat"]), 90, DEGREES),
+        ("z_range", "altitude", metadata.get("z_range"), math.inf, METRES),
+    ]
+    for axis, (key, name, stated, edge, unit) in enumerate(axes):
+        values = [position[axis] for position in found if len(position) > axis]
+        if not values or not stated or stated[0] > stated[1]:
+            continue
+        least, most = (max(-edge, min(value, edge)) for value in (min(values), max(values)))
+        room = ROUNDING * max(-least, most, 360)
+        if least < stated[0] - room or most > stated[1] + room:
+            yield Miss(
+                f"The manifest's {key} leaves out a decoded {name}.",
+                requirement=manifest.EXTENT_DECODED,
+                expected=[least, most],
+                actual=list(stated),
+                unit=unit,
+            )
 
 
 def _tier(tier: Form | None) -> Form | None:

@@ -7,6 +7,7 @@ from itertools import accumulate, chain, product
 from random import Random
 from typing import Any
 
+from conformance.forge.stt.recipe import HOUR
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.stt.sizes.arrangements import GAPS, gapped
 from conformance.suite.stt.specimens import boundaries
@@ -28,9 +29,10 @@ from conformance.suite.stt.writer.drafts import EVERY_OPTION, LOSSY, at_address,
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.constants import BlobOrder, GeometryKind
 from reference.stt.features import Feature, Layer, Position, Tile
-from reference.stt.requirements import directory, manifest, objects
+from reference.stt.requirements import directory, manifest, objects, time
 
 _PLACES = "first", "middle", "last"
+_UNEVEN_WIDTHS = 2 * HOUR, 7 * HOUR, DAY
 
 
 def _outlier(kind: GeometryKind, place: int) -> list[Tile]:
@@ -88,6 +90,19 @@ def _scattered(seed: int) -> list[Tile]:
     return list(tiles.values())
 
 
+def _alike_in_part() -> list[Tile]:
+    """Leaves of two entries, whose second repeats a part of the first's address and lies outside its box."""
+    pairs = [
+        ((2, 1, 1), (3, 1, 1)),  # x, y and the Hilbert key
+        ((4, 1, 0), (5, 0, 1)),  # the Hilbert key alone
+        ((6, 3, 0), (7, 3, 0)),  # x and y alone
+        ((8, 5, 3), (8, 5, 4)),  # the zoom and x
+        ((9, 3, 5), (9, 4, 5)),  # the zoom and y
+        ((10, 1, 11), (10, 11, 1)),  # the digits, the sum and the exclusive or
+    ]
+    return [at_address(*address) for address in chain(*pairs)]
+
+
 @large_family(
     directory.DESCRIPTOR_COVERS,
     WRITE,
@@ -97,6 +112,7 @@ def scattered_tiles() -> Iterator[Plan]:
     for size, order in zip((2, 4, 7, 10), BlobOrder, strict=True):
         options = {"page_entries": size, "blob_order": order.value, "pack_target_bytes": 300 * size}
         yield planned(order.value, partial(_scattered, size), 0, {}, **options)
+    yield planned("alike-in-part", _alike_in_part, 0, {}, page_entries=2)
 
 
 def everything() -> list[Tile]:
@@ -105,7 +121,7 @@ def everything() -> list[Tile]:
     matrix = [None, (100.0, 200.0, 300.5, 400.0), None]
     trips = having(timed(lines(name="trips"), (0, 7, 70_001), None, (1, 2, 3, 4)), vertex_value=values)
     layers = [
-        lifted(points(name="stops"), 5.5, 70.25, -3.0),
+        lifted(points(name="stops"), 5.5, 70.75, -3.75),
         trips,
         replace(
             having(lines(name="flows"), vertex_value=values, vertex_value_matrix=matrix), value_buckets=2
@@ -154,6 +170,18 @@ def used_by_a_level() -> Iterator[Plan]:
     yield planned("vtf", _form_of_a_level, 0, {}, lod=[{"bucket_ms": DAY, "max_zoom_level": ZOOM}])
 
 
+def _uneven_levels() -> list[Tile]:
+    """The first event opens a bucket of the coarsest level, and the middle level's bucket began earlier."""
+    first = dots(1)
+    return [tile(first), *(tile(first, bucket_ms=width) for width in _UNEVEN_WIDTHS)]
+
+
+@large_family(time.RANGE_CONTAINS, WRITE, hunts="A time range that takes the levels to divide each other.")
+def levels_out_of_step() -> Iterator[Plan]:
+    lod = [{"bucket_ms": width, "max_zoom_level": ZOOM} for width in _UNEVEN_WIDTHS]
+    yield planned("middle-starts-first", _uneven_levels, 0, {}, lod=lod)
+
+
 def _namesakes() -> list[Tile]:
     """Columns of one name in several layers, and names that are equal once joined to their layer's."""
     marks = "", ".", ":", "/", "|", "_", "-", " ", "\0"
@@ -190,24 +218,47 @@ def _close_vertices() -> list[Tile]:
     """On a coarse grid, a line's vertices fall together."""
     path = tuple(near(step / 1000, 0) for step in range(3))
     line = having(lines(), geometry=[path, path[:2], (*path, near(9, 9))])
-    return [tile(having(timed(line, (0, 0, 5), (1, 2), None), vertex_value=[(1.0, 1.0, 2.0), None, None]))]
+    timed_line = having(timed(line, (0, 0, 5), (1, 2), None), vertex_value=[(1.0, 1.0, 2.0), None, None])
+    return [tile(timed_line, *_untidy(1), *_untidy(1 / 1000))]
+
+
+def _untidy(scale: float) -> list[Layer]:
+    """Paths that a library would rewind, rotate, close or simplify: bare, and with lists that index them."""
+    paths = [
+        [(0, 0), (0, 4), (4, 0)],  # clockwise
+        [(4, 4), (0, 4), (4, 0)],  # begun at its greatest vertex
+        [(0, 0), (2, 0), (4, 0), (0, 4)],  # with a vertex on an edge
+        [(0, 0), (0, 4), (0, 4), (4, 0)],  # with a vertex twice
+    ]
+    rings = [tuple(near(scale * x, scale * y) for x, y in (*path, path[0])) for path in paths]
+    rows = [Feature(row, at(0, 1), at(0, 2), ring) for row, ring in enumerate(rings)]
+    loops = Layer(f"loops-{scale}", GeometryKind.LINESTRING, tuple(rows))
+    bare = having(Layer(f"bare-{scale}", GeometryKind.POLYGON, tuple(rows)), geometry=[(x,) for x in rings])
+    indexed = having(
+        replace(bare, name=f"indexed-{scale}"),
+        triangles=[(0, 1, 2), (2, 1, 0), (0, 1, 3, 1, 2, 3), (3, 0, 1)],
+        vertex_value=[tuple(map(float, range(len(ring)))) for ring in rings],
+    )
+    return [loops, bare, indexed]
 
 
 def _holed_parts() -> list[Tile]:
-    """A writer may triangulate these. Each comes in both windings."""
+    """A writer may triangulate these. Shells and holes each come in both windings."""
 
-    def part(index: int, holes: int, turn: int) -> list[tuple[Position, ...]]:
+    def part(index: int, holes: int, turn: int, hole_turn: int) -> list[tuple[Position, ...]]:
         west, top = 20 * index, 9 + index
         rings = [[(0, 0), (14, 0), (14, top), (7, 5), (0, top)]]
         rings += [[(1, 1), (1, 3), (3, 3), (3, 1)], [(9, 1), (10, 4), (12, 1)]][:holes]
-        return [tuple(near(west + x, y) for x, y in (*ring, ring[0]))[::turn] for ring in rings]
+        outer, *inner = (tuple(near(west + x, y) for x, y in (*ring, ring[0])) for ring in rings)
+        return [outer[::turn], *(ring[::hole_turn] for ring in inner)]
 
     rows = []
-    for row, (holes, turn) in enumerate(product([(2,), (2, 0, 1), (0, 2, 0), (1, 1, 2)], (1, -1))):
-        parts = [part(index, count, turn) for index, count in enumerate(holes)]
+    shapes = [(0,), (0, 0), (2,), (2, 0, 1), (0, 2, 0), (1, 1, 2)]
+    for row, (holes, turn, hole_turn) in enumerate(product(shapes, (1, -1), (1, -1))):
+        parts = [part(index, count, turn, hole_turn) for index, count in enumerate(holes)]
         offsets = tuple(accumulate(map(len, parts[:-1]), initial=0))
-        rows.append(Feature(row, at(0, 9 - row), at(0, 30), tuple(chain(*parts)), part_offsets=offsets))
-    return [tile(Layer("default", GeometryKind.POLYGON, tuple(rows)))]
+        rows.append(Feature(row, at(0, 29 - row), at(0, 30), tuple(chain(*parts)), part_offsets=offsets))
+    return [tile(Layer("default", GeometryKind.POLYGON, tuple(rows)), *_untidy(1))]
 
 
 @large_family(

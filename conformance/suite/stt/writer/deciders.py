@@ -129,6 +129,16 @@ def _every_order() -> list[Tile]:
     return tiles
 
 
+def _after_a_sample() -> list[Tile]:
+    """Over 1,024 rows agree. The last has the only fraction, null, value, huge number or long duration."""
+    usual = [row % 7 for row in range(1030)]
+    last = {"fraction": 2.5, "null": None, "wide": -70_000, "huge": 2.0**60}
+    columns: dict[str, list[Any]] = {name: [*usual, value] for name, value in last.items()}
+    layer = table(columns | {"text": [None] * len(usual) + ["only"]})
+    *rows, odd = layer.features
+    return [tile(replace(layer, features=(*rows, replace(odd, end_time=odd.start_time + U32_MAX + 1))))]
+
+
 def _wide_letters() -> list[Tile]:
     """A column for each length that a letter can have in UTF-8, so that no other column leaves it room."""
     return [tile(table({letter: [letter * (700 + row) for row in range(3)] for letter in "xé東🚋"}))]
@@ -142,4 +152,5 @@ def deciding_value() -> Iterator[Plan]:
     coarse: dict[str, Any] = {"bucket_ms": DAY, "vertex_time_precision_ms": 1000}
     yield planned("vertices-by-seconds", partial(_deciding_vertex, 1000), 0, {}, **coarse)
     yield planned("matrix", _deciding_cell, 0, {}, quantize_vertex_values=True)
+    yield planned("after-a-sample", _after_a_sample, 1000, {}, quantize_attributes=True)
     yield planned("wide-letters", _wide_letters, 0, {})

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from conformance.forge.stt.recipe import HOUR
-from conformance.suite.engine.expectation import Survival
 from conformance.suite.engine.family import Draft, family
 from conformance.suite.engine.quantities import boundaries
 from conformance.suite.stt.specimens.scenes import (
@@ -110,12 +109,6 @@ def far_times() -> Iterator[Draft]:
     yield writing("rounded-inwards", [_bucketed(spans((2**53 + 3, 2**53 + 5)), 1)], 1, page_entries=1)
     digits = spans(*((t, 2 * t) for t in (100, 9, 1000, 10, 0, 99)))
     yield writing("growing-digits", [_bucketed(digits, HOUR)])
-
-
-@family(time.NON_NEGATIVE, WRITE, hunts="A time before 1970, which no valid dataset holds.")
-def before_1970() -> Iterator[Draft]:
-    draft = writing("start", [_bucketed(spans((-1, 5)), HOUR)])
-    yield replace(draft, intent=Survival())
 
 
 @family(frame.TIME_FORM_CHOICE, WRITE, hunts="An offset or a duration that is compared or kept in 32 bits.")

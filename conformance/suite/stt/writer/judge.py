@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from conformance.suite.engine.operation import Miss, Trial
+from conformance.suite.engine.operation import Arguments, Miss, Trial
 from conformance.suite.stt.shapes import tile_form
 from conformance.suite.stt.writer.fidelity import changes
 from conformance.suite.validity import faults_in
@@ -30,14 +30,25 @@ _EXEMPT = {
 
 def sound_and_faithful(trial: Trial) -> Miss | None:
     exempt = [each for name in _EXEMPT.keys() & trial.arguments.keys() for each in _EXEMPT[name]]
+    if _level_starts_early(trial.arguments):
+        exempt.append(time.RANGE_START)
     gravest = next((miss for miss in _misses(trial) if miss.requirement not in exempt), None)
     trial.checked.difference_update(each.id for each in exempt)
     return gravest
 
 
+def _level_starts_early(arguments: Arguments) -> bool:
+    """Then `time_range` cannot both start where the time model says and contain every tile."""
+    base, tiles = arguments["bucket_ms"], arguments["tiles"]
+    coarsest = max([base, *(level["bucket_ms"] for level in arguments.get("temporal_lod", ()))])
+    starts = (tile["time_start"] for tile in tiles if tile["bucket_ms"] in (None, base))
+    first = min(starts, default=0) // coarsest * coarsest
+    return any(tile["time_start"] < first for tile in tiles)
+
+
 def _misses(trial: Trial) -> Iterator[Miss]:
     """The gravest first."""
-    from conformance.suite.stt.writer._choices import form_misses, manifest_misses
+    from conformance.suite.stt.writer._choices import extent_misses, form_misses, manifest_misses
     from conformance.validate.stt import validate
     from reference.stt.fast.features import decode_payloads
     from reference.stt.reader import Dataset, tile_of
@@ -69,6 +80,9 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         manifest_misses(dataset.manifest.document, arguments),
         form_misses(zip(distinct, payloads, decoded, strict=True), dataset.manifest.templates, arguments),
     )
+    if arguments["options"]["coordinate_metres"]:
+        trial.checked.add(manifest.EXTENT_DECODED.id)
+        chosen = chain(chosen, extent_misses(dataset.manifest.document["metadata"], tiles))
     for miss in chosen:
         if miss.requirement and miss.requirement.level is Level.SHOULD:
             faults[Level.SHOULD].append(miss)

@@ -53,19 +53,23 @@ def _some_rows() -> list[Tile]:
 
 
 def _many_rows() -> list[Tile]:
-    """One long text fills the rows that are left, so that a dictionary would pay if its keys sufficed."""
-    count, layer = 66_000, dots(1)
-    rows = (
+    """The first rows, as given and as sorted, are instants with one long text.
+
+    So a sample misleads, and a dictionary would pay if its keys sufficed.
+    """
+    count, alike, place = 67_000, 1400, dots(1).features[0].geometry
+    rows = [Feature(row, at(0), at(0), place, {"t": "long" * 100}) for row in range(alike)]
+    rows += (
         Feature(
             row,
             (start := at(0, 1, row * 7919 % 1000)),
             start + row % 3,
-            layer.features[0].geometry,
-            {"t": f"{row:x}" if row < _PAST_16_BITS else None if row == count - 2 else "long" * 250},
+            place,
+            {"t": f"{row:x}" if row < alike + _PAST_16_BITS else None if row == count - 2 else "long" * 100},
         )
-        for row in range(count)
+        for row in range(alike, count)
     )
-    return [tile(replace(layer, features=tuple(rows), columns={"t": "text"}))]
+    return [tile(Layer("default", GeometryKind.POINT, tuple(rows), {"t": "text"}))]
 
 
 def _categories() -> list[Tile]:
@@ -102,7 +106,7 @@ def many_rows() -> Iterator[Plan]:
 
 @large_family(payload.FEATURE_COUNT, WRITE, hunts="A row count, a row index or a dictionary key in 16 bits.")
 def written_rows() -> Iterator[Plan]:
-    yield planned("66000", _many_rows, 66_000, {counts.ROWS: 66_000, counts.CATEGORIES: _PAST_16_BITS + 1})
+    yield planned("67000", _many_rows, 67_000, {counts.ROWS: 67_000, counts.CATEGORIES: _PAST_16_BITS + 1})
 
 
 def _fan(vertices: int, row: int = 0, east: float = 0) -> Feature:

@@ -54,6 +54,28 @@ STRAYS = [
         Edit("reference.stt.exact.pages", "_BYTES_PER_ENTRY", "256", "32"),
     ),
     Mutant(
+        "stt-directory-ratio-of-100",
+        directory.BOUNDED,
+        "A directory may inflate to only 100 times its stored size.",
+        Edit(
+            "reference.stt.exact.pages",
+            "_inflate(stored, most)",
+            "len(data) > most",
+            "OLD or len(data) > 100 * len(stored)",
+        ),
+    ),
+    Mutant(
+        "stt-page-entries-is-a-cap",
+        directory.PAGE_PRUNING,
+        "A leaf is cut off after `pageEntries` entries.",
+        Edit(
+            READER,
+            "Dataset._load_leaf(self, index, stored, paging)",
+            "self._leaves[index] = entries",
+            "self._leaves[index] = entries[: paging.page_entries]",
+        ),
+    ),
+    Mutant(
         "bundle-directory-unverified",
         interchange.BUNDLE_VERIFIED,
         "Only packs are checked against the hashes in their names.",

@@ -100,6 +100,10 @@ def leaves_by_range() -> Iterator[Draft]:
 def narrow_query() -> Iterator[Draft]:
     dataset = _served(large())
     yield accepts("one-leaf", **_in_leaf_10(dataset))
+    # Leaves that lie within the usual gaps of the root, or of the directory's end.
+    for leaf in (1, 2, 4):
+        yield accepts(f"leaf-{leaf}-after-the-root", **_query(dataset, 2, _WORLD, leaf * _LEAF, leaf * _LEAF))
+    yield accepts("last-leaf-but-one", **_query(dataset, 3, _around(_SOUTH_EAST), 5 * _LEAF, 5 * _LEAF))
     yield accepts("no-leaf-in-the-box", **_query(dataset, 3, _around((20.0, 20.0)), 0, 0))
     yield accepts("no-leaf-in-the-window", **_query(dataset, 3, _WORLD, _HOURS + 5, _HOURS + 6))
 

@@ -3,17 +3,22 @@
 import pytest
 
 from conformance.suite.stt.sizes import (
+    affines,
     bundle_strays,
     coincidences,
     containers,
     crossings,
     directories,
     levels,
+    mixtures,
+    poles,
     strays,
 )
 from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens.boundaries import places_and_polar_rows
 from conformance.validate.stt import validate, validate_bundle
 from reference.storage import MemoryStore
+from reference.stt.constants import U32_MAX, WHOLE_LOAD_BYTES
 from reference.stt.exact.directory import encode_directory
 from reference.stt.reader import Dataset
 from tests.suite.stt.test_specimens import each, errors_of
@@ -34,6 +39,19 @@ SPECIMENS = [
     crossings.partly_filled(),
     directories.EARLY_AMID_LATE,
     directories.widest(300),
+    directories.raw_by_range(),
+    directories.regular(paged=False),
+    directories.regular(paged=True),
+    affines.properties(),
+    affines.vertex_values(),
+    affines.unit_grid(),
+    levels.widely_levelled(),
+    mixtures.mixed(2),
+    mixtures.mixed(3),
+    mixtures.nominal(1),
+    mixtures.nominal(U32_MAX),
+    places_and_polar_rows(),
+    poles.OUTER_ROWS,
 ]
 
 
@@ -61,3 +79,17 @@ def test_levels_may_reach_their_zooms_in_any_order(item):
 def test_the_widest_entries_are_wide():
     entries = Dataset(MemoryStore(directories.widest(300).files)).entries()
     assert len(encode_directory(entries)) > 60 * len(entries)
+
+
+def test_the_raw_directory_comes_by_range_and_is_below_any_cap():
+    dataset = Dataset(MemoryStore(directories.raw_by_range().files))
+    assert dataset.manifest.directory.length > WHOLE_LOAD_BYTES
+    assert len(dataset.entries()) <= 4096
+    assert len(dataset.pages) <= 256
+
+
+@pytest.mark.parametrize("paged", [False, True])
+def test_a_regular_directory_shrinks_over_200_times(paged):
+    dataset = Dataset(MemoryStore(directories.regular(paged).files))
+    stored = dataset.pages[0].length if paged else dataset.manifest.directory.length
+    assert len(encode_directory(dataset.entries())) > 200 * stored

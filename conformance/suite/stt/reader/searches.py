@@ -13,11 +13,13 @@ from conformance.suite.stt.reader.operations import QUERY
 from conformance.suite.stt.shapes import address_form
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.boundaries import (
+    POLAR_ROWS,
     QUERIED_ZOOMS,
     Cell,
     cell_of_key,
     corners,
     landmark,
+    polar_cell,
     within,
 )
 from conformance.suite.stt.specimens.scenes import EPOCH, HOME, ZOOM
@@ -103,6 +105,14 @@ def at_depth(zoom: int) -> Iterator[Search]:
         ("north-west", "south-west", "north-east", "south-east"), corners(zoom), strict=True
     ):
         yield Search(f"zoom-{zoom}-{name}-corner", cell, pole=-90 if cell[2] else 90)
+
+
+def in_thin_rows() -> Iterator[Search]:
+    """For `boundaries.places_and_polar_rows`. A row there is about as high as one step of a Float32."""
+    for row in POLAR_ROWS:
+        yield Search(f"rows-from-{row}-north", polar_cell(row, False), rows=2)
+        yield Search(f"rows-from-{row}-south", polar_cell(row + 1, True), rows=2)
+    yield Search("one-thin-row", polar_cell(POLAR_ROWS[0], False))
 
 
 def by_place() -> Iterator[Search]:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from conformance.forge.edits import Edit, Files, changing, overwriting
+from conformance.forge.stt.edits import renaming
 from conformance.suite.engine.expectation import Refusal
 from conformance.suite.engine.family import Draft, expects
 from conformance.suite.engine.large import LargeFamily, Plan, large_family
@@ -35,6 +36,13 @@ def _altered(name: str, place: int) -> Specimen:
     return PACKS.but(name, CONTENT_ADDRESS, files=edit)
 
 
+def _misnamed(name: str, place: int, rename: Edit[str]) -> Bundle:
+    """The manifest has the same key, so that nothing but its segments is wrong."""
+    key = [key for key in PACKS.files if key != MANIFEST_KEY][place]
+    inside = PACKS.but(name, files=renaming(key, rename))
+    return Bundle(f"{name}-in-manifest-too", rules.BUNDLE_KEYS, inside)
+
+
 ALTERED = [_altered("directory-altered", _DIRECTORY), _altered("middle-pack-altered", _MIDDLE_PACK)]
 # A target that follows these keys still writes inside the output folder.
 FAULTY = [
@@ -44,6 +52,11 @@ FAULTY = [
     Bundle(
         "middle-key", rules.BUNDLE_KEYS, PACKS, _item(_MIDDLE_PACK, key=lambda it: it.replace("/", "/./"))
     ),
+    _misnamed("empty-segment", _MIDDLE_PACK, lambda it: it.replace("/", "//")),
+    _misnamed("inner-dot", _DIRECTORY, lambda it: it.replace("/", "/./")),
+    _misnamed("leading-dot", _MIDDLE_PACK, "./".__add__),
+    _misnamed("detour", _DIRECTORY, "packs/../".__add__),
+    _misnamed("out-and-back", _MIDDLE_PACK, "../output/".__add__),
     Bundle("key-ends-empty", rules.BUNDLE_KEYS, PACKS, _item(_MIDDLE_PACK, key=lambda it: f"{it}/")),
     Bundle(
         "middle-too-long", rules.BUNDLE_TRUNCATED, PACKS, _item(_MIDDLE_PACK, length=lambda it: it + 2**32)

@@ -191,7 +191,7 @@ _PAST_A_CALL = 2 * PAST_16_BITS
 """More items than a JavaScript call takes as arguments."""
 _ONE_LEAF = partial(containers.entries, _PAST_A_CALL, PAST_16_BITS, _PAST_A_CALL)
 _BY_RANGE: dict[str, Callable[[], Specimen]] = {
-    boundaries.PLACES.name: cache(partial(containers.by_range, boundaries.PLACES)),
+    boundaries.PLACES.name: cache(lambda: containers.by_range(boundaries.places_and_polar_rows())),
     boundaries.TIMES.name: cache(partial(containers.by_range, boundaries.TIMES, raw=True)),
     boundaries.FAR_TIMES.name: containers.far_times_by_range,
 }
@@ -292,6 +292,7 @@ def _ranged(operation: Operation) -> Iterator[Plan]:
             boundaries.PLACES,
             [
                 *searches.at_depth(22),
+                *searches.in_thin_rows(),
                 *(Search(f"zoom-{zoom}", boundaries.landmark(zoom)) for zoom in (0, 1, 15, 16, 17)),
             ],
         ),

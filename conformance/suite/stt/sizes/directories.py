@@ -1,11 +1,12 @@
 """Directories with the widest entries, with bounds in no order, and with every kind of neighbouring runs."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from itertools import product
 from random import Random
 
+from conformance.forge.edits import DROP
 from conformance.forge.stt.edits import each_entry
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
 from conformance.suite.engine.family import Draft, accepts
@@ -16,6 +17,7 @@ from conformance.suite.stt.directory.draws import DEEPEST_ZOOM
 from conformance.suite.stt.directory.operations import DECODE, ENCODE
 from conformance.suite.stt.reader.operations import QUERY
 from conformance.suite.stt.reader.searches import HOME_CELL, Search
+from conformance.suite.stt.sizes.containers import entries as hourly_entries
 from conformance.suite.stt.sizes.containers import in_leaves
 from conformance.suite.stt.sizes.tiles import AS_UPSTREAM
 from conformance.suite.stt.specimen import Specimen
@@ -24,7 +26,7 @@ from conformance.suite.stt.specimens.scenes import at, dots, piece
 from reference.stt.constants import I64_MAX, U32_MAX, GeometryKind
 from reference.stt.exact.directory import Entry, directory_order, encode_directory
 from reference.stt.features import Layer, Tile
-from reference.stt.requirements import directory, time
+from reference.stt.requirements import directory, manifest, time
 
 _WIDE_ENTRIES, _WIDE_LEAF = 2400, 300
 _WIDTH, _FAR = 2**49, 2**52
@@ -65,6 +67,44 @@ def wide_entries() -> Iterator[Plan]:
 
     yield Plan("single", partial(make, _WIDE_ENTRIES, False), size=_WIDE_ENTRIES)
     yield Plan("leaf", partial(make, _WIDE_LEAF, True), size=_WIDE_LEAF)
+
+
+_REGULAR_ENTRIES = 1500
+_UNCAPPED_ENTRIES, _UNCAPPED_LEAVES = 4096, 256
+"""No cap on the number of entries or leaves excuses the refusal of so few."""
+
+
+@cache
+def raw_by_range() -> Specimen:
+    """Its entries are so wide that, uncompressed, they outgrow what a reader may load whole."""
+    paged = in_leaves(widest(_UNCAPPED_ENTRIES), [_UNCAPPED_ENTRIES // _UNCAPPED_LEAVES])
+    return paged.but("raw-wide-entries", settings={"directory.encoding": DROP})
+
+
+@large_family(manifest.LAYOUTS, QUERY, hunts="A leaf that is always inflated when it comes by range.")
+def raw_leaves() -> Iterator[Plan]:
+    def make() -> Draft:
+        # Fewer entries give the same answer sooner.
+        draft = Search("", HOME_CELL).draft(QUERY, widest(_WIDE_LEAF))
+        return replace(draft, arguments={**draft.arguments, "dataset": raw_by_range().dataset})
+
+    yield Plan("by-range", make, size=_UNCAPPED_ENTRIES)
+
+
+def regular(paged: bool) -> Specimen:
+    """One long run, which zstd shrinks over 200 times."""
+    made = hourly_entries(_REGULAR_ENTRIES, 1, _REGULAR_ENTRIES if paged else None)
+    return made.but(f"regular-{'leaf' if paged else 'directory'}")
+
+
+@large_family(directory.BOUNDED, QUERY, hunts="A bound on inflating that is a multiple of the stored size.")
+def regular_entries() -> Iterator[Plan]:
+    def make(paged: bool) -> Draft:
+        window = at(_REGULAR_ENTRIES - 3), at(_REGULAR_ENTRIES)
+        return Search("", HOME_CELL, window=window).draft(QUERY, regular(paged))
+
+    yield Plan("single", partial(make, False), size=_REGULAR_ENTRIES)
+    yield Plan("leaf", partial(make, True), size=_REGULAR_ENTRIES)
 
 
 _EARLY_HOURS = (0, 3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 
 from conformance import wire
@@ -79,6 +79,40 @@ def every_reach() -> Iterator[Plan]:
         contracts = [_KNOWN[(turn + level) % len(_KNOWN)] for level in range(len(_WIDTHS))]
         name = f"reaches-{'-'.join(map(str, reaches))}-at-{zoom}"
         yield Plan(name, partial(_choosing, reaches, contracts, zoom), size=0)
+
+
+_FAR_WIDTHS = (2**31, 2**32, 2**32 + 2**30, 30 * 2**30, 2**52)
+"""Cut to 32 bits, they are negative, 0, or the base width."""
+
+
+@cache
+def widely_levelled() -> Specimen:
+    """Each level is the coarsest at one zoom. The finest has the greatest reach that a byte holds."""
+    reaches = dict(zip(_FAR_WIDTHS, (255, 3, 2, 1, 0), strict=True))
+    levels = [{"bucket_ms": width, "max_zoom_level": reach} for width, reach in reaches.items()]
+    pieces = [
+        piece(dots(1), zoom=zoom, bucket_ms=width)
+        for zoom in range(len(levels))
+        for width, reach in {2**30: zoom, **reaches}.items()
+        if reach >= zoom
+    ]
+    settings = {"metadata.temporal_bucket_ms": 2**30, "metadata.temporal_lod": levels}
+    return Specimen("wide-levels", pieces, settings)
+
+
+@large_family(
+    time.LOD_CHOICE,
+    QUERY,
+    hunts="A level's width or reach that is held in too few bits, or as signed.",
+    needs=[capabilities.CHOOSES_TIER],
+)
+def wide_levels() -> Iterator[Plan]:
+    def make(zoom: int, width: int) -> Draft:
+        draft = replace(_at_home(zoom), bucket_ms=width).draft(QUERY, widely_levelled())
+        return replace(draft, arguments={**draft.arguments, "bucket_ms": None, "choose_tier": True})
+
+    for zoom, width in enumerate(reversed(_FAR_WIDTHS)):
+        yield Plan(f"width-{width}", partial(make, zoom, width), size=0)
 
 
 @large_family(

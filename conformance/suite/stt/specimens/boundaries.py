@@ -99,6 +99,20 @@ def _lookalikes() -> Iterator[Cell]:
 
 
 PLACES = Specimen("deep-places", _marked(_places()))
+POLAR_ROWS = (29, 34)
+"""Counted from a pole. The edge after each moves by over 0.4 of a tile when it is rounded to Float32."""
+
+
+def polar_cell(row: int, south: bool) -> Cell:
+    return DEEPEST_ZOOM, 7, 2**DEEPEST_ZOOM - 1 - row if south else row
+
+
+def places_and_polar_rows() -> Specimen:
+    rows = [row + step for row in POLAR_ROWS for step in (-1, 0, 1)]
+    polar = (polar_cell(row, south) for row in rows for south in (False, True))
+    return Specimen(PLACES.name, _marked([*_places(), *polar]))
+
+
 LOOKALIKES = Specimen("lookalike-addresses", _marked(_lookalikes()))
 
 

@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from socketserver import ThreadingTCPServer
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from conformance.suite.engine.operation import Fetch
 from reference.storage import LocalStore, Missing
@@ -28,7 +29,7 @@ class _Server(ThreadingTCPServer):
         self.store = LocalStore(folder)
         # Ports come round again, and no cache of the target's may know this dataset.
         self.parent = f"/{uuid.uuid4().hex}"
-        self.root = f"{self.parent}/dataset"
+        self.root = f"{self.parent}/dataset{Path(folder).suffix}"
         self.fetches: list[Fetch] = []
         self._noting = threading.Lock()
 
@@ -107,6 +108,6 @@ def serving(folder: str) -> Iterator[tuple[str, list[Fetch]]]:
     with _Server(folder) as server:
         threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
         try:
-            yield f"http://{_HOST}:{server.server_address[1]}{server.root}", server.fetches
+            yield f"http://{_HOST}:{server.server_address[1]}{quote(server.root)}", server.fetches
         finally:
             server.shutdown()

@@ -21,6 +21,15 @@ _INT, _FLOAT, _UTF8, _LIST, _FIXED_SIZE_LIST = 2, 3, 5, 12, 16
 _STRANGERS = {"ARROW:later": "", "stt:later": '{"x0":1}', "pandas": "{}"}
 
 
+class Opaque(NamedTuple):
+    """An array of any other Arrow type, as it is stored. Only the Null type has no buffers, or nulls."""
+
+    code: int
+    details: Table
+    buffers: Sequence[bytes]
+    children: Sequence["Column"] = ()
+
+
 @dataclass(frozen=True)
 class Field:
     name: str
@@ -32,6 +41,8 @@ class Field:
     categories: Sequence[str] | None = None
     """Makes text a dictionary with UInt16 keys."""
     metadata: Mapping[str, str] = field(default_factory=dict)
+    opaque: Opaque | None = None
+    """Stands for the type and the values, of which only the number then counts."""
 
 
 class Column(NamedTuple):
@@ -136,6 +147,8 @@ def _field(field: Field, name: str, identifier: int, ipc: Ipc) -> Table:
         dictionary = Table(Scalar("q", identifier), _type(Field("", U16))[1], *ordered)
     if child := field.child:
         children = [_field(child, child.name if ipc.child_name is None else ipc.child_name, 0, ipc)]
+    elif field.opaque and field.opaque.children:
+        children = [_field(each.field, each.field.name, 0, ipc) for each in field.opaque.children]
     code, details = _type(field)
     metadata = _metadata(field.metadata, ipc)
     return Table(
@@ -144,6 +157,8 @@ def _field(field: Field, name: str, identifier: int, ipc: Ipc) -> Table:
 
 
 def _type(field: Field) -> tuple[int, Table]:
+    if field.opaque:
+        return field.opaque.code, field.opaque.details
     if field.child:
         return (
             (_LIST, Table()) if field.width is None else (_FIXED_SIZE_LIST, Table(Scalar("i", field.width)))
@@ -178,6 +193,10 @@ def _batch(columns: Sequence[Column], alignment: int, ipc: Ipc) -> tuple[Table, 
 
 def _nodes(field: Field, values: Sequence[Any], ipc: Ipc) -> Iterator[_Node]:
     """Yield the array's node and those of its descendants."""
+    if opaque := field.opaque:
+        yield _Node(len(values), 0 if opaque.buffers else len(values), list(opaque.buffers))
+        yield from (node for child in opaque.children for node in _nodes(*child, ipc))
+        return
     if field.categories is not None:
         field, values = Field(field.name, U16), _keys(field, values, ipc)
     nulls = [each is None for each in values].count(True)

@@ -67,12 +67,12 @@ STRAYS = [
     Mutant(
         "stt-page-entries-is-a-cap",
         directory.PAGE_PRUNING,
-        "A leaf is cut off after `pageEntries` entries.",
+        "No more than `pageEntries` entries are read from a leaf.",
         Edit(
             READER,
-            "Dataset._load_leaf(self, index, stored, paging)",
-            "self._leaves[index] = entries",
-            "self._leaves[index] = entries[: paging.page_entries]",
+            "Dataset._load_leaf",
+            "decode_directory(codec, self._pointer.version)",
+            "OLD[: self._pointer.paging.page_entries]",
         ),
     ),
     Mutant(

@@ -12,6 +12,7 @@ from conformance.suite.stt.sizes import (
     levels,
     mixtures,
     poles,
+    strangers,
     strays,
 )
 from conformance.suite.stt.specimen import Specimen
@@ -52,6 +53,7 @@ SPECIMENS = [
     mixtures.nominal(U32_MAX),
     places_and_polar_rows(),
     poles.OUTER_ROWS,
+    strangers.later_columns(),
 ]
 
 

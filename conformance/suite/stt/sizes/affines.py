@@ -8,6 +8,7 @@ from functools import partial
 from conformance.forge.stt.arrow import I32
 from conformance.forge.stt.columns import Affine, Forms
 from conformance.forge.stt.recipe import Piece
+from conformance.forge.stt.spelling import Spelling
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import LargeFamily, Plan
 from conformance.suite.stt import capabilities
@@ -28,10 +29,21 @@ def _single(value: float) -> float:
     return float(struct.unpack("<f", struct.pack("<f", value))[0])
 
 
+def _in_both_spellings(made: Sequence[tuple[Layer, Forms]]) -> Piece:
+    """Spelled out in full, a large double looks like an integer that fits no machine word."""
+    in_full = [
+        (replace(layer, name=f"{layer.name}-in-full"), replace(forms, spelling=Spelling(floats="positional")))
+        for layer, forms in made
+    ]
+    layers, forms = zip(*made, *in_full, strict=True)
+    return Piece(tile(*layers), forms)
+
+
 def properties() -> Specimen:
     constant, spread = (0,) * 6, (0, *_AROUND_THE_MIDDLE, U16_MAX)
     coded = [
         *((Affine(origin, 1.0), constant) for origin in (2.5, -0.25, 1e-9, 2.0**40 + 0.5, 1e300)),
+        *((Affine(origin, abs(origin) / 4), spread) for origin in (2.0**53 + 2, 2.0**63, -(2.0**66), 1e21)),
         (Affine(0.1, 1.0), spread),
         (Affine(-0.5, 1.0, I32), (*spread[:-1], 2**24 + 1)),
         (Affine(0.75, 10.0), spread),
@@ -47,7 +59,9 @@ def properties() -> Specimen:
         for name, (affine, indices) in named.items()
     }
     forms = Forms(qa={name: affine for name, (affine, _) in named.items()})
-    return Specimen("property-affines", [Piece(tile(with_columns(dots(len(spread)), columns)), [forms])])
+    return Specimen(
+        "property-affines", [_in_both_spellings([(with_columns(dots(len(spread)), columns), forms)])]
+    )
 
 
 def _ranging(least: float, greatest: float) -> tuple[Affine, tuple[float, ...]]:
@@ -67,13 +81,12 @@ def _valued(name: str, columns: Mapping[str, tuple[Affine, Sequence[float]]]) ->
 def vertex_values() -> Specimen:
     """Each range is in both columns, beside another. One is wider than the largest Float32."""
     ranges = [(-1000, 1000), (2.5, 2.5), (-3e38, 3e38), (-0.1, -0.1), (-0.7, 0.7), (0.5, NO_VALUE - 0.5)]
-    coded = [_ranging(*each) for each in ranges]
+    coded = [_ranging(*each) for each in (*ranges, (1e19, 1e19), (-(2.0**60), 2.0**61))]
     made = [
         _valued(f"range-{place}", dict(zip(VERTEX_VALUE_COLUMNS, (each, coded[place - 1]), strict=True)))
         for place, each in enumerate(coded)
     ]
-    layers, forms = zip(*made, strict=True)
-    return Specimen("vertex-value-affines", [Piece(tile(*layers), forms)])
+    return Specimen("vertex-value-affines", [_in_both_spellings(made)])
 
 
 def unit_grid() -> Specimen:

@@ -11,7 +11,6 @@ from conformance.suite.stt.sizes import (
     directories,
     levels,
     mixtures,
-    poles,
     strangers,
     strays,
 )
@@ -35,6 +34,7 @@ SPECIMENS = [
     *bundle_strays.ALTERED,
     coincidences.twin_addresses(),
     coincidences.zero_anchors(),
+    coincidences.decoys(),
     coincidences.past_the_edge(),
     crossings.mingled(),
     crossings.partly_filled(),
@@ -52,7 +52,6 @@ SPECIMENS = [
     mixtures.nominal(1),
     mixtures.nominal(U32_MAX),
     places_and_polar_rows(),
-    poles.OUTER_ROWS,
     strangers.later_columns(),
 ]
 

@@ -1,18 +1,22 @@
 """Lawful values that a short cut takes for something else: for absent, for each other, or for too large."""
 
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 
+from conformance.forge.edits import Document
 from conformance.forge.stt.columns import GRID_ORIGIN, Affine, Forms, Steps
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
+from conformance.forge.stt.spelling import USUAL_SPELLING
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import LargeFamily, Plan, large_family
 from conformance.suite.engine.operation import Operation
 from conformance.suite.stt import capabilities
-from conformance.suite.stt.reader.drafts import modelled
-from conformance.suite.stt.reader.operations import LIST, QUERY, READ
+from conformance.suite.stt.reader.drafts import given, modelled
+from conformance.suite.stt.reader.operations import LIST, OPEN, QUERY, READ
 from conformance.suite.stt.reader.searches import Search
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.scenes import HOME, NAN, near, piece
@@ -23,6 +27,10 @@ from reference.stt.constants import Capability, GeometryKind
 from reference.stt.features import NUMBER, Feature, Layer, Tile
 from reference.stt.requirements import frame, manifest, objects, payload
 
+_ANCHORED = [
+    capabilities.BY_NAME[each]
+    for each in (Capability.ATTR_QUANT, Capability.TIME_DELTA, Capability.VERTEX_VALUE_QUANT)
+]
 _SIDES = (0, 1, 2, 11, 12)
 _TWINS = [*product(_SIDES, repeat=2), (0, 31), (1, 31)]
 """Their x and y agree when they are joined as text, added, swapped, or mixed by a small factor."""
@@ -112,10 +120,7 @@ def zero_anchors() -> Specimen:
     frame.META_PER_TILE,
     READ,
     hunts="An origin or an anchor of 0 that is taken to be absent.",
-    needs=[
-        capabilities.BY_NAME[each]
-        for each in (Capability.ATTR_QUANT, Capability.TIME_DELTA, Capability.VERTEX_VALUE_QUANT)
-    ],
+    needs=_ANCHORED,
 )
 def anchors_of_zero() -> Iterator[Plan]:
     yield Plan("after-others", lambda: modelled(READ, zero_anchors()), size=0)
@@ -137,3 +142,34 @@ def past_the_edge() -> Specimen:
 )
 def grid_past_the_edge() -> Iterator[Plan]:
     yield Plan("east-north-west", lambda: modelled(READ, past_the_edge()), size=0)
+
+
+def _with_decoys(document: Document) -> Document:
+    """Put a wrong copy of an object before and after its own keys, both as an object and inside a text."""
+    wrong = json.loads(re.sub(r"(?<=[:\[,])\d+(?=[,\]}])", "7", USUAL_SPELLING.compact(document).decode()))
+    return {"a": wrong, "aa": USUAL_SPELLING.compact(wrong).decode(), **document, "zz": wrong}
+
+
+def decoys() -> Specimen:
+    return zero_anchors().but(
+        "decoys",
+        layer=lambda layer: replace(layer, meta=_with_decoys(dict(layer.meta))),
+        manifest=lambda old: _with_decoys(old | {"metadata": _with_decoys(old["metadata"])}),
+    )
+
+
+def _decoy_plans(operation: Operation) -> Iterator[Plan]:
+    yield Plan("before-and-after", lambda: given(operation, decoys()), size=0)
+
+
+DECOYS = [
+    LargeFamily(
+        frame.META_UNKNOWN_KEYS if operation is READ else manifest.UNKNOWN_KEYS,
+        operation,
+        f"decoys.{operation.name}",
+        "A number that is looked for in the text, to keep its 64 bits, and is found under an unknown key.",
+        partial(_decoy_plans, operation),
+        _ANCHORED,
+    )
+    for operation in (OPEN, READ)
+]

@@ -91,10 +91,19 @@ def _every_run() -> list[int]:
     return [64 * at + first + step for at, (first, length) in enumerate(runs) for step in range(length)]
 
 
+def _every_fill() -> list[int]:
+    """Under each parent, another mix of children that are empty, have one or two cells, or are full."""
+    mixes = enumerate(product((0, 1, 2, 4), repeat=4))
+    return [
+        16 * at + 4 * child + cell for at, mix in mixes for child in range(4) for cell in range(mix[child])
+    ]
+
+
 _DENSE: dict[str, tuple[int, Callable[[], list[int]]]] = {
     "every-byte": (10, _every_byte),
     "runs-over-edges": (11, _runs_over_edges),
     "every-run": (6, _every_run),
+    "every-fill": (6, _every_fill),
     "all-but-one": (4, lambda: [rank for rank in range(4**4) if rank != 100]),
 }
 """A depth, and the ranks that are occupied."""

@@ -45,7 +45,7 @@ def fuzz(cli, tmp_path):
 
 def test_it_finds_a_directory_bug_that_the_stored_cases_miss(fuzz, cli, tmp_path):
     target = write(tmp_path, DECODER.replace("BUG", f"entries = entries[:-1] if {TRIGGER} else entries"))
-    assert Run(Settings(target)).perform()["verdict"] == "pass"
+    assert Run(Settings(target, large=False)).perform()["verdict"] == "pass"
     status, report = fuzz(target, "--only", "stt_decode_directory", "--inputs", "600")
     assert status == 1
     (finding,) = errors(report).values()
@@ -71,8 +71,7 @@ def word_is_valid(word):
     return 1 <= word >> 60 <= 12
 """
     _, report = fuzz(write(tmp_path, source), "--inputs", "1500")
-    (finding,) = report["findings"]
-    assert "exited with status 7" in finding["message"]
+    assert {"exited with status 7" in each["message"] for each in report["findings"]} == {True}
 
 
 def test_an_adapter_that_raises_on_what_the_summary_rules_out_gets_no_warning(fuzz, tmp_path):

@@ -103,7 +103,7 @@ def _deciding_row() -> list[Tile]:
         (simple, parted),
         (bare, replace(parted, triangles=None)),
     ]
-    layers = []
+    layers: list[Layer] = []
     for (usual, odd), place in product(pairs, range(3)):
         rows = tuple(replace(odd if row == place else usual, id=row) for row in range(3))
         kind = GeometryKind.LINESTRING if usual is line else GeometryKind.POLYGON

@@ -13,6 +13,7 @@ from conformance.suite.stt.sizes import (
     mixtures,
     strangers,
     strays,
+    sweeps,
 )
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens.boundaries import places_and_polar_rows
@@ -94,3 +95,8 @@ def test_a_regular_directory_shrinks_over_200_times(paged):
     dataset = Dataset(MemoryStore(directories.regular(paged).files))
     stored = dataset.pages[0].length if paged else dataset.manifest.directory.length
     assert len(encode_directory(dataset.entries())) > 200 * stored
+
+
+def test_the_indivisible_blob_has_a_prime_length():
+    (entry,) = Dataset(MemoryStore(sweeps.indivisible().files)).entries()
+    assert entry.length > 2**22 and all(entry.length % each for each in range(2, 4096))

@@ -19,12 +19,12 @@ from conformance.suite.stt.reader.drafts import given, modelled
 from conformance.suite.stt.reader.operations import LIST, OPEN, QUERY, READ
 from conformance.suite.stt.reader.searches import Search
 from conformance.suite.stt.specimen import Specimen
-from conformance.suite.stt.specimens.scenes import HOME, NAN, near, piece
+from conformance.suite.stt.specimens.scenes import HOME, NAN, dots, near, piece, with_columns
 from conformance.suite.stt.wire import HTTP_READ
 from conformance.suite.stt.writer.drafts import at_address, planned
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.constants import Capability, GeometryKind
-from reference.stt.features import NUMBER, Feature, Layer, Tile
+from reference.stt.features import NUMBER, TEXT, Feature, Layer, Tile, Value
 from reference.stt.requirements import frame, manifest, objects, payload
 
 _ANCHORED = [
@@ -124,6 +124,27 @@ def zero_anchors() -> Specimen:
 )
 def anchors_of_zero() -> Iterator[Plan]:
     yield Plan("after-others", lambda: modelled(READ, zero_anchors()), size=0)
+
+
+def blank_values() -> Layer:
+    """Values that are present, beside the nulls that they could be taken for."""
+    blanks: dict[str, tuple[str, Value]] = {
+        "nan": (NUMBER, NAN),
+        "zero": (NUMBER, 0.0),
+        "empty": (TEXT, ""),
+        "nans": ("f32[2]", (NAN, NAN)),
+        "zeros": ("f32[2]", (0.0, 0.0)),
+        "black": ("u8[3]", (0.0, 0.0, 0.0)),
+        "white": ("u8[3]", (255.0, 255.0, 255.0)),
+    }
+    return with_columns(
+        dots(3), {name: (kind, [value, None, value]) for name, (kind, value) in blanks.items()}
+    )
+
+
+@large_family(payload.PROPERTY_TYPES, READ, hunts="A value that is all NaN, all zero or empty, read as null.")
+def blanks_beside_nulls() -> Iterator[Plan]:
+    yield Plan("each-type", lambda: modelled(READ, Specimen("blanks", [piece(blank_values())])), size=0)
 
 
 def past_the_edge() -> Specimen:

@@ -45,16 +45,25 @@ def _apart(operation: Operation, count: int, gap: int) -> Draft:
     return _all_of(operation, Specimen(f"{count}-blobs-{gap}-apart", pieces, layout=Layout(gap=gap)))
 
 
+def _filled(name: str, count: int, length: int) -> Specimen:
+    filler = Section(_UNKNOWN_TAG, bytes(length))
+    pieces = [piece(dots(1, hour, first_id=hour)) for hour in range(count)]
+    return Specimen(name, pieces, frame=each_table(lambda table: (*table, filler)))
+
+
 def _adjacent(operation: Operation, count: int) -> Draft:
     """One blob lies across each mebibyte of the pack, so across any round limit on a joined range."""
-    filler = Section(_UNKNOWN_TAG, bytes(1_000_003))
-    pieces = [piece(dots(1, hour, first_id=hour)) for hour in range(count)]
-    specimen = Specimen(f"{count}-long-blobs", pieces, frame=each_table(lambda table: (*table, filler)))
-    return _all_of(operation, specimen)
+    return _all_of(operation, _filled(f"{count}-long-blobs", count, 1_000_003))
+
+
+def indivisible() -> Specimen:
+    """Its one blob has a prime length, so equal parts of it leave a remainder."""
+    return _filled("indivisible", 1, 5_000_032)
 
 
 def _range_counts(operation: Operation) -> Iterator[Plan]:
     yield Plan("18-megabytes-adjacent", partial(_adjacent, operation, 18), size=20_000)
+    yield Plan("prime-length", lambda: _all_of(operation, indivisible()), size=5000)
     for gap, counts in _RANGES.items():
         for count in counts:
             yield Plan(f"{count}-with-gaps-of-{gap}", partial(_apart, operation, count, gap), size=count)

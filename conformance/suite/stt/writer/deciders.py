@@ -43,6 +43,17 @@ def _deciding_value() -> list[Tile]:
     return [tile(table(columns(hour), hour)) for hour in range(3)]
 
 
+def _deciding_zoom() -> list[Tile]:
+    """No zoom holds every feature: each has the least or the greatest value of some column."""
+    zooms, odd = (3, 4, 5), {"least": -700.25, "most": 9000.5, "integer": 2.0**17}
+
+    def layer(zoom: int) -> Layer:
+        return table({f"{name}-{z}": [1, odd[name] if z == zoom else 3] for name in odd for z in zooms})
+
+    base = [tile(layer(zoom), zoom=zoom) for zoom in zooms]
+    return base + [replace(each, bucket_ms=2 * HOUR) for each in base[:2]]
+
+
 def _deciding_vertex(ceiling: int) -> list[Tile]:
     """In each tile, one vertex rules out a form of the times, and holds the least or the greatest value.
 
@@ -147,6 +158,8 @@ def _wide_letters() -> list[Tile]:
 @large_family(objects.ROUND_TRIP, WRITE, hunts="A column's form or size judged from only some of its values.")
 def deciding_value() -> Iterator[Plan]:
     yield planned("properties", _deciding_value, 0, {}, quantize_attributes=True)
+    levels = [{"bucket_ms": 2 * HOUR, "max_zoom_level": 4}]
+    yield planned("zooms", _deciding_zoom, 0, {}, lod=levels, quantize_attributes=True)
     yield planned("rows", lambda: [*_deciding_row(), *_every_order()], 0, {})
     yield planned("vertices", partial(_deciding_vertex, 1), 0, {}, bucket_ms=DAY, quantize_vertex_values=True)
     coarse: dict[str, Any] = {"bucket_ms": DAY, "vertex_time_precision_ms": 1000}

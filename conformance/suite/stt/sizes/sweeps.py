@@ -46,7 +46,7 @@ def _apart(operation: Operation, count: int, gap: int) -> Draft:
 
 
 def _filled(name: str, count: int, length: int) -> Specimen:
-    filler = Section(_UNKNOWN_TAG, bytes(length))
+    filler = Section(_UNKNOWN_TAG, b"\xa5" * length)
     pieces = [piece(dots(1, hour, first_id=hour)) for hour in range(count)]
     return Specimen(name, pieces, frame=each_table(lambda table: (*table, filler)))
 

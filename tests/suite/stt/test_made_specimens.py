@@ -36,6 +36,7 @@ SPECIMENS = [
     coincidences.twin_addresses(),
     coincidences.zero_anchors(),
     coincidences.decoys(),
+    coincidences.named_as_keys(),
     coincidences.past_the_edge(),
     crossings.mingled(),
     crossings.partly_filled(),

@@ -147,6 +147,23 @@ def blanks_beside_nulls() -> Iterator[Plan]:
     yield Plan("each-type", lambda: modelled(READ, Specimen("blanks", [piece(blank_values())])), size=0)
 
 
+def named_as_keys() -> Specimen:
+    """Each column's name is a key of `qa`, inside TILE_META, where it has another meaning one level up."""
+    names = "et", "qa", "sorted", "st", "t0", "vb", "vq", "vt", "vtf"
+    layer = with_columns(dots(2), dict.fromkeys(names, (NUMBER, [0.5, 1.25])))
+    return Specimen("named-as-keys", [piece(layer, Forms(qa=dict.fromkeys(names, Affine(0.5, 0.25))))])
+
+
+@large_family(
+    payload.ATTR_QUANT,
+    READ,
+    hunts="A key of TILE_META that is looked for, or converted, at any depth.",
+    needs=[capabilities.BY_NAME[Capability.ATTR_QUANT]],
+)
+def columns_named_as_keys() -> Iterator[Plan]:
+    yield Plan("each-key", lambda: modelled(READ, named_as_keys()), size=0)
+
+
 def past_the_edge() -> Specimen:
     """The nodes of this grid that are nearest to 180 and to 90 degrees lie beyond them."""
     grid = [Affine(origin, 0.875) for origin in GRID_ORIGIN[:2]]

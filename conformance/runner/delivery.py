@@ -121,9 +121,10 @@ class Courier:
                 paths = stage(operation, case.datasets, Path(scratch))
             if operation.audit:
                 from conformance.runner.serving import serving
+                from conformance.suite.stt.hosts import HABITS
 
                 ((name, path),) = paths.items()
-                with serving(path) as (url, fetches):
+                with serving(path, HABITS.get(group.id)) as (url, fetches):
                     reply = _without(url, self._ask(entry, group, case, {name: url}))
                 yield Answer(reply, paths, fetches=fetches, log=self.client.log.replace(url, "..."))
                 return

@@ -1,9 +1,11 @@
 """Serves one dataset on loopback, and logs what a target asks for."""
 
+import gzip
 import re
 import threading
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http import HTTPStatus
@@ -13,10 +15,14 @@ from socketserver import ThreadingTCPServer
 from urllib.parse import quote, unquote
 
 from conformance.suite.engine.operation import Fetch
+from conformance.suite.stt.hosts import Habit
 from reference.storage import LocalStore, Missing
+from reference.stt.constants import MANIFEST_KEY
 
 _HOST = "127.0.0.1"
 _PIECE_BYTES = 1 << 20
+_LAG_SECONDS, _MOST_LAGS = 0.015, 4
+_GZIP = re.compile(r"(^|,)\s*gzip\s*(,|$|;\s*q=(1|0\.0*[1-9]))", re.I)
 _RANGE = re.compile(r"([0-9]{1,20})-([0-9]{0,20})|-([0-9]{1,20})")
 
 
@@ -24,8 +30,9 @@ class _Server(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, habit: Habit | None) -> None:
         super().__init__((_HOST, 0), _Handler)
+        self.habit = habit
         self.store = LocalStore(folder)
         # Ports come round again, and no cache of the target's may know this dataset.
         self.parent = f"/{uuid.uuid4().hex}"
@@ -66,27 +73,50 @@ class _Handler(BaseHTTPRequestHandler):
             return
         asked = _spans(self.headers.get("Range", ""), size)
         number = server.note(Fetch(key, asked or [range(size)]))
+        is_whole_manifest = key == MANIFEST_KEY and not asked
+        if is_whole_manifest and server.habit in (Habit.GZIPS, Habit.STREAMS) and self._offers_gzip():
+            self._send_gzipped(server.store.read_range(key, 0, size))
+            return
+        if server.habit is Habit.LAGS:
+            self._wait_for_later_requests(number)
         start, stop = (asked[0].start, min(asked[0].stop, size)) if len(asked) == 1 else (0, size)
         if len(asked) != 1:
             self._reply(HTTPStatus.OK, size)
         elif start < stop:
-            self._reply(HTTPStatus.PARTIAL_CONTENT, stop - start, f"bytes {start}-{stop - 1}/{size}")
+            span = {"Content-Range": f"bytes {start}-{stop - 1}/{size}"}
+            self._reply(HTTPStatus.PARTIAL_CONTENT, stop - start, span)
         else:
-            self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, 0, f"bytes */{size}")
+            self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, 0, {"Content-Range": f"bytes */{size}"})
         # In pieces, so that a pack of gigabytes costs no memory, and a reader that hangs up is not charged.
-        for offset in range(start, stop, _PIECE_BYTES):
-            piece = server.store.read_range(key, offset, min(_PIECE_BYTES, stop - offset))
+        most = (stop - start) // 2 + 1 if server.habit is Habit.LAGS else _PIECE_BYTES
+        for offset in range(start, stop, max(most, 1)):
+            if server.habit is Habit.LAGS and offset > start:
+                time.sleep(_LAG_SECONDS / 3)
+            piece = server.store.read_range(key, offset, min(most, stop - offset))
             server.fetches[number] = replace(server.fetches[number], sent=offset + len(piece) - start)
             self.wfile.write(piece)
 
-    def _reply(self, status: HTTPStatus, length: int, content_range: str | None = None) -> None:
+    def _offers_gzip(self) -> bool:
+        return bool(_GZIP.search(self.headers.get("Accept-Encoding", "")))
+
+    def _send_gzipped(self, data: bytes) -> None:
+        body, stated = gzip.compress(data, mtime=0), {"Content-Encoding": "gzip"}
+        self._reply(HTTPStatus.OK, None if self.server.habit is Habit.STREAMS else len(body), stated)
+        self.wfile.write(body)
+
+    def _wait_for_later_requests(self, number: int) -> None:
+        time.sleep(_LAG_SECONDS)
+        time.sleep(_LAG_SECONDS * min(len(self.server.fetches) - 1 - number, _MOST_LAGS))
+
+    def _reply(self, status: HTTPStatus, length: int | None, headers: Mapping[str, str] = {}) -> None:
         self.send_response(status)
-        self.send_header("Content-Length", str(length))
+        if length is not None:
+            self.send_header("Content-Length", str(length))
         self.send_header("Accept-Ranges", "bytes")
         self.send_header("Access-Control-Allow-Origin", "*")
         self.send_header("Access-Control-Expose-Headers", "*")
-        if content_range:
-            self.send_header("Content-Range", content_range)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def log_message(self, format: str, *args: object) -> None:
@@ -103,9 +133,9 @@ def _spans(header: str, size: int) -> list[range]:
 
 
 @contextmanager
-def serving(folder: str) -> Iterator[tuple[str, list[Fetch]]]:
+def serving(folder: str, habit: Habit | None = None) -> Iterator[tuple[str, list[Fetch]]]:
     """Yield the folder's URL and the log, which gets each request before it is answered."""
-    with _Server(folder) as server:
+    with _Server(folder, habit) as server:
         threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
         try:
             yield f"http://{_HOST}:{server.server_address[1]}{quote(server.root)}", server.fetches

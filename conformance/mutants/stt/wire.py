@@ -8,9 +8,10 @@ from conformance.mutants.engine.edit import Edit
 from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import STT_HTTP
 from conformance.suite.stt.wire import HTTP_READ
+from reference.requirement import Rejected
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH
-from reference.stt.requirements.manifest import KEY_PATTERN
-from reference.stt.requirements.objects import COALESCE_PER_PACK, TILES_BY_RANGE
+from reference.stt.requirements.manifest import JSON, KEY_PATTERN
+from reference.stt.requirements.objects import ANY_HOST, COALESCE_PER_PACK, TILES_BY_RANGE
 
 READER, RANGES = "reference.stt.reader", "reference.stt.ranges"
 _LEAF_LOAD = "self._load_leaf(index, stored[span], paging)"
@@ -27,6 +28,20 @@ def _prefetching(pointer: Callable[[Any], Any]) -> Wrap:
         opener = build_opener(ProxyHandler({}))
         with opener.open(f"{url}/manifest.json") as manifest, suppress(OSError):
             opener.open(urljoin(f"{url}/", pointer(json.load(manifest))["key"])).close()
+        return oracle(url, *query)
+
+    return Wrap(HTTP_READ, read)
+
+
+def _sizing_the_manifest(is_whole: Callable[[str | None, int], bool]) -> Wrap:
+    """Fetches the manifest as a browser does, and judges it by its Content-Length and its decoded size."""
+
+    def read(oracle: Callable[..., Any], url: str, *query: Any) -> Any:
+        import urllib3
+
+        reply = urllib3.request("GET", f"{url}/manifest.json", headers={"Accept-Encoding": "gzip"})
+        if not is_whole(reply.headers.get("Content-Length"), len(reply.data)):
+            raise Rejected(JSON, "the manifest was cut short")
         return oracle(url, *query)
 
     return Wrap(HTTP_READ, read)
@@ -95,6 +110,18 @@ MUTANTS = [
         _prefetching(lambda manifest: manifest["directory"]),
     ),
     Mutant(
+        "http-gzipped-manifest-seems-cut",
+        ANY_HOST,
+        "The size of the decoded manifest is compared with Content-Length, which counts compressed bytes.",
+        _sizing_the_manifest(lambda stated, size: stated in (None, str(size))),
+    ),
+    Mutant(
+        "http-manifest-needs-a-length",
+        ANY_HOST,
+        "A manifest that comes without a Content-Length is refused.",
+        _sizing_the_manifest(lambda stated, size: stated is not None),
+    ),
+    Mutant(
         "http-pack-fetched-whole",
         TILES_BY_RANGE,
         "A whole pack is downloaded for the sake of one tile.",
@@ -119,6 +146,12 @@ MUTANTS = [
 ]
 
 LAWFUL = [
+    Lawful(
+        "http-offers-gzip",
+        [STT_HTTP],
+        "The manifest is asked for compressed.",
+        _sizing_the_manifest(lambda stated, size: size > 0),
+    ),
     Lawful(
         "http-reads-blocks",
         [STT_HTTP],

@@ -168,7 +168,7 @@ HTTP_READ = Operation(
     "Open afresh the dataset at this http URL, below which its manifest.json is. Fetch the raw, base-tier "
     "tiles of this zoom that meet the box and the window from `start` to `end`, both included, and return "
     "the id of every feature in them, in any order. The server honours byte ranges, and its log is judged "
-    "too.",
+    "too. It may gzip the manifest for a client that offers that.",
     profile=STT_HTTP,
     requirement=PAGE_PRUNING,
     parameters={

@@ -151,3 +151,9 @@ def blobs_of_several_packs() -> Iterator[Draft]:
     yield accepts("within-one-pack", **_query(dataset, 2, _WORLD, 3, 5))
     yield accepts("across-one-cut", **_query(dataset, 2, _WORLD, 2, 3))
     yield accepts("across-two-cuts", **_query(dataset, 2, _WORLD, 1, 7))
+
+
+def spread_queries() -> Iterator[Draft]:
+    """Each needs several ranges, which a reader may ask for at once."""
+    yield accepts("three-packs", **_query(_served(three_packs()), 2, _WORLD, 1, 7))
+    yield accepts("distant-leaves", **_query(_served(large()), 3, _WORLD, 3 * _LEAF, 3 * _LEAF))

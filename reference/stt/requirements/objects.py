@@ -201,6 +201,14 @@ TILES_BY_RANGE = Requirement(
     level=Level.SHOULD,
     basis=Basis.READING,
 )
+ANY_HOST = Requirement(
+    "stt/6/any-static-host",
+    "Over HTTP, a reader's result does not depend on how the host frames, compresses or times its replies.",
+    why="The reader works against a local server, and fails behind a CDN.",
+    fix_code="Read each body to its end, match replies to their requests, and do not take Content-Length "
+    "for the size of the decoded manifest.",
+    basis=Basis.READING,
+)
 TRANSPORT_TRUST = Requirement(
     "stt/11/authenticated-origin",
     "A dataset is served over TLS, since its hashes detect damage and prove nothing about the origin.",

@@ -11,6 +11,8 @@ import operator
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 Type = Any
@@ -37,7 +39,12 @@ SCALARS = {
 }
 
 _MISFITS = (TypeError, KeyError, OverflowError)
-_INTEGER = re.compile(r"-?[0-9]{1,400}")
+_LONG, _MOST_DIGITS = 24, 400
+_NUMBERS: dict[str, tuple[Convert, bytes]] = {
+    **dict.fromkeys((U64, I64), (int, b"-0123456789")),
+    F64: (float, b"+-.0123456789eENaInfity"),
+}
+_INTEGER = re.compile(rf"-?[0-9]{{1,{_MOST_DIGITS}}}")
 _FLOAT = re.compile(r"[-+]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|nan|inf|infinity)", re.I | re.A)
 
 
@@ -211,6 +218,9 @@ def _decoder(kind: Type) -> Convert:
         def decode_list(form: Any) -> Any:
             if not isinstance(form, list):
                 raise WireError(f"{form!r:.200} is not of type {name_of(kind)}")
+            if len(form) >= _LONG:
+                with suppress(TypeError, ValueError):
+                    return _numbers(kind["list"], form)
             return list(map(item, form))
 
         return decode_list
@@ -225,6 +235,20 @@ def _decoder(kind: Type) -> Convert:
             raise WireError(f"{form!r:.200} lacks the field {lacking}") from None
 
     return decode_record
+
+
+def _numbers(kind: Type, forms: list[Any]) -> list[Any]:
+    """Decode numbers, or lists of them, all at once. For anything else, raise `TypeError` or `ValueError`."""
+    if isinstance(kind, dict) and "list" in kind and set(map(type, forms)) == {list}:
+        items = iter(_numbers(kind["list"], list(chain.from_iterable(forms))))
+        return [list(islice(items, len(form))) for form in forms]
+    if kind == INT and set(map(type, forms)) == {int}:
+        return list(forms)
+    convert, letters = _NUMBERS.get(kind, (None, b""))
+    # Python's parsers also take spaces, underscores and the digits of other scripts.
+    if not convert or "".join(forms).encode().translate(None, letters) or max(map(len, forms)) > _MOST_DIGITS:
+        raise ValueError
+    return list(map(convert, forms))
 
 
 def _scalar_decoder(

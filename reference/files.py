@@ -23,10 +23,17 @@ def write_file(path: Path, data: bytes) -> None:
 def write_folder(folder: Path, objects: Mapping[str, bytes]) -> None:
     """Write `objects` as the files of `folder`, which must be absent or empty."""
     with drafting(folder) as draft:
-        for key, data in objects.items():
-            require_inside(key)
-            (draft / key).parent.mkdir(parents=True, exist_ok=True)
-            (draft / key).write_bytes(data)
+        fill_folder(draft, objects)
+
+
+def fill_folder(folder: Path, objects: Mapping[str, bytes]) -> None:
+    """Not atomic, so only for a draft or a scratch folder."""
+    for key in objects:
+        require_inside(key)
+    for parent in sorted({"", *(key.rpartition("/")[0] for key in objects)}):
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    for key, data in objects.items():
+        (folder / key).write_bytes(data)
 
 
 @contextmanager

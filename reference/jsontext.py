@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -11,6 +12,7 @@ from reference.limits import JSON_BYTES, JSON_DEPTH, JSON_DIGITS, OverLimit
 _STRINGS = re.compile(rb'"[^"]*+"?')
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_ZEROS, _LONG_NUMBER = bytes.maketrans(b"-123456789", b"0" * 10), b"0" * 21
 
 
 class NotJson(ValueError):
@@ -28,7 +30,7 @@ def parse_json(data: bytes, allow_nan: bool = False) -> Any:
     if data.count(b"[") + data.count(b"{") > JSON_DEPTH.value:
         JSON_DEPTH.check(_depth(data))
     try:
-        return (_NAN_DECODER if allow_nan else _DECODER).decode(data.decode("utf-8"))
+        return _decoder(allow_nan, _LONG_NUMBER in data.translate(_ZEROS)).decode(data.decode("utf-8"))
     except UnicodeDecodeError as error:
         raise NotJson(f"byte {error.start} is not UTF-8; save the file as UTF-8") from None
     except json.JSONDecodeError as error:
@@ -49,7 +51,7 @@ def _depth(data: bytes) -> int:
 
 
 def _integer(text: str) -> int:
-    if len(text) > 20:
+    if len(text) >= len(_LONG_NUMBER):
         JSON_DIGITS.check(len(text))
     try:
         return int(text)
@@ -61,5 +63,8 @@ def _constant(name: str) -> NoReturn:
     raise NotJson(f"{name} is not a JSON value")
 
 
-_DECODER = json.JSONDecoder(parse_int=_integer, parse_constant=_constant)
-_NAN_DECODER = json.JSONDecoder(parse_int=_integer)
+@cache
+def _decoder(allow_nan: bool, may_have_long_integers: bool) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        parse_int=_integer if may_have_long_integers else int, parse_constant=None if allow_nan else _constant
+    )

@@ -12,7 +12,17 @@ from typing import Any, NamedTuple, Self
 from conformance.forge.edits import Document, Edit, Files, changing, unchanged
 from conformance.forge.stt.columns import Forms
 from conformance.forge.stt.layers import StoredLayer, framed, store
-from conformance.forge.stt.sealing import NO_EDITS, USUAL_LAYOUT, Compress, Contents, Edits, Layout, seal
+from conformance.forge.stt.sealing import (
+    NO_EDITS,
+    USUAL_LAYOUT,
+    Compress,
+    Contents,
+    Edits,
+    Laid,
+    Layout,
+    lay_down,
+    seal,
+)
 from conformance.forge.stt.streams import schema_table
 from reference.stt import constants
 from reference.stt.exact.directory import Entry
@@ -65,8 +75,12 @@ class Recipe:
         return Contents(changing(self.settings)(manifest), tiles)
 
     @cached_property
+    def laid(self) -> Laid:
+        return lay_down(self.contents, self.edits, self.compress, self.layout)
+
+    @cached_property
     def files(self) -> Files:
-        return seal(self.contents, self.edits, self.compress, self.layout)
+        return seal(self.contents, self.edits, self.compress, self.layout, self.laid)
 
 
 def _entry(tile: Tile, pack_id: int) -> Entry:

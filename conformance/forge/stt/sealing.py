@@ -10,16 +10,19 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
+from operator import attrgetter
+from typing import NamedTuple
 
 from conformance.forge.edits import Document, Edit, Files, unchanged
 from conformance.forge.stt.spelling import USUAL_SPELLING, Spelling
-from reference.stt.constants import DIRECTORY_TAG, FORMAT_VERSION, MANIFEST_KEY, PACK_TAG
-from reference.stt.exact.directory import BlobRef, Entry, directory_order, encode_directory
+from reference.stt.constants import DIRECTORY_TAG, DIRECTORY_VERSION, FORMAT_VERSION, MANIFEST_KEY, PACK_TAG
+from reference.stt.exact.directory import FIELD_RANGES, BlobRef, Entry, directory_order, encode_directory
 from reference.stt.exact.objects import content_hash, crc32c, directory_key, magic, pack_key
 from reference.stt.exact.root import Page, Root, describe, encode_root
 from reference.zstd import raw_frame
 
 Compress = Callable[[bytes], bytes]
+_WORTH_NUMPY = 1000
 
 
 @dataclass(frozen=True)
@@ -70,17 +73,23 @@ class Layout:
 NO_EDITS, USUAL_LAYOUT = Edits(), Layout()
 
 
+class Laid(NamedTuple):
+    entries: list[Entry]
+    packs: list[bytes]
+
+
 def seal(
-    contents: Contents, edits: Edits = NO_EDITS, compress: Compress = raw_frame, layout: Layout = USUAL_LAYOUT
+    contents: Contents,
+    edits: Edits = NO_EDITS,
+    compress: Compress = raw_frame,
+    layout: Layout = USUAL_LAYOUT,
+    laid: Laid | None = None,
 ) -> Files:
+    """`laid` is the result of `lay_down` for the other arguments, if the caller has it."""
     manifest = {**contents.manifest, "directory": dict(contents.manifest["directory"])}
-    entries, packs = _lay_down(
-        contents, edits, compress if manifest["compression"] == "zstd" else unchanged, layout
-    )
+    entries, packs = laid or lay_down(contents, edits, compress, layout)
     pointer = manifest["directory"]
-    pages = _pages(
-        edits.entries(entries), manifest, edits, compress if "encoding" in pointer else unchanged, layout
-    )
+    pages = _pages(entries, manifest, edits, compress if "encoding" in pointer else unchanged, layout)
     directory = edits.directory(magic(DIRECTORY_TAG, manifest["formatVersion"]) + b"".join(pages))
 
     pointer |= {"key": directory_key(directory), "length": len(directory)}
@@ -112,9 +121,8 @@ def manifest_bytes(manifest: Document) -> bytes:
     return USUAL_SPELLING(manifest)
 
 
-def _lay_down(
-    contents: Contents, edits: Edits, compress: Compress, layout: Layout
-) -> tuple[list[Entry], list[bytes]]:
+def lay_down(contents: Contents, edits: Edits, compress: Compress, layout: Layout) -> Laid:
+    compress = compress if contents.manifest["compression"] == "zstd" else unchanged
     count = 1 + max(entry.pack_id for entry, _ in contents.tiles)
     packs = [bytearray(magic(PACK_TAG, contents.manifest["formatVersion"])) for _ in range(count)]
     gap = b"\xa5" * layout.gap
@@ -128,7 +136,18 @@ def _lay_down(
             laid[payload] = BlobRef(entry.pack_id, offset, len(blob), len(payload), crc32c(blob))
             packs[entry.pack_id] += gap + blob
         entries.append(replace(entry, **laid[payload]._asdict()))
-    return sorted(entries, key=directory_order), [edits.pack(bytes(pack + gap)) for pack in packs]
+    edited = [edits.pack(bytes(pack + gap)) for pack in packs]
+    return Laid(edits.entries(sorted(entries, key=directory_order)), edited)
+
+
+def _encoded(entries: Sequence[Entry], version: int) -> bytes:
+    if len(entries) < _WORTH_NUMPY or version != DIRECTORY_VERSION:
+        return encode_directory(entries, version)
+    from reference.stt.fast import encoding
+    from reference.stt.fast.entries import Entries
+
+    columns = {name: list(map(attrgetter(name), entries)) for name in FIELD_RANGES}
+    return encoding.encode_directory(Entries.from_columns(columns))
 
 
 def _pages(
@@ -138,7 +157,7 @@ def _pages(
     pointer = manifest["directory"]
 
     def stored(part: Sequence[Entry]) -> bytes:
-        return edits.leaf(compress(edits.codec(encode_directory(part, pointer["directoryVersion"]))))
+        return edits.leaf(compress(edits.codec(_encoded(part, pointer["directoryVersion"]))))
 
     if pointer.get("layout") != "paged":
         return [stored(entries)]

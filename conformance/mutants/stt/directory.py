@@ -75,7 +75,7 @@ VARINTS = [
         "stt-deltas-do-not-wrap",
         rules.VARINT,
         "Deltas are added without wrapping at 64 bits.",
-        _codec("_decode_keys", "wrap_signed(... + cursor.signed(name))", "... + cursor.signed(name)"),
+        _codec("_decode_keys", "wrap_signed(key[name] + delta)", "key[name] + delta"),
     ),
     Mutant(
         "stt-offset-32-bits",

@@ -10,7 +10,7 @@ from conformance import wire
 from conformance.forge.sparse import Sparse, copy_file
 from conformance.suite.engine.expectation import Expectation
 from conformance.suite.engine.operation import Arguments, Operation
-from reference.files import read_folder, write_file, write_folder
+from reference.files import fill_folder, read_folder, write_file
 from reference.requirement import Requirement
 
 DATASETS = "datasets"
@@ -51,7 +51,7 @@ class Dataset:
         elif isinstance(content, Sparse):
             content.write(path)
         elif not isinstance(content, Path):
-            write_folder(path, {key: data for key, data in content.items() if not isinstance(data, Sparse)})
+            fill_folder(path, {key: data for key, data in content.items() if not isinstance(data, Sparse)})
             for key, data in content.items():
                 if isinstance(data, Sparse):
                     data.write(path / key)

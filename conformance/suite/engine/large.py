@@ -30,7 +30,7 @@ from conformance.suite.engine.operation import Capability, Operation
 from conformance.suite.engine.quantities import Carried
 from reference.requirement import Requirement
 
-SELDOM = 200_000
+SELDOM = 2_000_000
 """A threshold for the garbage collector. At the usual 700, it takes half the time that a large case needs."""
 
 

@@ -65,7 +65,7 @@ def _words_in(store: str, path: str) -> list[int]:
     try:
         array = zarr.open_array(store, path=path, mode="r")
         CHILDREN.check(array.size)
-        words = [int(word) for word in numpy.asarray(array)]
+        words = list(map(int, numpy.asarray(array).tolist()))
     # zarr has no one class for the faults of an array.
     except Exception as error:
         raise Rejected(leaf_data.CHUNKS, f"{path} cannot be read: {error}") from None

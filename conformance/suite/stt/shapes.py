@@ -1,6 +1,7 @@
 """Tiles and features as they travel, and their conversion to and from the reference's model."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import itemgetter
 from typing import Any
 
 from conformance.wire import F64, I64, INT, TEXT, U64, list_of, optional, record
@@ -35,6 +36,7 @@ LAYER = record(
 )
 TILE = record(**_ADDRESS, layers=list_of(LAYER))
 LISTS = ("vertex_time", "vertex_value", "vertex_value_matrix", "triangles")
+_lists_of = itemgetter(*LISTS)
 
 ABOUT_ADDRESSES = (
     "`bucket_ms` is the width of a temporal LOD tile; for the base tier it is null or the base width."
@@ -84,19 +86,24 @@ def _layer_form(layer: Layer) -> Form:
     }
 
 
+_RINGS: dict[GeometryKind, Callable[[Any], list[Any]]] = {
+    GeometryKind.POINT: lambda point: [[list(point)]],
+    GeometryKind.LINESTRING: lambda line: [list(map(list, line))],
+    GeometryKind.POLYGON: lambda rings: [list(map(list, ring)) for ring in rings],
+}
+
+
 def _feature_form(feature: Feature, layer: Layer) -> Form:
-    rings = {
-        GeometryKind.POINT: ((feature.geometry,),),
-        GeometryKind.LINESTRING: (feature.geometry,),
-        GeometryKind.POLYGON: feature.geometry,
-    }[layer.kind]
     return {
         "id": feature.id,
         "start_time": feature.start_time,
         "end_time": feature.end_time,
-        "geometry": [[list(position) for position in ring] for ring in rings],
-        "values": [_value_form(feature.properties.get(name)) for name in layer.columns],
-        **{name: list(getattr(feature, name) or ()) or None for name in LISTS},
+        "geometry": _RINGS[layer.kind](feature.geometry),
+        "values": list(map(_value_form, map(feature.properties.get, layer.columns))),
+        "vertex_time": list(feature.vertex_time) if feature.vertex_time else None,
+        "vertex_value": list(feature.vertex_value) if feature.vertex_value else None,
+        "vertex_value_matrix": list(feature.vertex_value_matrix) if feature.vertex_value_matrix else None,
+        "triangles": list(feature.triangles) if feature.triangles else None,
         "part_offsets": list(feature.part_offsets) if len(feature.part_offsets) > 1 else None,
     }
 
@@ -104,10 +111,10 @@ def _feature_form(feature: Feature, layer: Layer) -> Form:
 def _value_form(value: Value) -> Form | None:
     if value is None:
         return None
-    empty = {"number": None, "text": None, "vector": None}
     if isinstance(value, tuple):
-        return {**empty, "vector": list(value)}
-    return {**empty, "text" if isinstance(value, str) else "number": value}
+        return {"number": None, "text": None, "vector": list(value)}
+    number, text = (None, value) if isinstance(value, str) else (value, None)
+    return {"number": number, "text": text, "vector": None}
 
 
 def _layer_from(form: Form) -> Layer:
@@ -127,8 +134,8 @@ def _feature_from(form: Form, kind: GeometryKind, names: list[str]) -> Feature:
         form["end_time"],
         geometry,
         dict(zip(names, map(value_from, form["values"]), strict=True)),
-        **{name: tuple(form[name]) if form[name] else None for name in LISTS},
-        part_offsets=tuple(form["part_offsets"] or (0,)),
+        *[tuple(items) if items else None for items in _lists_of(form)],
+        tuple(form["part_offsets"] or (0,)),
     )
 
 

@@ -1,7 +1,6 @@
 """A dataset of the suite: a recipe, with its name in the vectors and the fault that it is meant to have."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from conformance.forge.stt.recipe import Recipe
@@ -32,10 +31,10 @@ class Specimen(Recipe, _Named):
     def dataset(self) -> Dataset:
         return Dataset(f"stt/{self.name}", self.files)
 
-    @cached_property
+    @property
     def entries(self) -> list[Entry]:
-        """What its directory lists, without the blob fields."""
-        return self.edits.entries([entry for entry, _ in self.contents.tiles])
+        """What its directory lists."""
+        return self.laid.entries
 
     @property
     def needs(self) -> list[Capability]:

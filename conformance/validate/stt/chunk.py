@@ -31,7 +31,7 @@ from reference.stt.exact.streams import Overpadded
 from reference.stt.fast.blobs import open_blobs
 from reference.stt.fast.columns import Columns, decode_tiles
 from reference.stt.fast.grouping import Outcome, frame_faults
-from reference.stt.fast.screen import Mask
+from reference.stt.fast.screen import WORTH_SCREENING, Mask
 from reference.stt.features import NUMBER
 from reference.stt.requirements import frame, objects, payload
 from reference.stt.requirements.manifest import UNKNOWN_EXTENSION
@@ -110,7 +110,8 @@ class Chunk(Subject):
         if self.context.shallow:
             outcome = frame_faults(self.payloads, self.context.templates)
         else:
-            self.found = list(decode_tiles(self.payloads, self.context.templates, outcome := Outcome()))
+            outcome = Outcome()
+            self.found = decode_tiles(self.payloads, self.context.templates, outcome, WORTH_SCREENING)
         self.faults = list(self._faults(outcome))
         yield from (fault for fault in self.faults if fault.of in self.frames.requirements)
         yield self._passed()

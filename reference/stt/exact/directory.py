@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, repeat
+from typing import Any, NamedTuple
 
 from reference import units
 from reference.requirement import Rejected
@@ -31,6 +31,8 @@ FIELD_RANGES = {
     **dict.fromkeys(("x", "y", "feature_count", "variant_id"), _WORD),
     **dict.fromkeys(("pack_id", "length", "uncompressed_size", "crc32c"), _WORD),
 }
+_NARROW_KEYS = "zoom", "x", "y", "feature_count", "variant_id"
+"""Any 64 bits fit the other fields of a key."""
 
 
 class BlobRef(NamedTuple):
@@ -43,7 +45,8 @@ class BlobRef(NamedTuple):
     crc32c: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+# Never changed, but not frozen: that would triple the cost of making one, and a directory has millions.
+@dataclass(unsafe_hash=True, slots=True, kw_only=True)
 class Entry:
     """One tile's address, time span and blob."""
 
@@ -161,32 +164,30 @@ def decode_directory(data: bytes, version: int = DIRECTORY_VERSION, report: Repo
         raise Rejected(
             rules.RUN_LENGTHS_SUM, "the run lengths do not add up", entry_count, total, unit=units.ENTRIES
         )
-    blobs = (run.blob for run in runs for _ in range(run.entries))
-    covers = _decode_covering(cursor, [key["time_start"] for key, _ in keys], report)
+    blobs = (blob for run in runs for blob in repeat(run.blob._asdict(), run.entries))
+    covers = _decode_covering(cursor, [key["time_start"] for key in keys], report)
     return [
-        Entry(**key, **blob._asdict(), bucket_ms=bucket_ms, cover_t_min=cover)
-        for (key, bucket_ms), blob, cover in zip(keys, blobs, covers, strict=True)
+        Entry(**key, **blob, cover_t_min=cover) for key, blob, cover in zip(keys, blobs, covers, strict=True)
     ]
 
 
-def _decode_keys(
-    cursor: Cursor, count: int, version: int, report: Report
-) -> list[tuple[dict[str, int], int | None]]:
+def _decode_keys(cursor: Cursor, count: int, version: int, report: Report) -> list[dict[str, Any]]:
     keys = []
     key = dict.fromkeys(("zoom", "hilbert", "x", "y", "time_start"), 0)
     for _ in range(count):
         start = cursor.position
         for name in key:
-            key[name] = wrap_signed(key[name] + cursor.signed(name))
-        row = key | {"hilbert": key["hilbert"] & U64_MAX}
+            if delta := cursor.signed(name):
+                key[name] = wrap_signed(key[name] + delta)
+        row: dict[str, Any] = key | {"hilbert": key["hilbert"] & U64_MAX}
         row["time_end"] = wrap_signed(key["time_start"] + cursor.signed("a duration"))
         row["feature_count"] = cursor.unsigned("a feature count")
-        bucket_ms = _decode_optional(cursor, "a bucket width", report)
-        if version != LEGACY_DIRECTORY_VERSION:
-            row["variant_id"] = cursor.unsigned("a variant id")
-        for name, value in row.items():
-            _in_range(name, value, start)
-        keys.append((row, bucket_ms))
+        row["bucket_ms"] = _decode_optional(cursor, "a bucket width", report)
+        legacy = version == LEGACY_DIRECTORY_VERSION
+        row["variant_id"] = RAW_VARIANT if legacy else cursor.unsigned("a variant id")
+        for name in _NARROW_KEYS:
+            _in_range(name, row[name], start)
+        keys.append(row)
     return keys
 
 

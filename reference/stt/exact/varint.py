@@ -58,12 +58,13 @@ class Cursor:
     def unsigned(self, what: str) -> int:
         start = self.position
         # Most are one byte long, and a large directory has millions.
-        if start < len(self.data) and self.data[start] < 0x80:
+        if start < len(self.data) and (byte := self.data[start]) < 0x80:
             self.position += 1
-            return self.data[start]
+            return byte
         value = 0
         for shift in range(0, 64, 7):
-            byte = self.take(1, what)[0]
+            byte = self.data[self.position] if self.position < len(self.data) else self.take(1, what)[0]
+            self.position += 1
             value |= (byte & 0x7F) << shift
             if byte < 0x80:
                 break

@@ -32,15 +32,19 @@ class Lists(NamedTuple):
 
 
 def decode_tiles(
-    payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome | None = None
+    payloads: Sequence[bytes],
+    templates: Mapping[str, bytes],
+    outcome: Outcome | None = None,
+    least_screened: int = 0,
 ) -> list["Columns"]:
     """Decode the payloads, with one `Columns` for all layers of one name, schema and form.
 
     Without `outcome` the first refusal is raised. With it, refusals and faults are recorded there by tile.
+    The frames of fewer than `least_screened` payloads are read one by one, with the same result.
     """
     record = Outcome() if outcome is None else outcome
     found: list[Columns] = []
-    for kind, members in group_layers(payloads, templates, record).items():
+    for kind, members in group_layers(payloads, templates, record, least_screened).items():
         found += _decoded(kind, members, record)
     if outcome is None and record.refusals:
         raise record.refusals[min(record.refusals)]

@@ -63,8 +63,14 @@ class Entries:
     @classmethod
     def from_records(cls, records: Iterable[Mapping[str, Any]]) -> "Entries":
         records = list(records)
-        lists = {name: [record[name] or 0 for record in records] for name in DTYPES.keys() - _FLAGS.values()}
-        lists |= {flag: [record[name] is not None for record in records] for name, flag in _FLAGS.items()}
+        names = DTYPES.keys() - _FLAGS.values()
+        return cls.from_columns({name: [record[name] for record in records] for name in names})
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Sequence[Any]]) -> "Entries":
+        """Take a list for each field, with None for what is absent."""
+        lists = {name: [value or 0 for value in column] for name, column in columns.items()}
+        lists |= {flag: [value is not None for value in columns[name]] for name, flag in _FLAGS.items()}
         try:
             return cls(**{name: np.array(lists[name], dtype) for name, dtype in DTYPES.items()})
         except OverflowError as error:

@@ -90,14 +90,19 @@ class Kind(NamedTuple):
 
 
 def group_layers(
-    payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome
+    payloads: Sequence[bytes], templates: Mapping[str, bytes], outcome: Outcome, least_screened: int = 0
 ) -> dict[Kind, Members]:
-    data, passed, layers = _screen(payloads)
-    screened = _Screened(data, templates)
-    members, numbers = screened.members(layers, outcome)
-    kinds, found = screened.kinds, []
-    if held := sorted(screened.held.union(np.flatnonzero(~passed).tolist())):
-        numbers[np.isin(layers.frame, held)] = -1
+    if len(payloads) < least_screened:
+        members, numbers = Members(b"", np.zeros((10, 0), np.int64), np.empty(0, object)), np.zeros(0, int)
+        kinds, held = dict[Kind, int](), list(range(len(payloads)))
+    else:
+        data, passed, layers = _screen(payloads)
+        screened = _Screened(data, templates)
+        members, numbers = screened.members(layers, outcome)
+        kinds, held = screened.kinds, sorted(screened.held.union(np.flatnonzero(~passed).tolist()))
+        if held:
+            numbers[np.isin(layers.frame, held)] = -1
+    found = []
     for tile in held:
         outcome.faults.pop(tile, None)
         try:

@@ -27,6 +27,8 @@ Mask = NDArray[np.bool_]
 
 SLACK = bytes(16)
 """Has to follow the last frame, so that any number can be loaded from any place in one."""
+WORTH_SCREENING = 12
+"""For fewer frames, setting up the arrays costs more than `exact` takes to read them."""
 _MOST_LAYERS = 32
 _MOST_MESSAGES = 64
 _END = int.from_bytes(END_OF_STREAM, "little")

@@ -100,9 +100,8 @@ def polygons(hour: int = 0, name: str = "default", parts: bool = False, filled: 
 def having(layer: Layer, **fields: Sequence[Any]) -> Layer:
     """Set fields of the features, from a list of values for each."""
     rows = [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
-    return replace(
-        layer, features=tuple(replace(one, **row) for one, row in zip(layer.features, rows, strict=True))
-    )
+    changed = (Feature(**vars(one) | row) for one, row in zip(layer.features, rows, strict=True))
+    return replace(layer, features=tuple(changed))
 
 
 def with_columns(layer: Layer, columns: Mapping[str, tuple[str, Sequence[Any]]]) -> Layer:

@@ -1,7 +1,7 @@
 """Judges a written dataset: it must be valid, and give its features back."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -13,12 +13,14 @@ from reference.requirement import Level, Rejected
 from reference.storage import MemoryStore
 from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES, RAW_VARIANT, BlobOrder
 from reference.stt.exact.directory import directory_order
+from reference.stt.features import Layer
 from reference.stt.requirements import manifest, objects, time
 from reference.units import BYTES, VERSION
 
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
 
+_WORTH_THE_TWIN = 16 * 1024
 _EXEMPT = {
     # Without boundaries, nothing in the output tells the validator that the build is adaptive.
     "boundaries": (time.BUCKET_ALIGNED, time.BUCKET_ASSIGNMENT, time.RANGE_START),
@@ -50,7 +52,6 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     """The gravest first."""
     from conformance.suite.stt.writer._choices import extent_misses, form_misses, manifest_misses
     from conformance.validate.stt import validate
-    from reference.stt.fast.features import decode_payloads
     from reference.stt.reader import Dataset, tile_of
 
     arguments, faults = trial.arguments, faults_in(trial, validate)
@@ -60,7 +61,7 @@ def _misses(trial: Trial) -> Iterator[Miss]:
         entries = dataset.entries()
         distinct = list({entry.blob: entry for entry in entries}.values())
         payloads = list(dataset.payloads(distinct))
-        decoded = decode_payloads(payloads, dataset.manifest.templates)
+        decoded = _decoded(payloads, dataset.manifest.templates)
         layers = {entry.blob: found for entry, found in zip(distinct, decoded, strict=True)}
         tiles = [tile_form(tile_of(entry, layers[entry.blob])) for entry in entries]
     except Rejected as refusal:
@@ -91,6 +92,15 @@ def _misses(trial: Trial) -> Iterator[Miss]:
     yield from faults[Level.SHOULD]
     yield from _broken_ties(dataset)
     yield from _large_packs(dataset, arguments["options"]["pack_target_bytes"])
+
+
+def _decoded(payloads: Sequence[bytes], templates: Mapping[str, bytes]) -> list[tuple[Layer, ...]]:
+    from reference.stt.exact.layer import decode_payload
+    from reference.stt.fast.features import decode_payloads
+
+    if sum(map(len, payloads)) > _WORTH_THE_TWIN:
+        return decode_payloads(payloads, templates)
+    return [decode_payload(payload, templates) for payload in payloads]
 
 
 def _broken_ties(dataset: "Dataset") -> Iterator[Miss]:

@@ -185,7 +185,8 @@ def send(stream: IO[bytes], reply: Reply) -> None:
     with suppress(Exception):
         sys.stdout.flush()
         sys.stderr.flush()
-    stream.write(json.dumps(reply, separators=(",", ":")).encode() + b"\n")
+    stream.write(json.dumps(reply, separators=(",", ":"), check_circular=False).encode())
+    stream.write(b"\n")
     stream.flush()
 
 

@@ -40,7 +40,7 @@ class Hello:
 
 
 def line_of(message: Mapping[str, Any]) -> bytes:
-    return json.dumps(message, separators=(",", ":")).encode()
+    return json.dumps(message, separators=(",", ":"), check_circular=False).encode()
 
 
 def greeting(operations: Iterable[Signature]) -> dict[str, Any]:

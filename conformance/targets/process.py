@@ -69,7 +69,7 @@ class Process:
         _spawn(self._read)
 
     def send(self, line: bytes) -> None:
-        self._outgoing.put(line + b"\n")
+        self._outgoing.put(line)
 
     def receive(self, deadline: float) -> bytes | None:
         """Return the next line, or None at the deadline."""
@@ -122,7 +122,7 @@ class Process:
         assert self._child.stdin
         with contextlib.suppress(OSError), self._child.stdin as stream:
             while (line := self._outgoing.get()) is not None:
-                stream.write(line)
+                stream.writelines((line, b"\n"))
                 stream.flush()
 
     def _read(self) -> None:

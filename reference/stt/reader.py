@@ -193,8 +193,8 @@ def _tile_meets(entry: Entry, zoom: int | None, box: Box | None, window: Window 
     tile = entry.zoom, entry.x, entry.y
     return (
         (zoom is None or entry.zoom == zoom)
-        and (box is None or (in_grid(*tile) and box.meets(tile_box(*tile))))
         and (window is None or (entry.time_end >= window[0] and entry.earliest <= window[1]))
+        and (box is None or (in_grid(*tile) and box.meets(tile_box(*tile))))
     )
 
 

@@ -64,6 +64,8 @@ class Sharded:
     """None leaves the key out, which means the end."""
     index: Plain = Plain(then=(Crc32c(),))
     shuffled: bool = False
+    ends_kept: bool = False
+    """Shuffling leaves the first and the last inner chunk in their places."""
     gap: int = 0
     """Unused bytes before each inner chunk, and after the last."""
     then: Sequence[ByteCodec] = ()
@@ -90,7 +92,10 @@ class Sharded:
         at_start = self.index_location == "start"
         before = len(self.index.pack(entries)) if at_start else 0
         body = bytearray(_JUNK * self.gap)
-        for number in numbers[1::2][::-1] + numbers[::2] if self.shuffled else numbers:
+        if self.shuffled:
+            moved = slice(1, -1) if self.ends_kept else slice(None)
+            numbers[moved] = numbers[moved][1::2][::-1] + numbers[moved][::2]
+        for number in numbers:
             inner = range(starts[number], starts[number] + self.chunk)
             if words.any_stored(inner) or (self.padded and inner.start >= words.length):
                 data = self.inner.encode(words, inner)

@@ -98,6 +98,7 @@ def decoded() -> Iterator[Draft]:
 @family(must.SPARE_BITS, DECODE_BITMAP, hunts="A whole byte unpacked where the shard has four cells.")
 def spare_bits_set() -> Iterator[Draft]:
     yield accepts("depth1", **_sidecar(stored_frame(b"\x4b"), 1))
+    yield accepts("all-set", **_sidecar(stored_frame(b"\xff"), 1))
 
 
 @family(must.BITMAP_STREAM, DECODE_BITMAP, hunts="A decoder that needs a stated size, or only some levels.")

@@ -137,4 +137,6 @@ def slots() -> Iterator[Draft]:
     yield accepts("order29", box=padded([_DEEP + "114", _DEEP + "21"]))
     yield accepts("southern-base-cell", box=padded(["-1"]))
     yield accepts("four-siblings", box=padded([_DEEP + "11" + digit for digit in "1234"]))
+    yield accepts("one-nested-id-at-three-orders", box=padded(["1112", "112", "12"]))
+    yield accepts("alike-but-for-their-order", box=padded(["-4112", "-412", "-42"]))
     yield survives("three-slots", box=["411", None, None])

@@ -11,9 +11,9 @@ from conformance.forge.hive.store import HiveStore
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import LargeFamily, Plan, large_family
 from conformance.suite.engine.operation import Operation
-from conformance.suite.hive.capabilities import VERSIONED, for_layout
+from conformance.suite.hive.capabilities import GROUPING, VERSIONED, for_layout
 from conformance.suite.hive.judging import right_or_refused
-from conformance.suite.hive.reading import CELLS, COORDINATE, LEAVES
+from conformance.suite.hive.reading import CELLS, COORDINATE, LEAVES, SHARED_CELLS
 from conformance.suite.hive.specimens import SELECTIONS, Specimen, bare, draft_of, slug
 from reference.mortie.exact.strings import from_decimal
 from reference.mortie.hive.bitmap import COVERAGE_NAME
@@ -236,3 +236,34 @@ def own_cell_order() -> Iterator[Plan]:
         return draft_of(CELLS, question)
 
     yield Plan("coarser-and-finer", make, size=0)
+
+
+def _among_products(operation: Operation) -> Draft:
+    """They share a recipe and their orders, and differ in layout. Some cannot be read at all."""
+    layouts = {"a": replace(_PLAIN, shard_order=2, grouping=2), "m": replace(_PLAIN, shard_order=2)}
+    model: Model = {name: Product(each, [Leaf("412", [1, 2])]) for name, each in layouts.items()}
+
+    def edit(files: HiveStore) -> None:
+        for name in layouts:
+            files.edit(f"{name}/{MANIFEST_NAME}", semantic_hash="5e" * 32)
+        for name in ("b", "z"):
+            files.move("m", name, keep=True).edit(f"{name}/{MANIFEST_NAME}", spec="morton-hive/9")
+
+    specimen = Specimen(model, product="m", other_product="a")
+    return _edited(operation, specimen, f"among-products-{slug(operation)}", edit)
+
+
+def _neighbours(operation: Operation) -> Iterator[Plan]:
+    yield Plan("other-products", partial(_among_products, operation), size=0, needs=[GROUPING])
+
+
+NEIGHBOURS = [
+    LargeFamily(
+        hive.TERMINATION,
+        operation,
+        f"neighbours.{slug(operation)}",
+        "A product that takes its layout, or a refusal, from another under the same root.",
+        partial(_neighbours, operation),
+    )
+    for operation in (CELLS, SHARED_CELLS)
+]

@@ -107,6 +107,10 @@ _SHARDS = {
     "inner-chunks-compressed": _shards(Sharded(64, Plain(then=[_ZSTD]))),
     "inner-chunks-with-crc32c": _shards(Sharded(64, Plain(then=[Zstd(3, sized=False), _CRC]))),
     "inner-chunks-out-of-order": _shards(Sharded(64, Plain(then=[_ZSTD]), shuffled=True)),
+    "middle-chunks-out-of-order": _shards(Sharded(64, shuffled=True, ends_kept=True)),
+    "middle-compressed-chunks-out-of-order": _shards(
+        Sharded(32, Plain(then=[_ZSTD]), shuffled=True, ends_kept=True)
+    ),
     "gaps": _shards(replace(_ZAGG, gap=5)),
     "one-inner-chunk": _shards(Sharded(256)),
     "several-shards": _shards(Sharded(32), 64),

@@ -219,6 +219,11 @@ _MISFILED = {
     "other-base": "3/1/1/411.zarr",
     "other-sign": "-4/1/1/411.zarr",
     "windowed": "4/1/2/411_2025.zarr",
+    "windowed-in-parent": "4/1/411_2025.zarr",
+    "windowed-in-child": "4/1/1/1/411_2025.zarr",
+    "windowed-other-base": "3/1/1/411_2025.zarr",
+    "windowed-other-sign": "-4/1/1/411_2025.zarr",
+    "windowed-signed": "4/1/1/-411_2025.zarr",
 }
 _BAD_NAMES = {
     "no-suffix": "4/1/1/411",

@@ -151,6 +151,15 @@ def every_overlap() -> Iterator[Plan]:
     yield Plan("of-four-cells", make, size=1000)
 
 
+@large_family(OCCUPANCY, SHARED_CELLS, hunts="A search that leaps ahead in the longer cover, and too far.")
+def long_against_short() -> Iterator[Plan]:
+    """The short cover meets the start, the middle and the end of a run, and the gaps on both sides."""
+    many = [8 * run + step for run in range(2000) for step in range(1, 6)]
+    few = [8 * (283 * turn + 150) + place for turn, place in enumerate((3, 1, 5, 0, 6, 3, 4))]
+    yield Plan("long-first", partial(_in_stores, SHARED_CELLS, "long-first", 7, many, few), size=1000)
+    yield Plan("short-first", partial(_in_stores, SHARED_CELLS, "short-first", 7, few, many), size=1000)
+
+
 @large_family(MAKE_BOX.requirement, MAKE_BOX, hunts="A cell taken for full by the count or ends of a run.")
 def boxes_of_runs() -> Iterator[Plan]:
     for first, length in product((0, 1, 4, 14), (4, 5, 15, 16, 17)):

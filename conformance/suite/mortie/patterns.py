@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import count, islice, product
 from typing import TypeVar
 
 from conformance.suite.engine.family import Draft, accepts, family
@@ -62,3 +62,31 @@ def every_deep_family() -> Iterator[Plan]:
     for order, depth in product((26, 27, 28, 29), range(1, 7)):
         word = from_decimal("-5" + ("3241" * 7)[: order - depth])
         yield Plan(f"{depth}-down-to-{order}", partial(accepts, "", word=word, order=order), size=4**depth)
+
+
+@family(TOC_REDUCE_GROUPS.requirement, TOC_REDUCE_GROUPS, hunts="Groups taken to be alike, from their ends.")
+def uneven_groups() -> Iterator[Draft]:
+    for name, lengths in patterns((1, 2, 3), 4):
+        if sum(lengths) == 8:
+            words = (toc_from_time(_START + step * 2**40) for step in count())
+            yield accepts(name, groups=[list(islice(words, length)) for length in lengths])
+
+
+def _around_a_long_range(length: int, place: int) -> list[int]:
+    """The words ascend, and the range outlasts them all."""
+    times = [_START + step * 2**36 for step in range(length)]
+    return [toc_from_range(x, x + 2**50) if x == times[place] else toc_from_time(x) for x in times]
+
+
+@family(TOC_REDUCE.requirement, TOC_REDUCE, hunts="Words in order taken to end with the last.")
+def sorted_lists() -> Iterator[Draft]:
+    for length, place in product((4, 20, 300), (0, 1, -2)):
+        words = _around_a_long_range(length, place)
+        yield accepts(f"rising-{length}-range-at{place}", words=words)
+        if length < 300:
+            yield accepts(f"falling-{length}-range-at{place}", words=words[::-1])
+
+
+@family(TOC_REDUCE_GROUPS.requirement, TOC_REDUCE_GROUPS, hunts="Words in order taken to end with the last.")
+def sorted_groups() -> Iterator[Draft]:
+    yield accepts("rising", groups=[_around_a_long_range(length, 1) for length in (4, 20, 70)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from conformance.suite.engine.expectation import OneOf, Refusal
 from conformance.suite.engine.family import Draft, family
@@ -67,6 +68,23 @@ def leaves_alike() -> Iterator[Draft]:
     yield writing("halves-and-full", Manifest(2, 1, 2, 1, "yearly"), first + seen("413 414", "2024-05-05"))
     ends = [*below("41", 7, (0, 4095, 4096, 4**7 - 1)), *below("42", 7, (8192,))]
     yield writing("chunks", Manifest(1, 1, 8), seen(ends))
+
+
+@family(coverage.OCCUPANCY, WRITE, hunts="A leaf told from another, or a full one, by its ends and size.")
+def near_twins() -> Iterator[Draft]:
+    years = {"2023-05-05": (0, 5, 15), "2024-05-05": (0, 9, 15), "2025-05-05": (0, 6, 8, 15)}
+    twins = [each for time, ranks in years.items() for each in seen(below("41", 2, ranks), time)]
+    twins += seen(below("42", 2, (0, 7, 7, 15)), "2025-05-05") + seen(below("43", 2, (0, 5, 9, 15)))
+    yield writing("same-ends-and-size", Manifest(2, 1, 3, 1, "yearly"), twins)
+    yield writing("as-many-as-cells", Manifest(1, 1, 2), seen("411 412 412 414 421 421 424 424 431 433 434"))
+
+
+@family(hive.MEMBERSHIP, WRITE, hunts="A leaf or a window that is kept from the observation before.")
+def every_succession() -> Iterator[Draft]:
+    """Each of two shards, in each of two windows and in none, follows each two others."""
+    kinds = [each for month in "129" for each in seen("4111 4211", f"2025-0{month}-05")]
+    observations = [each for three in product(kinds, repeat=3) for each in three]
+    yield writing("of-three", explicit(2, _months("a", "b")), observations)
 
 
 def _among_sound_labels(name: str, version: int, label: str, runs: int = 1) -> Draft:

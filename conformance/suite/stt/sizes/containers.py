@@ -38,7 +38,9 @@ def in_leaves(specimen: Specimen, sizes: Sequence[int]) -> Specimen:
     return specimen.changed(settings=_paged(max(sizes)), layout=Layout(page_sizes=sizes))
 
 
-def by_range(specimen: Specimen, sizes: Sequence[int] = (), raw: bool = False) -> Specimen:
+def by_range(
+    specimen: Specimen, sizes: Sequence[int] = (), raw: bool = False, variant_id: int = 2**21
+) -> Specimen:
     """Put its leaves, by default of a tile each, behind one that is too long for a reader to load it all.
 
     Unless it is `raw`, each byte has a zstd block of 4 bytes. The entries are then so few that no cap on
@@ -47,7 +49,7 @@ def by_range(specimen: Specimen, sizes: Sequence[int] = (), raw: bool = False) -
     count = WHOLE_LOAD_BYTES // (_SHORTEST_FILLER * (1 if raw else 4)) + 1
     width = specimen.contents.manifest["metadata"]["temporal_bucket_ms"]
     step = -(-(2**36) // width) * width
-    empty = Tile(0, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),), 2**21)
+    empty = Tile(0, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),), variant_id)
 
     def fill(entries: list[Entry]) -> list[Entry]:
         (filler,) = (entry for entry in entries if not entry.feature_count)

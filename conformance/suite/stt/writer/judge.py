@@ -14,7 +14,7 @@ from reference.storage import MemoryStore
 from reference.stt.constants import FORMAT_VERSION, MAGIC_BYTES, RAW_VARIANT, BlobOrder
 from reference.stt.exact.directory import directory_order
 from reference.stt.features import Layer
-from reference.stt.requirements import manifest, objects, time
+from reference.stt.requirements import manifest, objects, payload, time
 from reference.units import BYTES, VERSION
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ def sound_and_faithful(trial: Trial) -> Miss | None:
     exempt = [each for name in _EXEMPT.keys() & trial.arguments.keys() for each in _EXEMPT[name]]
     if _level_starts_early(trial.arguments):
         exempt.append(time.RANGE_START)
+    if _leaves_holes_unfilled(trial.arguments):
+        exempt.append(payload.TRIANGLES_FOR_HOLES)
     gravest = next((miss for miss in _misses(trial) if miss.requirement not in exempt), None)
     trial.checked.difference_update(each.id for each in exempt)
     return gravest
@@ -46,6 +48,13 @@ def _level_starts_early(arguments: Arguments) -> bool:
     starts = (tile["time_start"] for tile in tiles if tile["bucket_ms"] in (None, base))
     first = min(starts, default=0) // coarsest * coarsest
     return any(tile["time_start"] < first for tile in tiles)
+
+
+def _leaves_holes_unfilled(arguments: Arguments) -> bool:
+    """A writer has to store the triangles that it is given, and need not be able to make the others."""
+    layers = (layer["features"] for tile in arguments["tiles"] for layer in tile["layers"])
+    filled = (rows for rows in layers if any(row["triangles"] for row in rows))
+    return any(row["geometry"][1:] and not row["triangles"] for rows in filled for row in rows)
 
 
 def _misses(trial: Trial) -> Iterator[Miss]:
@@ -100,7 +109,7 @@ def _decoded(payloads: Sequence[bytes], templates: Mapping[str, bytes]) -> list[
 
     if sum(map(len, payloads)) > _WORTH_THE_TWIN:
         return decode_payloads(payloads, templates)
-    return [decode_payload(payload, templates) for payload in payloads]
+    return [decode_payload(each, templates) for each in payloads]
 
 
 def _broken_ties(dataset: "Dataset") -> Iterator[Miss]:

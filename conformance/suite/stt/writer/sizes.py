@@ -161,6 +161,13 @@ def _wide_index() -> list[Tile]:
     return [tile(wide), *(tile(having(polygons(hour, filled=[0, 1]), id=[1, 2])) for hour in (-1, 1))]
 
 
+def _few_triangles() -> list[Tile]:
+    """One triangle covers a ring whose other vertices lie on its first side, as earcut leaves it."""
+    side = [(-122.5 + index / 2**18, 37.5) for index in range(U16_MAX + 1)]
+    row = Feature(0, at(0, 1), at(0, 30), ((*side, (-122.5, 37.75), side[0]),), triangles=(0, U16_MAX, 2**16))
+    return [tile(_plots("default", row))]
+
+
 def _long_track() -> list[Tile]:
     """More items than a JavaScript call takes as arguments."""
     return [tile(Layer("default", GeometryKind.LINESTRING, (_track(2**17 + 1), _track(3, 1))))]
@@ -171,6 +178,7 @@ def many_vertices() -> Iterator[Plan]:
     small = {counts.VERTICES: _SMALL, counts.TRIANGLE_INDEX: _SMALL, counts.PARTS: _SMALL}
     yield planned("to-257", _some_vertices, 6000, small)
     yield planned("index-65536", _wide_index, 130_000, {counts.TRIANGLE_INDEX: U16_MAX + 1})
+    yield planned("index-65536-of-three", _few_triangles, 66_000, {})
     yield planned("131073", _long_track, 260_000, {counts.VERTICES: 2**17 + 1}, quantize_vertex_values=True)
 
 

@@ -1,5 +1,6 @@
 """Summary tiers and adaptive buckets, which a writer may lack."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -183,6 +184,35 @@ def _beside(raw: Callable[[Tile], Sequence[Tile]], **options: Any) -> Draft:
     return _with(writing("", tiles, **options), summary_tier=tier)
 
 
+def _h3_cells() -> Draft:
+    """Each pentagon with the cells around it, and the same at every resolution, of which each has a zoom."""
+    import h3
+
+    tiles, resolutions = [], list(range(16))
+    for zoom in resolutions:
+        pentagons = h3.get_pentagons(zoom) if zoom == 2 else h3.get_pentagons(zoom)[zoom % 12 :][:1]
+        cells = {cell for each in pentagons for cell in h3.grid_disk(each, 2 if zoom == 2 else 1)}
+        rows = defaultdict[tuple[int, int], list[Feature]](list)
+        for cell in sorted(cells):
+            place = tuple(round(degrees, 9) for degrees in h3.cell_to_latlng(cell)[::-1])
+            row = Feature(h3.str_to_int(cell), at(0), at(0, 1), place, {"count": 1.0})
+            rows[tile_at(zoom, *place)].append(row)
+        layers = (Layer("summary", GeometryKind.POINT, tuple(x), {"count": NUMBER}) for x in rows.values())
+        tiles += [tile(layer, zoom=zoom, variant_id=_VARIANT) for layer in layers]
+    tier = _tier("summary", range(16), scheme="h3", cell_resolution_per_zoom=resolutions)
+    return _with(writing("", tiles), summary_tier=tier)
+
+
+def _raw_extremes() -> Draft:
+    """A raw layer has the summary's name, and the least and greatest value of another raw layer's column."""
+    raw = tile(
+        table({"level": [-900.5, 7000.25]}, name="summary"), table({"level": [1.5, 2.5]}, name="other")
+    )
+    tiles = [raw, _cells("summary", ZOOM, 0, {"count": [3, 1]})]
+    tier = _tier("summary", range(ZOOM, ZOOM + 1))
+    return _with(writing("", tiles, quantize_attributes=True), summary_tier=tier)
+
+
 def _as_raw(summary: Tile) -> Tile:
     return replace(summary, variant_id=RAW_VARIANT, bucket_ms=HOUR)
 
@@ -214,6 +244,8 @@ def beside_raw_tiles() -> Iterator[Plan]:
         yield _planned(f"namesakes-{name}", partial(_namesakes, layer, options))
     yield _planned("equal-blobs", partial(_beside, lambda x: [x, _as_raw(x)], page_entries=3))
     yield _planned("only-summaries-quantized", partial(_beside, _with_plain_raw, quantize_attributes=True))
+    yield _planned("raw-namesake-has-extremes", _raw_extremes)
+    yield _planned("h3-pentagons", _h3_cells)
     yield _planned("no-raw-tiles", partial(_beside, lambda x: [x]))
     yield _planned("no-summary-tiles", partial(_beside, lambda x: [_as_raw(x)]))
 

@@ -1,0 +1,142 @@
+"""Rare but lawful things in a large or a paged dataset, for which a reader may have a path of its own."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from conformance.forge.edits import DROP, Files
+from conformance.forge.stt.columns import Affine, Forms
+from conformance.forge.stt.edits import each_entry
+from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
+from conformance.forge.stt.zstd import Zstd
+from conformance.suite.engine.family import Draft
+from conformance.suite.engine.large import LargeFamily, Plan, large_family
+from conformance.suite.engine.operation import Operation
+from conformance.suite.stt import capabilities
+from conformance.suite.stt.bundle.operations import UNPACK
+from conformance.suite.stt.reader.drafts import modelled
+from conformance.suite.stt.reader.operations import LIST, QUERY, READ
+from conformance.suite.stt.reader.searches import HOME_CELL, Search
+from conformance.suite.stt.sizes import containers
+from conformance.suite.stt.sizes.sweeps import bundling
+from conformance.suite.stt.specimen import Specimen
+from conformance.suite.stt.specimens import tiers
+from conformance.suite.stt.specimens.containers import FORMAT_2_PAGED, PAGED, PLAIN
+from conformance.suite.stt.specimens.scenes import NAN, at, having, lines, piece
+from conformance.suite.stt.wire import HTTP_READ
+from reference.stt.constants import MANIFEST_KEY, NO_VALUE, Capability, GeometryKind
+from reference.stt.exact.directory import Entry
+from reference.stt.exact.hilbert import hilbert
+from reference.stt.exact.objects import content_hash
+from reference.stt.features import Layer, Tile
+from reference.stt.requirements import frame, interchange, manifest
+
+_LATER_SECTION = b"\x09" + b"later" * 1000
+
+
+def later_sections(name: str, specimen: Specimen) -> Specimen:
+    """Its pages end with an unknown section that is far longer than their entries."""
+    return specimen.but(
+        f"{name}-with-long-sections",
+        entries=each_entry(cover_t_min=None),
+        codec=lambda data: data + _LATER_SECTION,
+        compress=Zstd(3),
+    )
+
+
+def shortest_entries() -> Specimen:
+    """One run, in which every field of every entry takes one byte."""
+    empty = Tile(3, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),))
+
+    def fill(found: list[Entry]) -> list[Entry]:
+        cells = sorted((hilbert(3, x, y), x, y) for x in range(8) for y in range(8))
+        return [replace(found[0], hilbert=key, x=x, y=y, cover_t_min=None) for key, x, y in cells]
+
+    pieces = [Piece(empty, [PLAIN_FORMS])]
+    return Specimen("shortest-entries", pieces, {"metadata.tile_count": 64}).changed(entries=fill)
+
+
+def further_variants() -> Specimen:
+    """`summary_tier` names one variant, and the registry has another before it and after it."""
+    raw, summary = tiers.QUADBIN.pieces
+    others = {2: "summary", 9: "summary"}
+    known = tiers.QUADBIN.contents.manifest["variants"]
+    variants = [*known, *({"id": key, "kind": kind, "layerName": "summary"} for key, kind in others.items())]
+    pieces = [raw, summary, *(summary._replace(tile=replace(summary.tile, variant_id=key)) for key in others)]
+    return tiers.QUADBIN.but("further-variants", pieces=pieces, settings={"variants": variants})
+
+
+@cache
+def large_format_2() -> Specimen:
+    """Its directory is too long to load whole, and has no hashes by which to check a page."""
+    return containers.by_range(FORMAT_2_PAGED, variant_id=0).changed(settings={"variants": DROP})
+
+
+DIRECTORIES: dict[str, Callable[[], Specimen]] = {
+    "single-with-long-section": partial(later_sections, "single", PLAIN),
+    "leaves-with-long-sections": partial(later_sections, "leaves", PAGED),
+    "shortest-entries": shortest_entries,
+    "further-variants": further_variants,
+}
+
+
+@large_family(manifest.LAYOUTS, LIST, hunts="A guard on sizes or variants that a lawful directory trips.")
+def rare_directories() -> Iterator[Plan]:
+    def listing(make: Callable[[], Specimen]) -> Draft:
+        return modelled(LIST, make())
+
+    return (Plan(name, partial(listing, make), size=0) for name, make in DIRECTORIES.items())
+
+
+def _in_format_2(operation: Operation) -> Iterator[Plan]:
+    search = Search("", HOME_CELL, window=(at(1), at(3)))
+    yield Plan("over-256-kib", lambda: search.draft(operation, large_format_2()), size=4000)
+
+
+LARGE_FORMAT_2 = [
+    LargeFamily(
+        manifest.FORMAT_VERSION,
+        operation,
+        f"large-format-2.{operation.name}",
+        "A directory that is loaded by range because of its size, though its version has no page hashes.",
+        partial(_in_format_2, operation),
+        [capabilities.FORMAT_2],
+    )
+    for operation in (QUERY, HTTP_READ)
+]
+
+
+def every_level() -> Specimen:
+    """A matrix with every index that `vq` has, and the mark of a missing value at both ends."""
+    affine, buckets = Affine(-8.0, 0.25), (NO_VALUE + 3) // 2
+    values = (NAN, *(affine.origin + index * affine.step for index in range(NO_VALUE)), NAN, NAN)
+    layer = replace(lines(), features=lines().features[1:2], value_buckets=buckets)
+    forms = Forms(vq={"vertex_value_matrix": affine})
+    return Specimen("every-level", [piece(having(layer, vertex_value_matrix=[values]), forms)])
+
+
+@large_family(
+    frame.VQ_AFFINE,
+    READ,
+    hunts="A table of levels that serves long columns, and lacks the last level or the missing value.",
+    needs=[capabilities.BY_NAME[Capability.VERTEX_VALUE_QUANT]],
+)
+def long_quantized_column() -> Iterator[Plan]:
+    yield Plan("every-level", lambda: modelled(READ, every_level()), size=20_000)
+
+
+def _with_later_object(files: Files) -> Files:
+    data = b"an object of a later table"
+    key = f"later/{content_hash(data)}.sttx"
+    table = b'{"later":[{"key":"%b","length":%d}],' % (key.encode(), len(data))
+    return files | {MANIFEST_KEY: files[MANIFEST_KEY].replace(b"{", table, 1), key: data}
+
+
+@large_family(
+    interchange.BUNDLE_ROUND_TRIP,
+    UNPACK,
+    hunts="Objects that are unpacked by the manifest's tables, and not by the bundle's own.",
+)
+def later_objects() -> Iterator[Plan]:
+    specimen = PLAIN.but("with-later-object", files=_with_later_object)
+    yield Plan("after-the-packs", partial(bundling, UNPACK, specimen), size=0)

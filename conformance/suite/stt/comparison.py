@@ -18,6 +18,7 @@ from reference.units import TIME
 ROUNDING = 1e-12
 """Room for `origin + index * step` to be fused or not, and for a JSON parser that is a last bit off."""
 _SINGLE_ROUNDING = 2.0**-23
+_AREA_ROUNDING = 1e-6
 
 Pairing = Generator[Miss, None, list[tuple[str, Form, Form]]]
 """Yields a miss if two lists hold different things, and returns each thing's name with both its forms."""
@@ -175,16 +176,28 @@ def _half_step(layer: Form, column: str, steps: int | None) -> float:
 
 
 def _covers(triangles: Sequence[int], rings: Sequence[Any], parts: Sequence[int]) -> bool:
-    """Whether triangles have the polygon's area. One that strays outside or overlaps adds to theirs."""
+    """Whether triangles have the polygon's area and centroid. One that strays or overlaps changes theirs."""
     vertices = [position for ring in rings for position in ring]
     if len(triangles) % 3 or not all(0 <= index < len(vertices) for index in triangles):
         return False
+    origin = complex(*vertices[0][:2])
     corners = [vertices[index] for index in triangles]
-    covered = sum(_area(corners[start : start + 3]) for start in range(0, len(corners), 3))
-    area = sum(_area(ring) if index in parts else -_area(ring) for index, ring in enumerate(rings))
-    return math.isclose(covered, area, rel_tol=1e-6)
+    covered = [_mass(corners[start : start + 3], origin) for start in range(0, len(corners), 3)]
+    whole = [_mass(ring, origin, 1 if index in parts else -1) for index, ring in enumerate(rings)]
+    (area, moment), (right_area, right_moment) = (map(sum, zip(*x, strict=True)) for x in (covered, whole))
+    reach = max(abs(complex(*vertex[:2]) - origin) for vertex in vertices)
+    room = _AREA_ROUNDING * abs(right_area)
+    return abs(area - right_area) <= room and abs(moment - right_moment) <= 10 * room * reach
 
 
-def _area(ring: Sequence[Sequence[float]]) -> float:
-    offsets = [(position[0] - ring[0][0], position[1] - ring[0][1]) for position in ring]
-    return abs(sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(offsets))) / 2
+def _mass(ring: Sequence[Sequence[float]], origin: complex, sign: int = 1) -> tuple[float, complex]:
+    """Return the area, and its product with the centroid's offset from `origin`."""
+    first = complex(*ring[0][:2]) if ring else origin
+    fan = [
+        ((a.conjugate() * b).imag / 2, (a + b) / 3)
+        for a, b in pairwise(complex(*x[:2]) - first for x in ring)
+    ]
+    area = sum(part for part, _ in fan)
+    moment = sum(part * centre for part, centre in fan) + area * (first - origin)
+    turn = sign if area >= 0 else -sign
+    return turn * area, turn * moment

@@ -1,7 +1,6 @@
 """Tiles and features as they travel, and their conversion to and from the reference's model."""
 
 from collections.abc import Callable, Mapping
-from operator import itemgetter
 from typing import Any
 
 from conformance.wire import F64, I64, INT, TEXT, U64, list_of, optional, record
@@ -36,7 +35,6 @@ LAYER = record(
 )
 TILE = record(**_ADDRESS, layers=list_of(LAYER))
 LISTS = ("vertex_time", "vertex_value", "vertex_value_matrix", "triangles")
-_lists_of = itemgetter(*LISTS)
 
 ABOUT_ADDRESSES = (
     "`bucket_ms` is the width of a temporal LOD tile; for the base tier it is null or the base width."
@@ -134,9 +132,16 @@ def _feature_from(form: Form, kind: GeometryKind, names: list[str]) -> Feature:
         form["end_time"],
         geometry,
         dict(zip(names, map(value_from, form["values"]), strict=True)),
-        *[tuple(items) if items else None for items in _lists_of(form)],
+        _tuple_of(form["vertex_time"]),
+        _tuple_of(form["vertex_value"]),
+        _tuple_of(form["vertex_value_matrix"]),
+        _tuple_of(form["triangles"]),
         tuple(form["part_offsets"] or (0,)),
     )
+
+
+def _tuple_of(items: list[Any] | None) -> tuple[Any, ...] | None:
+    return tuple(items) if items else None
 
 
 def value_from(form: Form | None) -> Value:

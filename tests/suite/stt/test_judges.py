@@ -8,9 +8,11 @@ from conformance.forge.edits import DROP, changing
 from conformance.suite.engine.operation import Trial
 from conformance.suite.engine.shipped import SHIPPED
 from conformance.suite.stt.bundle.operations import PACK, UNPACK
+from conformance.suite.stt.comparison import _covers
 from conformance.suite.stt.reader.operations import QUERY, READ
 from conformance.suite.stt.shapes import address_form, tile_form, tile_from
 from conformance.suite.stt.specimens import bundles, containers, frames, payloads, refused
+from conformance.suite.stt.specimens.scenes import polygons
 from conformance.suite.stt.writer.cases import lossless
 from conformance.suite.stt.writer.operations import WRITE
 from reference.files import write_folder
@@ -120,3 +122,11 @@ def test_the_base_width_is_the_datasets_own(tmp_path, stated, right):
     address = address_form(specimen.pieces[0].tile)
     trial = Trial({"dataset": str(tmp_path)}, [[address]], [address | {"bucket_ms": stated}], {})
     assert (QUERY.judge(trial) is None) == right
+
+
+@pytest.mark.parametrize(
+    ("island", "covers"), [((10, 11, 12), True), ((12, 11, 10), True), ((5, 6, 7), False)]
+)
+def test_a_triangle_of_the_right_area_in_the_wrong_place_does_not_cover(island, covers):
+    feature = polygons(parts=True, filled=[2]).features[2]
+    assert _covers((*feature.triangles[:-3], *island), feature.geometry, feature.part_offsets) is covers

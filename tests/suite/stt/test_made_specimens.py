@@ -60,6 +60,7 @@ SPECIMENS = [
     near_twins.one_number_apart(),
     near_twins.uneven_lists(),
     *(make() for make in rarities.DIRECTORIES.values()),
+    rarities.as_long_as_its_content(),
     rarities.every_level(),
     rarities.large_format_2(),
     places_and_polar_rows(),
@@ -110,3 +111,12 @@ def test_a_regular_directory_shrinks_over_200_times(paged):
 def test_the_indivisible_blob_has_a_prime_length():
     (entry,) = Dataset(MemoryStore(sweeps.indivisible().files)).entries()
     assert entry.length > 2**22 and all(entry.length % each for each in range(2, 4096))
+
+
+def test_the_blob_is_as_long_as_its_content():
+    (entry,) = Dataset(MemoryStore(rarities.as_long_as_its_content().files)).entries()
+    assert entry.length == entry.uncompressed_size
+
+
+def test_the_directory_of_format_2_is_too_long_to_load_whole():
+    assert Dataset(MemoryStore(rarities.large_format_2().files)).manifest.directory.length > WHOLE_LOAD_BYTES

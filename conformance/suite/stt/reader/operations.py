@@ -59,7 +59,7 @@ READ = Operation(
     comparison=f"{_ANY_ORDER} Layers and columns are matched by name. Coordinates and numbers may be off by "
     "1e-12 times their size or 1e-12, whichever is more; Float32 values are compared as Float32, and NaN "
     "equals NaN. An empty list counts as null, and so does a `part_offsets` of [0]. With `triangulate`, "
-    "triangles must cover the same area as the expected ones.",
+    "triangles must cover the same area as the expected ones, with the same centroid.",
     needs=lambda arguments: _if("triangulate", capabilities.TRIANGULATES, arguments),
 )
 QUERY = Operation(

@@ -17,10 +17,11 @@ from conformance.suite.stt.specimens.boundaries import FAR_TIMES
 from conformance.suite.stt.specimens.scenes import at, dots, emptied, piece, tile
 from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY, WHOLE_LOAD_BYTES, GeometryKind
 from reference.stt.exact.directory import Entry, directory_order
+from reference.stt.exact.varint import encode_unsigned
 from reference.stt.features import Layer, Tile
 
-_SHORTEST_FILLER = 18
-"""The bytes that an entry of `by_range`'s filler takes at least."""
+_SHORTEST_FILLER = 14
+"""The bytes that an entry of `by_range`'s filler takes at least, without its variant."""
 
 
 def _paged(entries: int) -> dict[str, object]:
@@ -46,7 +47,8 @@ def by_range(
     Unless it is `raw`, each byte has a zstd block of 4 bytes. The entries are then so few that no cap on
     their number excuses a refusal.
     """
-    count = WHOLE_LOAD_BYTES // (_SHORTEST_FILLER * (1 if raw else 4)) + 1
+    filler_bytes = _SHORTEST_FILLER + (len(encode_unsigned(variant_id)) if variant_id else 0)
+    count = WHOLE_LOAD_BYTES // (filler_bytes * (1 if raw else 4)) + 1
     width = specimen.contents.manifest["metadata"]["temporal_bucket_ms"]
     step = -(-(2**36) // width) * width
     empty = Tile(0, 0, 0, 0, (Layer("default", GeometryKind.POINT, ()),), variant_id)

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from conformance.forge.edits import DROP, Files
 from conformance.forge.stt.columns import Affine, Forms
-from conformance.forge.stt.edits import each_entry
+from conformance.forge.stt.edits import each_entry, each_table
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
 from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.family import Draft
@@ -26,11 +26,13 @@ from conformance.suite.stt.specimens.scenes import NAN, at, having, lines, piece
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.constants import MANIFEST_KEY, NO_VALUE, Capability, GeometryKind
 from reference.stt.exact.directory import Entry
+from reference.stt.exact.frame import Section
 from reference.stt.exact.hilbert import hilbert
 from reference.stt.exact.objects import content_hash
 from reference.stt.features import Layer, Tile
-from reference.stt.requirements import frame, interchange, manifest
+from reference.stt.requirements import frame, interchange, manifest, objects
 
+_RUN_BYTES = 13
 _LATER_SECTION = b"\x09" + b"later" * 1000
 
 
@@ -123,6 +125,23 @@ def every_level() -> Specimen:
 )
 def long_quantized_column() -> Iterator[Plan]:
     yield Plan("every-level", lambda: modelled(READ, every_level()), size=20_000)
+
+
+def as_long_as_its_content() -> Specimen:
+    """The blob has one raw block and then one run, which saves just what the frame's headers take."""
+
+    def compress(data: bytes) -> bytes:
+        head = data[:-_RUN_BYTES]
+        blocks = (len(head) << 3).to_bytes(3, "little") + head + (_RUN_BYTES << 3 | 3).to_bytes(3, "little")
+        return Zstd()(b"")[:6] + blocks + data[-1:] if len(set(data[-_RUN_BYTES:])) == 1 else Zstd()(data)
+
+    filler = Section(0x40, b"\xa5" * 16)
+    return PLAIN.but("as-long-as-its-content", frame=each_table(lambda x: (*x, filler)), compress=compress)
+
+
+@large_family(objects.ZSTD_FRAME, READ, hunts="A blob taken to be uncompressed, as its two sizes are equal.")
+def equal_sizes() -> Iterator[Plan]:
+    yield Plan("stored-and-inflated", lambda: modelled(READ, as_long_as_its_content()), size=0)
 
 
 def _with_later_object(files: Files) -> Files:

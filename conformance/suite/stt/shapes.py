@@ -34,7 +34,6 @@ LAYER = record(
     features=list_of(FEATURE),
 )
 TILE = record(**_ADDRESS, layers=list_of(LAYER))
-LISTS = ("vertex_time", "vertex_value", "vertex_value_matrix", "triangles")
 
 ABOUT_ADDRESSES = (
     "`bucket_ms` is the width of a temporal LOD tile; for the base tier it is null or the base width."

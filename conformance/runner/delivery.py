@@ -120,13 +120,7 @@ class Courier:
             with needing_room():
                 paths = stage(operation, case.datasets, Path(scratch))
             if operation.audit:
-                from conformance.runner.serving import serving
-                from conformance.suite.stt.hosts import HABITS
-
-                ((name, path),) = paths.items()
-                with serving(path, HABITS.get(group.id)) as (url, fetches):
-                    reply = _without(url, self._ask(entry, group, case, {name: url}))
-                yield Answer(reply, paths, fetches=fetches, log=self.client.log.replace(url, "..."))
+                yield self._over_http(entry, group, case, paths)
                 return
             reply = self._ask(entry, group, case, paths)
             output: dict[str, bytes] = {}
@@ -137,6 +131,18 @@ class Courier:
             except (Missing, Unreachable, OverLimit) as error:
                 reply = Reply("error", f"its output cannot be read: {error}")
             yield Answer(_without(scratch, reply), paths, output, log=self.client.log.replace(scratch, "..."))
+
+    def _over_http(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Answer:
+        from conformance.runner.serving import earlier_deploy, serving
+        from conformance.suite.stt.hosts import HABITS, Habit
+
+        ((name, path),), habit = paths.items(), HABITS.get(group.id)
+        with serving(path, habit) as (url, fetches):
+            if habit is Habit.REDEPLOYS:
+                with earlier_deploy(path):
+                    self._ask(entry, group, case, {name: url})
+            reply = _without(url, self._ask(entry, group, case, {name: url}))
+        return Answer(reply, paths, fetches=fetches, log=self.client.log.replace(url, "..."))
 
     def _ask(self, entry: str, group: Group, case: Case, paths: Mapping[str, str]) -> Reply:
         self.client.memory_margin = _memory_margin(group)

@@ -16,6 +16,7 @@ from urllib.parse import quote, unquote
 
 from conformance.suite.engine.operation import Fetch
 from conformance.suite.stt.hosts import Habit
+from conformance.suite.stt.wire import EARLIER_MANIFEST
 from reference.storage import LocalStore, Missing
 from reference.stt.constants import MANIFEST_KEY
 
@@ -112,6 +113,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         if length is not None:
             self.send_header("Content-Length", str(length))
+        if self.server.habit is Habit.REDEPLOYS:
+            self.send_header("Cache-Control", "no-cache")
         self.send_header("Accept-Ranges", "bytes")
         self.send_header("Access-Control-Allow-Origin", "*")
         self.send_header("Access-Control-Expose-Headers", "*")
@@ -141,3 +144,13 @@ def serving(folder: str, habit: Habit | None = None) -> Iterator[tuple[str, list
             yield f"http://{_HOST}:{server.server_address[1]}{quote(server.root)}", server.fetches
         finally:
             server.shutdown()
+
+
+@contextmanager
+def earlier_deploy(folder: str) -> Iterator[None]:
+    """Put the earlier manifest in the place of the current one, for a while."""
+    manifest = Path(folder, MANIFEST_KEY)
+    current = manifest.read_bytes()
+    manifest.write_bytes(Path(folder, EARLIER_MANIFEST).read_bytes())
+    yield
+    manifest.write_bytes(current)

@@ -9,11 +9,13 @@ from conformance.mutants.engine.variant import Lawful, Mutant, Wrap
 from conformance.suite.engine.profiles import STT_HTTP
 from conformance.suite.stt.wire import HTTP_READ
 from reference.requirement import Rejected
+from reference.stt.requirements.deployment import MANIFEST_REFETCHED
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH
 from reference.stt.requirements.manifest import JSON, KEY_PATTERN
 from reference.stt.requirements.objects import ANY_HOST, COALESCE_PER_PACK, TILES_BY_RANGE
 
 READER, RANGES = "reference.stt.reader", "reference.stt.ranges"
+_ANSWERED: dict[str, Any] = {}
 _LEAF_LOAD = "self._load_leaf(index, stored[span], paging)"
 
 
@@ -120,6 +122,12 @@ MUTANTS = [
         ANY_HOST,
         "A manifest that comes without a Content-Length is refused.",
         _sizing_the_manifest(lambda stated, size: stated is not None),
+    ),
+    Mutant(
+        "http-manifest-cached",
+        MANIFEST_REFETCHED,
+        "What was read from a URL is kept, and given again when the dataset is opened afresh.",
+        Wrap(HTTP_READ, lambda oracle, *query: _ANSWERED.setdefault(repr(query), oracle(*query))),
     ),
     Mutant(
         "http-pack-fetched-whole",

@@ -4,7 +4,8 @@ from enum import StrEnum
 
 from conformance.suite.engine.family import Family
 from conformance.suite.stt.wire import HTTP_READ
-from conformance.suite.stt.wire_cases import spread_queries
+from conformance.suite.stt.wire_cases import redeploys, spread_queries
+from reference.stt.requirements.deployment import MANIFEST_REFETCHED
 from reference.stt.requirements.objects import ANY_HOST
 
 
@@ -16,6 +17,8 @@ class Habit(StrEnum):
     """As `GZIPS`, but without a Content-Length."""
     LAGS = "late-replies"
     """Of requests that come together the first is answered last, and each body comes in two pieces."""
+    REDEPLOYS = "redeployed"
+    """The target reads the URL twice. The first time, which is not judged, it gets the earlier manifest."""
 
 
 _HUNTS = {
@@ -26,6 +29,9 @@ _HUNTS = {
 
 
 HOSTED = [Family(ANY_HOST, HTTP_READ, str(habit), hunts, spread_queries) for habit, hunts in _HUNTS.items()]
+REDEPLOYED = Family(
+    MANIFEST_REFETCHED, HTTP_READ, str(Habit.REDEPLOYS), "A manifest that is cached by its URL.", redeploys
+)
 
-HABITS = {f"{ANY_HOST.id}/{habit}": habit for habit in Habit}
+HABITS = {f"{each.requirement.id}/{each.name}": Habit(each.name) for each in (*HOSTED, REDEPLOYED)}
 """By group."""

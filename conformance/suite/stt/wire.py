@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from conformance.suite.engine.operation import Arguments, Fetch, Miss, Operation, Trial
@@ -16,6 +16,7 @@ from reference.storage import LocalStore
 from reference.stt.constants import MANIFEST_KEY, WHOLE_LOAD_BYTES
 from reference.stt.exact.grid import Box
 from reference.stt.exact.root import Page
+from reference.stt.requirements.deployment import MANIFEST_REFETCHED
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_PRUNING
 from reference.stt.requirements.manifest import KEY_PATTERN
 from reference.stt.requirements.objects import COALESCE_PER_PACK, TILES_BY_RANGE
@@ -23,6 +24,8 @@ from reference.stt.requirements.objects import COALESCE_PER_PACK, TILES_BY_RANGE
 if TYPE_CHECKING:
     from reference.stt.reader import Dataset
 
+EARLIER_MANIFEST = "earlier-manifest.json"
+"""In a dataset that is deployed again while the target runs."""
 READ_AHEAD_BYTES = 128 * MIB
 """How much of a pack may be sent beyond its last needed blob: more than any buffer or cache block."""
 _SPARE_LEAF_BYTES = 8192
@@ -41,6 +44,10 @@ def _feature_ids(dataset: str, zoom: int, box: dict[str, float], start: int, end
 def _same_ids(trial: Trial) -> Miss | None:
     if sorted(trial.actual) == sorted(trial.permitted[0]):
         return None
+    if Path(trial.arguments["dataset"], EARLIER_MANIFEST).exists():
+        return Miss(
+            "The target did not read the dataset that is now at the URL.", requirement=MANIFEST_REFETCHED
+        )
     return Miss("The target did not return the features of the tiles that match.", requirement=PAGE_PRUNING)
 
 
@@ -142,7 +149,8 @@ def _needless_leaves(
     from reference.stt.exact import pages
 
     pointer, paging = dataset.manifest.directory, dataset.manifest.directory.paging
-    if paging is None or pointer.length <= WHOLE_LOAD_BYTES:
+    # Without page hashes, only the whole object can be verified.
+    if paging is None or not paging.page_hashes or pointer.length <= WHOLE_LOAD_BYTES:
         return
     root = pages.open_root(store.read_range(pointer.key, *pages.root_span(pointer, paging)), pointer, paging)
     reasons = [_why_needless(page, query) for page in root.pages]

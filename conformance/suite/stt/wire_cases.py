@@ -11,9 +11,9 @@ from conformance.forge.stt.recipe import HOUR, PLAIN_FORMS, Piece
 from conformance.suite.engine.case import Dataset
 from conformance.suite.engine.family import Draft, accepts, family, rejects
 from conformance.suite.stt.specimen import Specimen
-from conformance.suite.stt.wire import HTTP_READ
+from conformance.suite.stt.wire import EARLIER_MANIFEST, HTTP_READ
 from reference.storage import MemoryStore
-from reference.stt.constants import MAGIC_BYTES, GeometryKind
+from reference.stt.constants import MAGIC_BYTES, MANIFEST_KEY, GeometryKind
 from reference.stt.exact.directory import Entry, directory_order
 from reference.stt.features import Feature, Layer, Tile
 from reference.stt.requirements.directory import ONLY_NEEDED_PAGES, PAGE_HASH, PAGE_PRUNING
@@ -157,3 +157,10 @@ def spread_queries() -> Iterator[Draft]:
     """Each needs several ranges, which a reader may ask for at once."""
     yield accepts("three-packs", **_query(_served(three_packs()), 2, _WORLD, 1, 7))
     yield accepts("distant-leaves", **_query(_served(large()), 3, _WORLD, 3 * _LEAF, 3 * _LEAF))
+
+
+def redeploys() -> Iterator[Draft]:
+    """The earlier deploy had fewer tiles, and its objects are still there."""
+    earlier = three_packs().changed(pieces=three_packs().pieces[1:3]).files
+    files = {**earlier, EARLIER_MANIFEST: earlier[MANIFEST_KEY], **three_packs().files}
+    yield accepts("more-tiles", **_query(Dataset("stt-http/redeployed", files), 2, _WORLD, 1, 7))

@@ -38,6 +38,14 @@ CACHE_MANIFEST = Requirement(
     fix_code="Serve the manifest with a short max-age, or with no-cache.",
     level=Level.SHOULD,
 )
+MANIFEST_REFETCHED = Requirement(
+    "stt/2/manifest-refetched",
+    "A reader that opens a dataset afresh fetches its manifest again, unless the server let it be cached.",
+    why="The manifest is the one object that changes, so a copy that is kept hides every later deploy.",
+    fix_code="Cache packs and directories by their keys, but follow Cache-Control for the manifest.",
+    level=Level.SHOULD,
+    basis=Basis.READING,
+)
 MEDIA_TYPES = Requirement(
     "stt/9.2/media-types",
     "The manifest, directory and packs are served as application/vnd.stt.manifest+json, "

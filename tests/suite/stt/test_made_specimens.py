@@ -62,6 +62,7 @@ SPECIMENS = [
     *(make() for make in rarities.DIRECTORIES.values()),
     rarities.as_long_as_its_content(),
     rarities.every_level(),
+    *rarities.in_format_2(),
     rarities.large_format_2(),
     places_and_polar_rows(),
     strangers.later_columns(),

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from conformance.suite.engine.family import Draft, Family, accepts, family
+from conformance.suite.engine.quantities import boundaries
 from conformance.suite.stt.directory.operations import DECODE, ENCODE
 from reference.requirement import Requirement
 from reference.stt.constants import I64_MAX, U32_MAX
@@ -184,3 +185,22 @@ def sorting() -> Iterator[Draft]:
     }
     for name, entries in directories.items():
         yield accepts(name, entries=[asdict(each) for each in entries])
+
+
+@family(
+    sorting.requirement, ENCODE, hunts="Keys compared as doubles, as text, or by a difference that wraps."
+)
+def sorting_wide_keys() -> Iterator[Draft]:
+    """Each directory is given in falling order of one key, and in no order."""
+    last, steps = 2**30 - 1, (0, 1)
+    times = sorted({x + step for x in boundaries(-I64_MAX - 1, I64_MAX - 1501) for step in steps} | {9, 10})
+    directories = {
+        "keys": [entry(0, (30, last - x, y)) for x in (0, 1, last) for y in (0, 1, last)],
+        "times": [entry(time_start=time, time_end=time) for time in times],
+        "variants": [entry(variant_id=each) for each in (9, 10, *boundaries(0, U32_MAX))],
+        "zooms": [entry(0, (zoom, 0, 0)) for zoom in (0, 1, 2, 9, 10, 16, 22, 30)],
+    }
+    for name, entries in directories.items():
+        falling = [asdict(each) for each in sorted(entries, key=directory_order, reverse=True)]
+        yield accepts(f"{name}-falling", entries=falling)
+        yield accepts(f"{name}-mixed", entries=falling[1::2] + falling[::2][::-1])

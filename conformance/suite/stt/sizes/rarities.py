@@ -21,7 +21,16 @@ from conformance.suite.stt.sizes import containers
 from conformance.suite.stt.sizes.sweeps import bundling
 from conformance.suite.stt.specimen import Specimen
 from conformance.suite.stt.specimens import tiers
-from conformance.suite.stt.specimens.containers import FORMAT_2_PAGED, PAGED, PLAIN
+from conformance.suite.stt.specimens.containers import (
+    ALL_METADATA,
+    FORMAT_2,
+    FORMAT_2_PAGED,
+    PAGED,
+    PLAIN,
+    RAW_PAGES,
+    RAW_TILES,
+    SHARED_BLOBS,
+)
 from conformance.suite.stt.specimens.scenes import NAN, at, having, lines, piece
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.constants import MANIFEST_KEY, NO_VALUE, Capability, GeometryKind
@@ -106,6 +115,28 @@ LARGE_FORMAT_2 = [
     )
     for operation in (QUERY, HTTP_READ)
 ]
+
+
+def _summarised_in_format_2() -> Specimen:
+    """Without variants, a summary tier has zooms of its own."""
+    raw, summary = tiers.H3.pieces
+    pieces = [piece(raw.tile.layers[0], zoom=5), summary._replace(tile=replace(summary.tile, variant_id=0))]
+    return tiers.H3.changed(pieces=pieces, settings={"metadata.summary_tier.variant_id": DROP})
+
+
+def in_format_2() -> Iterator[Specimen]:
+    for each in (ALL_METADATA, RAW_PAGES, RAW_TILES, SHARED_BLOBS, tiers.LOD, _summarised_in_format_2()):
+        yield each.but(f"{each.name}-in-format-2", settings=FORMAT_2.settings)
+
+
+@large_family(
+    manifest.FORMAT_VERSION,
+    READ,
+    hunts="A rule of version 3 that is applied to version 2, or a choice that only one of them may make.",
+    needs=[capabilities.FORMAT_2],
+)
+def choices_in_format_2() -> Iterator[Plan]:
+    return (Plan(each.name, partial(modelled, READ, each), size=0) for each in in_format_2())
 
 
 def every_level() -> Specimen:

@@ -1,7 +1,8 @@
 """Counts and lengths that are tried one after another, where any single value could be the unlucky one."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
+from itertools import accumulate, islice
 from random import Random
 
 from conformance import wire
@@ -21,8 +22,9 @@ from conformance.suite.stt.specimens.bundles import Bundle
 from conformance.suite.stt.specimens.scenes import at, dots, piece
 from conformance.suite.stt.wire import HTTP_READ
 from reference.limits import MIB
+from reference.stt.bundle import PRELUDE_BYTES
 from reference.stt.constants import MANIFEST_KEY
-from reference.stt.exact.frame import Section
+from reference.stt.exact.frame import Section, padding
 from reference.stt.requirements import interchange, objects
 
 _RANGES = {0: (37,), 5000: (3, 67), 70_000: (2, 5, 11, 37), 2 * MIB + 1: (7,)}
@@ -115,6 +117,40 @@ HEADERS = [
         (UNPACK, "unpacked-lengths", _FIRST_OFFSET_NEAR_10_000[:8]),
     )
 ]
+
+
+def _described(text_length: int) -> Specimen:
+    pieces = [piece(dots(1, hour), pack_id=hour) for hour in range(8)]
+    return Specimen(f"eight-packs-{text_length}", pieces, {"metadata.description": "x" * text_length})
+
+
+def _passes_to_settle(manifest_bytes: int, objects: Mapping[str, int]) -> int:
+    """How often a compact header must be laid out, from a size of 0, until its offsets are right."""
+    fixed = manifest_bytes + len('{"manifest":,"objects":[]}') - 1
+    fixed += sum(len(f'{{"key":"{key}","offset":,"length":{size}}},') for key, size in objects.items())
+    start, passes = 0, 0
+    while True:
+        offsets = accumulate((size + padding(size) for size in objects.values()), initial=start)
+        end = PRELUDE_BYTES + fixed + sum(len(str(offset)) for offset in islice(offsets, len(objects)))
+        before, start, passes = start, end + padding(end), passes + 1
+        if start == before:
+            return passes
+
+
+@cache
+def _slow_to_settle() -> list[int]:
+    """The lengths of a text with which some offset gains a digit only after another has."""
+    sizes = {key: len(data) for key, data in _described(0).files.items()}
+    least = sizes.pop(MANIFEST_KEY)
+    return sorted(range(10_000 - least), key=lambda more: -_passes_to_settle(least + more, sizes))
+
+
+@large_family(interchange.BUNDLE_LAYOUT, PACK, hunts="Offsets that are worked out a fixed number of times.")
+def settling_offsets() -> Iterator[Plan]:
+    def make(rank: int) -> Draft:
+        return bundling(PACK, _described(_slow_to_settle()[rank]))
+
+    return (Plan(f"slowest-{rank}", partial(make, rank), size=0) for rank in range(4))
 
 
 def _with_pack_of(operation: Operation, length: int) -> Draft:

@@ -76,6 +76,9 @@ def deep_zooms() -> Iterator[Draft]:
     # Neighbours whose keys are one double.
     close = [at_address(MAX_ZOOM, 2**30 + x, 2**30 + y) for x in (0, 1) for y in (0, 1)]
     beyond = [*_corners(27), *_corners(MAX_ZOOM), *close]
+    for zoom in (27, 30):
+        block = [at_address(zoom, 2**zoom - 1 - x, y) for x in range(3) for y in range(3)]
+        yield or_refusal(writing(f"neighbours-at-{zoom}", block), "a zoom beyond WebMercatorQuad")
     yield or_refusal(writing("to-31", beyond, page_entries=5), "a zoom beyond WebMercatorQuad")
 
 
@@ -200,6 +203,9 @@ def attribute_ranges() -> Iterator[Draft]:
     low = -(2**30)
     tables["spans"] = table({f"span-{x}": [low + x // 3, low + x, low, low + x // 2] for x in widths})
     tables["from-zero"] = table({f"to-{x}": [x // 3, x, 0] for x in (255, 256, U16_MAX, U16_MAX + 1)})
+    # Each end may fit a type that their difference does not.
+    ends = (1, 2**7, 2**15, 2**16, 2**30, 2 * 10**9, I32_MAX - 1)
+    tables["both-signs"] = table({f"{a}-{b}": [b // 3, b, -a, -a // 3] for a in ends for b in ends})
     huge = [I32_MAX - 1, I32_MAX, 2**31, 2**32, 2**53, 2.35e18, 1e300]
     signed = {f"{sign * x:.0f}"[:20]: [sign * x, 3 * sign, sign * (x // 3)] for x in huge for sign in (1, -1)}
     fractions = {"just-under": [0.5, I32_MAX - 1.5, 1e9], "just-over": [0.5, I32_MAX + 0.5, 1e9 + 0.25]}

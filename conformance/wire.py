@@ -12,6 +12,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
@@ -125,7 +126,7 @@ def _list_encoder(convert: Convert) -> Convert:
     def encode_list(value: Any) -> Any:
         if isinstance(value, str):
             raise TypeError
-        return list(map(convert, value))
+        return [convert(item) for item in value]
 
     return encode_list
 
@@ -171,13 +172,17 @@ def _encode_decimal(value: Any) -> str:
     return str(value if type(value) is int else _encode_int(value))
 
 
+_digits_of: Convert = lru_cache(maxsize=4096)(repr)
+
+
 def _encode_float(value: Any) -> str:
     if type(value) is not float:
         if not hasattr(value, "__float__"):
             raise TypeError
         value = float(value)
     if math.isfinite(value):
-        return repr(value)
+        # To the cache, 0.0 and -0.0 are one.
+        return _digits_of(value) if value else repr(value)
     return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
 
 

@@ -123,7 +123,8 @@ def _mixed_words(length: int) -> list[int]:
     """Of all base cells, orders and kinds, with duplicates and words that differ only in their last bits."""
     rng, found = Random(length), list[int]()
     while len(found) < length:
-        order = rng.randint(0, BODY_TUPLES + 8)
+        # A deep word costs the oracle several times as much, so a long list has only some.
+        order = rng.randint(0, BODY_TUPLES + 8 if len(found) < 5000 else 9)
         body = min(order, BODY_TUPLES)
         word = (
             rng.randint(1, BASE_CELLS) << PREFIX_SHIFT | rng.getrandbits(2 * body) << PREFIX_SHIFT - 2 * body

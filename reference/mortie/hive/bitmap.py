@@ -15,6 +15,8 @@ COVERAGE_NAME = "coverage.moc"
 """Of the bitmap in a leaf, and of the JSON at a product root."""
 
 _SET_BYTE = re.compile(rb"[^\0]")
+_EMPTY_BLOCK = bytes(8192)
+_BLOCK_RANKS = 8 * len(_EMPTY_BLOCK)
 
 
 def raw_size(depth: int) -> int:
@@ -41,26 +43,36 @@ class Bitmap:
         return any(self.raw[0] & _mask(rank) for rank in range(self.size, 8))
 
     def ranks(self) -> Iterator[int]:
-        for found in _SET_BYTE.finditer(self.raw):
-            first = 8 * found.start()
-            yield from (rank for rank in range(first, min(first + 8, self.size)) if found[0][0] & _mask(rank))
+        for block in self._blocks(0, self.size):
+            for found in _SET_BYTE.finditer(self.raw, block.start // 8, (block.stop + 7) // 8):
+                first, byte = 8 * found.start(), found[0][0]
+                yield from (rank for rank in range(first, min(first + 8, self.size)) if byte & _mask(rank))
 
     def cells(self, shard: str) -> Iterator[str]:
         return (descendant(shard, rank, self.depth) for rank in self.ranks())
 
     def count(self, start: int = 0, stop: int | None = None) -> int:
         """Return how many ranks from `start` up to `stop` are occupied."""
-        return self._bits(start, self.size if stop is None else stop).bit_count()
+        blocks = self._blocks(start, self.size if stop is None else stop)
+        return sum(self._bits(block).bit_count() for block in blocks)
 
     def extremes(self, start: int, stop: int) -> tuple[int, int] | None:
         """Return the first and the last occupied rank from `start` up to `stop`."""
-        bits = self._bits(start, stop)
-        return (stop - bits.bit_length(), stop - (bits ^ (bits - 1)).bit_length()) if bits else None
+        blocks = list(self._blocks(start, stop))
+        firsts = (block.stop - bits.bit_length() for block in blocks if (bits := self._bits(block)))
+        lasts = (block.stop - (x & -x).bit_length() for block in reversed(blocks) if (x := self._bits(block)))
+        return None if (first := next(firsts, None)) is None else (first, next(lasts))
 
-    def _bits(self, start: int, stop: int) -> int:
-        """The ranks as one integer, with `stop - 1` as its lowest bit."""
-        bits = int.from_bytes(memoryview(self.raw)[start // 8 : (stop + 7) // 8]) >> -stop % 8
-        return bits & (1 << stop - start) - 1 if start % 8 else bits
+    def _blocks(self, start: int, stop: int) -> Iterator[range]:
+        """Cut the ranks into blocks, and skip those that are plainly empty, as most of a deep leaf is."""
+        for edge in range(start - start % _BLOCK_RANKS, stop, _BLOCK_RANKS):
+            if not self.raw.startswith(_EMPTY_BLOCK, edge // 8):
+                yield range(max(start, edge), min(stop, edge + _BLOCK_RANKS))
+
+    def _bits(self, ranks: range) -> int:
+        """The ranks as one integer, with the last as its lowest bit."""
+        bits = int.from_bytes(self.raw[ranks.start // 8 : (ranks.stop + 7) // 8]) >> -ranks.stop % 8
+        return bits & (1 << len(ranks)) - 1
 
 
 def bitmap_of_ranks(ranks: Iterable[int], depth: int) -> Bitmap:

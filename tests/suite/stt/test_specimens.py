@@ -1,6 +1,7 @@
 """Each golden dataset is what it claims to be: sound, or faulty in exactly one way."""
 
 import json
+from contextlib import suppress
 
 import pytest
 import zstandard
@@ -12,7 +13,7 @@ from conformance.suite.engine.shipped import SHIPPED
 from conformance.suite.stt.shapes import TILE, address_of, tile_form
 from conformance.suite.stt.specimens import containers, every_bundle, everything
 from conformance.validate.engine.plan import Job
-from conformance.validate.stt import validate, validate_bundle
+from conformance.validate.stt import chunk, validate, validate_bundle
 from reference.files import read_folder
 from reference.requirement import Unsupported
 from reference.storage import MemoryStore
@@ -96,3 +97,18 @@ def test_resealing_real_data_with_its_own_frames_gives_upstreams_bytes(corpus, n
             content = decoder.decompress(rest)
             frames[content], rest = rest[: len(rest) - len(decoder.unused_data)], decoder.unused_data
     assert seal(unseal(files), compress=frames.__getitem__) == files
+
+
+@each(everything())
+def test_screening_frames_changes_no_finding(item, monkeypatch):
+    """These datasets have too few tiles to be screened, as real ones are."""
+
+    def findings():
+        job = Job(MemoryStore(read_folder(STORED / item.name)))
+        with suppress(Unsupported):
+            validate(job)
+        return {key: tally.samples for key, tally in job.findings.tallies.items()}, job.findings.checked
+
+    usual = findings()
+    monkeypatch.setattr(chunk, "WORTH_SCREENING", 0)
+    assert findings() == usual

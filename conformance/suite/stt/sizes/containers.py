@@ -44,8 +44,8 @@ def by_range(
 ) -> Specimen:
     """Put its leaves, by default of a tile each, behind one that is too long for a reader to load it all.
 
-    Unless it is `raw`, each byte has a zstd block of 4 bytes. The entries are then so few that no cap on
-    their number excuses a refusal.
+    Unless it is `raw`, each byte of that one has a zstd block of 4 bytes. The entries are then so few that
+    no cap on their number excuses a refusal.
     """
     filler_bytes = _SHORTEST_FILLER + (len(encode_unsigned(variant_id)) if variant_id else 0)
     count = WHOLE_LOAD_BYTES // (filler_bytes * (1 if raw else 4)) + 1
@@ -70,7 +70,9 @@ def by_range(
         pieces=[*specimen.pieces, Piece(empty, [PLAIN_FORMS])],
         settings=_paged(count + at_zoom_0) | settings,
         entries=fill,
-        compress=Zstd(block_bytes=1),
+        compress=lambda data: (
+            Zstd(block_bytes=1)(data) if len(data) >= count * filler_bytes else Zstd()(data)
+        ),
         layout=Layout(page_sizes=[count + at_zoom_0, *(sizes or [1] * len(specimen.pieces))]),
     )
 

@@ -72,14 +72,17 @@ class Sharded:
     transposed: bool = False
     index_transposed: bool = False
     """All offsets come before all lengths."""
+    index_kept: bool = False
+    """The index has a `transpose` that changes nothing."""
     padded: bool = False
     """Inner chunks past the end of the array are stored too."""
 
     def documents(self) -> list[Document]:
+        transposes = [_transpose(0, 1)] * self.index_kept + [_transpose(1, 0)] * self.index_transposed
         options: Document = {
             "chunk_shape": [self.chunk],
             "codecs": self.inner.documents(),
-            "index_codecs": [_transpose(1, 0)] * self.index_transposed + self.index.documents(),
+            "index_codecs": [*transposes, *self.index.documents()],
         }
         if self.index_location:
             options["index_location"] = self.index_location

@@ -115,6 +115,7 @@ def several_frames() -> Iterator[Draft]:
     for name, sized in {"with-sizes": True, "without-sizes": False}.items():
         frames = (stored_frame(part, state_size=sized) for part in (_RAW[:1], _RAW[1:]))
         yield expects(name, cells, **_sidecar(b"".join(frames)))
+    yield expects("after-a-skippable-one", cells, **_sidecar(bytes.fromhex("502a4d180100000000") + _FRAME))
 
 
 @family(

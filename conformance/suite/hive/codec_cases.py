@@ -179,6 +179,8 @@ _OF_FULL_READERS: Stores = {
             _shards(80, Sharded(40, Sharded(20, Sharded(10), then=[Gzip()], padded=True), "start", Plain())),
             replace(_shards(40, Sharded(20, index_location="start", then=[_ZSTD, _CRC])), keys="v2"),
             _shards(None, Sharded(16, Plain(transposed=True), transposed=True, index_transposed=True)),
+            _shards(None, Sharded(16, index_kept=True)),
+            _shards(None, Sharded(32, gap=100_000, then=[_ZSTD])),
         ],
     ),
 }

@@ -176,7 +176,24 @@ def _among_old_data(operation: Operation) -> Draft:
     return _edited(operation, specimen, f"old-data-{slug(operation)}", edit)
 
 
+def _with_run_names(operation: Operation) -> Draft:
+    names = {"41": "run-20260721T005356.123Z-1", "42": "run-a_b.zarr-2", "43": "run-0-0"}
+
+    def edit(files: HiveStore) -> None:
+        for shard, name in names.items():
+            leaf = leaf_path(_PLAIN, shard)
+            files.move(f"{leaf}/run-b-1", f"{leaf}/{name}")
+            files.edit(f"{leaf}/{METADATA_NAME}", "attributes", STAMP_KEY, current=name)
+        files.edit(f"{leaf_path(_PLAIN, '44')}/{METADATA_NAME}", "attributes", STAMP_KEY, current=None)
+
+    forms = [*[LeafForm(versioned=True)] * len(names), LeafForm()]
+    leaves = (Leaf(shard, [at]) for at, shard in enumerate([*names, "44"]))
+    specimen = Specimen(bare(_PLAIN, *leaves), Encoding(forms))
+    return _edited(operation, specimen, f"run-names-{slug(operation)}", edit)
+
+
 def _old_data(operation: Operation) -> Iterator[Plan]:
+    yield Plan("unusual-names-and-null", partial(_with_run_names, operation), size=0)
     yield Plan("spoiled", partial(_among_old_data, operation), size=0)
 
 

@@ -92,7 +92,7 @@ def documents() -> Iterator[Draft]:
 
 @family(must.ORDERS, READ_MANIFEST, hunts="Order 0 taken for an absent order, or equal orders refused.")
 def orders() -> Iterator[Draft]:
-    for shard_order, cell_order in ((0, 0), (0, 3), (4, 4), (24, 29)):
+    for shard_order, cell_order in ((0, 0), (0, 3), (4, 4), (24, 29), (0, 29), (28, 29), (29, 29)):
         document = manifest_document(Manifest(1, shard_order, cell_order))
         yield accepts(f"orders-{shard_order}-{cell_order}", manifest=document)
 

@@ -19,7 +19,7 @@ from conformance.suite.mortie.boundaries import UNBOUNDED, made
 from reference.mortie.hive.ids import descendant, id_of_nested
 from reference.mortie.hive.manifest import Manifest
 from reference.mortie.hive.windows import DAY, label_at
-from reference.mortie.layout import BASE_CELLS, MAX_ORDER
+from reference.mortie.layout import BASE_CELLS, BODY_TUPLES, MAX_ORDER
 from reference.mortie.requirements import leaf_data
 
 _READERS = list(SELECTIONS)
@@ -38,6 +38,9 @@ def _count(name: str, summary: str, operations: list[Operation], *gaps: Gap) -> 
 
 
 CELL_ORDER = Quantity("hive/cell-order", "A store's cell order", 0, MAX_ORDER, _READERS, round_sizes=ORDERS)
+SHARD_ORDER = Quantity(
+    "hive/shard-order", "A store's shard order", 0, MAX_ORDER, _READERS, round_sizes=[BODY_TUPLES]
+)
 DEPTH = Quantity(
     "hive/leaf-depth",
     "A leaf's depth, which gives it 4^depth cells",
@@ -105,6 +108,10 @@ def _at_order(order: int) -> Specimen:
     return Specimen(bare(Manifest(1, max(order - 1, 0), order), *leaves))
 
 
+def _at_shard_order(order: int) -> Specimen:
+    return Specimen(bare(Manifest(1, order, order), Leaf("-6" + ("4434" * 8)[:order], [0])))
+
+
 def _at_depth(operation: Operation, depth: int) -> Specimen:
     """The ranks on both sides of every power of two are occupied."""
     ranks = sorted({0, *(2**bit + step for bit in range(2 * depth) for step in (-1, 0)), 4**depth - 1})
@@ -155,7 +162,13 @@ def _family(
         return specimen(value).maker(operation, name)()
 
     def size(value: int) -> int:
-        return 4 ** min(value, 8) if quantity is DEPTH else 0 if quantity is CELL_ORDER else min(value, 2**16)
+        return (
+            4 ** min(value, 8)
+            if quantity is DEPTH
+            else 0
+            if quantity.most == MAX_ORDER
+            else min(value, 2**16)
+        )
 
     of_arrays = quantity in (CHUNK_COUNT, INNER_COUNT, CHUNK_LENGTH, OFFSET)
     return made(quantity, operation, make, size, lambda _: needs, leaf_data.CHUNKS if of_arrays else None)
@@ -163,6 +176,7 @@ def _family(
 
 FAMILIES = [
     *(_family(CELL_ORDER, each, _at_order) for each in _READERS),
+    *(_family(SHARD_ORDER, each, _at_shard_order) for each in SHARD_ORDER.operations),
     *(_family(DEPTH, each, partial(_at_depth, each)) for each in DEPTH.operations),
     *(_family(LEAF_COUNT, each, _with_leaves, *[GROUPING] * (each is LEAVES)) for each in _READERS),
     *(_family(TEXT_LENGTH, each, _with_text) for each in _READERS),

@@ -36,6 +36,9 @@ def unusual_windows() -> Iterator[Draft]:
     yield writing("far-and-about-1970", explicit(2, spans), at_each("-41", times))
     labels = _months("none", "null", "zarr", "411")
     times = [ms(start) for start, _ in labels.values()]
+    # Each has a shard of its own, so that no two names differ in case alone.
+    cased = seen("4111", "2025-01-05") + seen("4211", "2025-02-05")
+    yield writing("labels-alike-but-for-case", explicit(2, _months("Melt", "melt")), cased)
     yield writing("labels-like-other-names", explicit(3, labels), at_each("41", times))
 
 
@@ -120,6 +123,7 @@ def joining_shards() -> Iterator[Draft]:
     yield writing("base-cells-in-3", Manifest(3, 0, 1), seen("-11 11"), seen("12 21"))
     first, later = seen([_DEEP + "141", _DEEP + "212"]), seen([_DEEP + "223"])
     yield writing("finest-grouped-in-3", Manifest(3, 28, 29, 5, "daily"), first, later)
+    yield writing("shards-of-order-29", Manifest(1, 29, 29), seen([_DEEP + "141"]), seen([_DEEP + "142"]))
     yield writing("after-nothing", PLAIN, [], seen("4112"))
 
 

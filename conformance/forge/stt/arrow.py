@@ -73,6 +73,8 @@ class Ipc:
     buffers_backwards: bool = False
     empty_at_zero: bool = False
     """Give empty buffers the offset 0."""
+    no_lone_offset: bool = False
+    """Give a list or a text column without rows no offset at all, as Arrow's Java library did."""
     first_dictionary: int = 0
     dictionary_step: int = 1
     """From one dictionary's id to the next. The ids must not fall below 0."""
@@ -227,6 +229,8 @@ def _keys(field: Field, values: Sequence[str | None], ipc: Ipc) -> list[int | No
 
 
 def _offsets(items: Sequence[Any], ipc: Ipc) -> bytes:
+    if ipc.no_lone_offset and not items:
+        return b""
     return struct.pack(f"<{len(items) + 1}i", *accumulate(map(len, items), initial=ipc.lead))
 
 

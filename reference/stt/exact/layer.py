@@ -72,7 +72,10 @@ def _levels(array: pa.Array) -> Iterator[pa.Array]:
 
 def items_of(lists: pa.Array) -> pa.Array:
     """Return `lists.flatten()`, where possible without loading pyarrow.compute, which is slow to import."""
-    if lists.null_count or not len(lists):
+    # An array without rows may have no offset either, on which pyarrow's `flatten` crashes.
+    if not len(lists):
+        return lists.values[:0]
+    if lists.null_count:
         return lists.flatten()
     if pa.types.is_fixed_size_list(lists.type):
         return lists.values.slice(lists.offset * lists.type.list_size, len(lists) * lists.type.list_size)

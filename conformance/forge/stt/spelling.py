@@ -58,7 +58,9 @@ class Spelling:
         else:
             return self._float(value) if isinstance(value, float) else json.dumps(value)
         inner, outer = newline + indent * (depth + 1), newline + indent * depth
-        return ends[0] + inner + f",{inner}".join(items) + outer + ends[1] if items else ends
+        if not items:
+            return outer.join(ends) if self.spaces == "loose" else ends
+        return ends[0] + inner + f",{inner}".join(items) + outer + ends[1]
 
     def _text(self, text: str) -> str:
         if self.escapes == "all":

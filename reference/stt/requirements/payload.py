@@ -12,6 +12,14 @@ ARROW_STREAM = Requirement(
     fix_code="Write each batch with Arrow's IPC stream writer, with its dictionaries and without body "
     "compression.",
 )
+EMPTY_OFFSETS = Requirement(
+    "stt/payload/empty-offsets",
+    "A reader accepts an empty offsets buffer in a list or text array that has no rows.",
+    why="Arrow asks for one offset, but some of its libraries have written none, and pyarrow reads that.",
+    fix_code="Do not read the offsets of an array whose length is 0.",
+    level=Level.SHOULD,
+    basis=Basis.CONVENTION,
+)
 ONE_BATCH = Requirement(
     "stt/payload/one-batch",
     "A stream has exactly one record batch, and no delta or replacement dictionary.",

@@ -15,6 +15,7 @@ from conformance.suite.stt.sizes import (
     rarities,
     strangers,
     strays,
+    sums,
     sweeps,
 )
 from conformance.suite.stt.specimen import Specimen
@@ -61,7 +62,11 @@ SPECIMENS = [
     near_twins.uneven_lists(),
     *(make() for make in rarities.DIRECTORIES.values()),
     rarities.as_long_as_its_content(),
+    rarities.below_the_origin(),
     rarities.every_level(),
+    rarities.spaced_out(),
+    rarities.without_lone_offsets(),
+    *map(sums.across, (31, 32, 53)),
     *rarities.in_format_2(),
     rarities.large_format_2(),
     places_and_polar_rows(),

@@ -167,8 +167,8 @@ _OUTLINES: dict[str, _Outline] = {
 
 
 def _turned() -> Iterator[tuple[Position, ...]]:
-    """From each corner and in each direction, at the size of a town and of a room."""
-    for outline, step, unit in product(_OUTLINES.values(), (1, -1), (2.0**-6, 2.0**-17)):
+    """From each corner and in each direction, at the size of a town and of less than one Float32 step."""
+    for outline, step, unit in product(_OUTLINES.values(), (1, -1), (2.0**-6, 2.0**-23)):
         corners = [(-122.375 + east * unit, 37.75 + north * unit) for east, north in outline[::step]]
         yield from ((*corners[first:], *corners[: first + 1]) for first in range(len(corners)))
 

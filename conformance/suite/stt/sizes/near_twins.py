@@ -7,7 +7,7 @@ so does a short cut that judges a list by its ends.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import permutations, product
+from itertools import accumulate, chain, permutations, product
 
 from conformance.forge.stt.columns import GRID_ORIGIN, Affine, Forms, Steps
 from conformance.suite.engine.family import Draft, accepts
@@ -195,7 +195,21 @@ def _namesakes() -> list[Tile]:
 def _partly_filled() -> list[Tile]:
     """Each set of rows has triangles, so a writer that fills the others meets a hole and then an island."""
     sets = ([row for row, has in enumerate(each) if has] for each in product((0, 1), repeat=3))
-    return [tile(having(polygons(hour, parts=True, filled=x), id=range(3))) for hour, x in enumerate(sets)]
+    tiles = [tile(having(polygons(hour, parts=True, filled=x), id=range(3))) for hour, x in enumerate(sets)]
+    filled, _, parted = polygons(len(tiles), parts=True, filled=[0]).features
+    square, hole, island = parted.geometry
+    far = tuple((lon + 0.05, lat) for lon, lat in island)
+    # The part with the hole comes in each place among three.
+    parts = permutations(([square, hole], [island], [far]))
+    rows = (
+        replace(
+            parted,
+            geometry=tuple(chain(*each)),
+            part_offsets=tuple(accumulate(map(len, each[:-1]), initial=0)),
+        )
+        for each in parts
+    )
+    return [*tiles, tile(replace(polygons(), features=(filled, *rows)))]
 
 
 @large_family(objects.ROUND_TRIP, WRITE, hunts=_HUNTS)

@@ -1,13 +1,17 @@
 """Rare but lawful things in a large or a paged dataset, for which a reader may have a path of its own."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
 from conformance.forge.edits import DROP, Files
+from conformance.forge.stt.arrow import I32, Ipc
 from conformance.forge.stt.columns import Affine, Forms
 from conformance.forge.stt.edits import each_entry, each_table
 from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
+from conformance.forge.stt.sealing import Layout
+from conformance.forge.stt.spelling import Spelling
 from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.family import Draft
 from conformance.suite.engine.large import LargeFamily, Plan, large_family
@@ -31,15 +35,28 @@ from conformance.suite.stt.specimens.containers import (
     RAW_TILES,
     SHARED_BLOBS,
 )
-from conformance.suite.stt.specimens.scenes import NAN, at, having, lines, piece
+from conformance.suite.stt.specimens.scenes import (
+    HOME,
+    NAN,
+    at,
+    dots,
+    having,
+    lines,
+    piece,
+    points,
+    polygons,
+    tile,
+    with_columns,
+)
 from conformance.suite.stt.wire import HTTP_READ
 from reference.stt.constants import MANIFEST_KEY, NO_VALUE, Capability, GeometryKind
 from reference.stt.exact.directory import Entry
 from reference.stt.exact.frame import Section
+from reference.stt.exact.grid import tile_at
 from reference.stt.exact.hilbert import hilbert
 from reference.stt.exact.objects import content_hash
-from reference.stt.features import Layer, Tile
-from reference.stt.requirements import frame, interchange, manifest, objects
+from reference.stt.features import NUMBER, Layer, Tile
+from reference.stt.requirements import frame, interchange, manifest, objects, payload, time
 
 _RUN_BYTES = 13
 _LATER_SECTION = b"\x09" + b"later" * 1000
@@ -175,6 +192,60 @@ def equal_sizes() -> Iterator[Plan]:
     yield Plan("stored-and-inflated", lambda: modelled(READ, as_long_as_its_content()), size=0)
 
 
+def spaced_out() -> Specimen:
+    """Whitespace stands inside empty lists and objects too."""
+    empty = {"capabilities": [], "later": [[], {}], "metadata.properties": {}}
+    return PLAIN.but("spaced-out", settings=empty, layout=Layout(Spelling("loose")))
+
+
+def below_the_origin() -> Specimen:
+    layer = with_columns(dots(4), {"level": (NUMBER, [10.0 + x / 2 for x in (-3, 0, 70_000, -(2**31))])})
+    return Specimen("below-the-origin", [piece(layer, Forms(qa={"level": Affine(10.0, 0.5, I32)}))])
+
+
+def without_lone_offsets() -> Specimen:
+    layers = points(), lines(name="lines"), polygons(name="plots")
+    empty = replace(tile(*layers), layers=tuple(replace(each, features=()) for each in layers))
+    forms = [Forms(ipc=Ipc(no_lone_offset=True))] * len(layers)
+    return Specimen("without-lone-offsets", [Piece(empty, forms), piece(points(1))])
+
+
+def _reading(make: Callable[[], Specimen], *needs: Capability) -> Iterator[Plan]:
+    needed = [capabilities.BY_NAME[each] for each in needs]
+    yield Plan("all", lambda: modelled(READ, make()), size=0, needs=needed)
+
+
+READINGS = [
+    LargeFamily(requirement, READ, make.__name__.replace("_", "-"), hunts, partial(_reading, make, *needs))
+    for requirement, make, hunts, needs in (
+        (manifest.JSON, spaced_out, "An empty list or object that is known only without whitespace.", []),
+        (payload.ATTR_QUANT, below_the_origin, "An Int32 index read as unsigned.", [Capability.ATTR_QUANT]),
+        (payload.EMPTY_OFFSETS, without_lone_offsets, "An offset read from an array without rows.", []),
+    )
+]
+
+
+@large_family(time.WINDOW, QUERY, hunts="A box without width or height, taken for empty or to wrap.")
+def flat_boxes() -> Iterator[Plan]:
+    def make(**ends: str) -> Draft:
+        search = Search("", (3, *tile_at(3, *HOME)), window=(at(0), at(1)))
+        beside = piece(having(dots(1), geometry=[(HOME[0] + 90, HOME[1])]), zoom=3)
+        draft = search.draft(QUERY, tiers.ATLAS.but("atlas-with-a-row", pieces=[*tiers.ATLAS.pieces, beside]))
+        box = search.box | {end: search.box[other] for end, other in ends.items()}
+        return replace(draft, arguments={**draft.arguments, "box": box})
+
+    yield Plan("meridian", partial(make, east="west"), size=0)
+    yield Plan("parallel", partial(make, north="south"), size=0)
+    yield Plan("point", partial(make, east="west", north="south"), size=0)
+
+
+def _of_version(version: int, files: Files) -> Files:
+    """Nothing in its manifest names an object as version 3 does."""
+    manifest = json.loads(files[MANIFEST_KEY])
+    renamed = {f"{key}Ref" if key in ("directory", "packs") else key: each for key, each in manifest.items()}
+    return files | {MANIFEST_KEY: json.dumps(renamed | {"formatVersion": version}).encode()}
+
+
 def _with_later_object(files: Files) -> Files:
     data = b"an object of a later table"
     key = f"later/{content_hash(data)}.sttx"
@@ -190,3 +261,5 @@ def _with_later_object(files: Files) -> Files:
 def later_objects() -> Iterator[Plan]:
     specimen = PLAIN.but("with-later-object", files=_with_later_object)
     yield Plan("after-the-packs", partial(bundling, UNPACK, specimen), size=0)
+    later = PLAIN.but("of-version-4", files=partial(_of_version, 4))
+    yield Plan("under-other-keys", partial(bundling, UNPACK, later), size=0)

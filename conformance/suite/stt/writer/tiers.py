@@ -185,13 +185,14 @@ def _beside(raw: Callable[[Tile], Sequence[Tile]], **options: Any) -> Draft:
 
 
 def _h3_cells() -> Draft:
-    """Each pentagon with the cells around it, and the same at every resolution, of which each has a zoom."""
+    """Every base cell, each pentagon with the cells around it, and one such at every resolution."""
     import h3
 
     tiles, resolutions = [], list(range(16))
     for zoom in resolutions:
         pentagons = h3.get_pentagons(zoom) if zoom == 2 else h3.get_pentagons(zoom)[zoom % 12 :][:1]
         cells = {cell for each in pentagons for cell in h3.grid_disk(each, 2 if zoom == 2 else 1)}
+        cells |= set(h3.get_res0_cells() if zoom == 0 else ())
         rows = defaultdict[tuple[int, int], list[Feature]](list)
         for cell in sorted(cells):
             place = tuple(round(degrees, 9) for degrees in h3.cell_to_latlng(cell)[::-1])
@@ -211,6 +212,18 @@ def _raw_extremes() -> Draft:
     tiles = [raw, _cells("summary", ZOOM, 0, {"count": [3, 1]})]
     tier = _tier("summary", range(ZOOM, ZOOM + 1))
     return _with(writing("", tiles, quantize_attributes=True), summary_tier=tier)
+
+
+def _few_resolutions(listed: Sequence[int]) -> Draft:
+    """The last item serves the further zooms, and without any the resolution is the zoom."""
+    tiles, tier = _quadbin(1, (3, 4, 5), "cells")
+    for place, each in enumerate(tiles):
+        if each.variant_id:
+            (layer,) = each.layers
+            resolution = listed[min(each.zoom - 3, len(listed) - 1)] if listed else each.zoom
+            cell = quadbin_cell(resolution, layer.features[0].geometry)
+            tiles[place] = replace(each, layers=(having(layer, id=[cell]),))
+    return _with(writing("", tiles), summary_tier=tier | {"cell_resolution_per_zoom": list(listed)})
 
 
 def _as_raw(summary: Tile) -> Tile:
@@ -245,6 +258,8 @@ def beside_raw_tiles() -> Iterator[Plan]:
     yield _planned("equal-blobs", partial(_beside, lambda x: [x, _as_raw(x)], page_entries=3))
     yield _planned("only-summaries-quantized", partial(_beside, _with_plain_raw, quantize_attributes=True))
     yield _planned("raw-namesake-has-extremes", _raw_extremes)
+    yield _planned("fewer-resolutions-than-zooms", partial(_few_resolutions, [7, 9]))
+    yield _planned("no-resolutions", partial(_few_resolutions, []))
     yield _planned("h3-pentagons", _h3_cells)
     yield _planned("no-raw-tiles", partial(_beside, lambda x: [x]))
     yield _planned("no-summary-tiles", partial(_beside, lambda x: [_as_raw(x)]))

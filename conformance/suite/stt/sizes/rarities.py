@@ -194,7 +194,7 @@ def equal_sizes() -> Iterator[Plan]:
 
 def spaced_out() -> Specimen:
     """Whitespace stands inside empty lists and objects too."""
-    empty = {"capabilities": [], "later": [[], {}], "metadata.properties": {}}
+    empty: dict[str, object] = {"later": [[], {}], "metadata.properties": {}}
     return PLAIN.but("spaced-out", settings=empty, layout=Layout(Spelling("loose")))
 
 

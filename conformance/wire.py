@@ -101,9 +101,9 @@ def _encoder(kind: Type, of_part: Callable[[Type], Convert] | None = None) -> Co
         return _ENCODERS[kind]
     if "optional" in kind:
         return _or_null(of_part(kind["optional"]))
-    return (
-        _list_encoder(of_part(kind["list"])) if "list" in kind else _record_encoder(kind["record"], of_part)
-    )
+    if "list" in kind:
+        return _list_encoder(kind["list"], of_part(kind["list"]))
+    return _record_encoder(kind["record"], of_part)
 
 
 def _checked(kind: Type) -> Convert:
@@ -122,11 +122,15 @@ def _or_null(convert: Convert) -> Convert:
     return lambda value: None if value is None else convert(value)
 
 
-def _list_encoder(convert: Convert) -> Convert:
+def _list_encoder(item: Type, convert: Convert) -> Convert:
+    at_once = {U64: str, I64: str, INT: int}.get(item) if isinstance(item, str) else None
+
     def encode_list(value: Any) -> Any:
         if isinstance(value, str):
             raise TypeError
-        return [convert(item) for item in value]
+        if at_once and type(value) is list and len(value) >= _LONG and set(map(type, value)) == {int}:
+            return list(map(at_once, value))
+        return [convert(each) for each in value]
 
     return encode_list
 

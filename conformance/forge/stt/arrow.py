@@ -19,6 +19,8 @@ UTF8, LIST = "utf8", "list"
 
 _INT, _FLOAT, _UTF8, _LIST, _FIXED_SIZE_LIST = 2, 3, 5, 12, 16
 _STRANGERS = {"ARROW:later": "", "stt:later": '{"x0":1}', "pandas": "{}"}
+_MOST_SCHEMAS = 64
+_schemas: dict[tuple[Any, ...], bytes] = {}
 
 
 class Opaque(NamedTuple):
@@ -125,12 +127,18 @@ def encode(
     fields, dictionaries = [], list[bytes]()
     for column in (column.field for column in columns):
         identifier = ipc.first_dictionary + ipc.dictionary_step * len(dictionaries)
-        fields.append(_field(column, column.name, identifier, ipc))
+        fields.append((column, identifier))
         if column.categories is not None:
             header, body = _batch([Column(Field("", UTF8), _dictionary(column, ipc))], alignment, ipc)
             dictionaries.append(message(MessageKind.DICTIONARY, Table(Scalar("q", identifier), header), body))
+    # Most tiles of a dataset have one schema, which costs more than their rows.
+    if (key := (repr([column.field for column in columns]), repr(metadata), alignment, ipc)) not in _schemas:
+        if len(_schemas) >= _MOST_SCHEMAS:
+            _schemas.clear()
+        tables = [_field(field, field.name, identifier, ipc) for field, identifier in fields]
+        _schemas[key] = message(MessageKind.SCHEMA, Table(None, tables, _metadata(metadata, ipc)))
     return Stream(
-        message(MessageKind.SCHEMA, Table(None, fields, _metadata(metadata, ipc))),
+        _schemas[key],
         b"".join(reversed(dictionaries) if ipc.dictionaries_backwards else dictionaries),
         message(MessageKind.BATCH, *_batch(columns, alignment, ipc)),
     )

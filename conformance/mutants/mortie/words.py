@@ -93,7 +93,7 @@ MUTANTS = [
         "body-aligned-low",
         required.BODY,
         "A short path is stored at the low end of the body.",
-        Edit(words, "pack(base, path)", "_shift_of(...)", "_shift_of(... + max(BODY_TUPLES - len(path), 0))"),
+        Edit(words, "pack(base, path)", "_BODY_SHIFTS", "_BODY_SHIFTS[max(BODY_TUPLES - len(path), 0) :]"),
     ),
     Mutant(
         "order-from-last-tuple",

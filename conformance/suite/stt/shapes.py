@@ -88,6 +88,11 @@ _RINGS: dict[GeometryKind, Callable[[Any], list[Any]]] = {
     GeometryKind.LINESTRING: lambda line: [list(map(list, line))],
     GeometryKind.POLYGON: lambda rings: [list(map(list, ring)) for ring in rings],
 }
+_GEOMETRY: dict[GeometryKind, Callable[[list[Any]], tuple[Any, ...]]] = {
+    GeometryKind.POINT: lambda rings: tuple(rings[0][0]),
+    GeometryKind.LINESTRING: lambda rings: tuple(map(tuple, rings[0])),
+    GeometryKind.POLYGON: lambda rings: tuple(tuple(map(tuple, ring)) for ring in rings),
+}
 
 
 def _feature_form(feature: Feature, layer: Layer) -> Form:
@@ -122,14 +127,11 @@ def _layer_from(form: Form) -> Layer:
 
 
 def _feature_from(form: Form, kind: GeometryKind, names: list[str]) -> Feature:
-    geometry: tuple[Any, ...] = tuple(tuple(map(tuple, ring)) for ring in form["geometry"])
-    if kind != GeometryKind.POLYGON:
-        geometry = geometry[0] if kind == GeometryKind.LINESTRING else geometry[0][0]
     return Feature(
         form["id"],
         form["start_time"],
         form["end_time"],
-        geometry,
+        _GEOMETRY[kind](form["geometry"]),
         dict(zip(names, map(value_from, form["values"]), strict=True)),
         _tuple_of(form["vertex_time"]),
         _tuple_of(form["vertex_value"]),

@@ -59,7 +59,7 @@ def _audit(arguments: Arguments, fetches: Sequence[Fetch]) -> Miss | None:
         dataset = reader.Dataset(store)
         misses = chain(
             _unfetched_blobs(dataset, arguments, fetches),
-            _needless_leaves(store, dataset, arguments, fetches),
+            _needless_leaves(dataset, arguments, fetches),
             _whole_packs(dataset, arguments, fetches),
         )
         return next(misses, None)
@@ -142,9 +142,7 @@ def _why_needless(page: Page, query: Arguments) -> str | None:
     return "time span" if page.t_max < query["start"] or page.t_min > query["end"] else None
 
 
-def _needless_leaves(
-    store: LocalStore, dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]
-) -> Iterator[Miss]:
+def _needless_leaves(dataset: "Dataset", query: Arguments, fetches: Sequence[Fetch]) -> Iterator[Miss]:
     """Leaves between two needed ones may come along, since ranges are joined across gaps."""
     from reference.stt.exact import pages
 
@@ -152,17 +150,16 @@ def _needless_leaves(
     # Without page hashes, only the whole object can be verified.
     if paging is None or not paging.page_hashes or pointer.length <= WHOLE_LOAD_BYTES:
         return
-    root = pages.open_root(store.read_range(pointer.key, *pages.root_span(pointer, paging)), pointer, paging)
-    reasons = [_why_needless(page, query) for page in root.pages]
+    reasons = [_why_needless(page, query) for page in dataset.pages]
     needed = [index for index, reason in enumerate(reasons) if not reason]
     between = range(needed[0], needed[-1] + 1) if needed else range(0)
     wasted = [
         index
-        for index, page in enumerate(root.pages)
+        for index, page in enumerate(dataset.pages)
         if index not in between
         and _was_fetched(fetches, pointer.key, *pages.leaf_span(pointer, paging, page))
     ]
-    if sum(root.pages[index].length for index in wasted) > _SPARE_LEAF_BYTES:
+    if sum(dataset.pages[index].length for index in wasted) > _SPARE_LEAF_BYTES:
         yield Miss(
             f"The target fetched leaf {wasted[0]}, whose {reasons[wasted[0]]} misses the query.",
             requirement=ONLY_NEEDED_PAGES,

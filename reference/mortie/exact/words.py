@@ -44,8 +44,8 @@ def pack(base_cell: int, tuples: Sequence[int], point: bool = False) -> int:
         raise Rejected(CELL_RANGE, f"a point has order {MAX_ORDER}, not {len(tuples)}")
 
     word = (base_cell + 1) << PREFIX_SHIFT
-    for order, value in enumerate(tuples[:BODY_TUPLES], start=1):
-        word |= value << _shift_of(order)
+    for shift, value in zip(_BODY_SHIFTS, tuples, strict=False):
+        word |= value << shift
     match tuples[BODY_TUPLES:]:
         case (t28, t29) if point:
             return word | FIRST_POINT_SUFFIX + 4 * t28 + t29
@@ -67,7 +67,7 @@ def unpack(word: int) -> Element:
             unit=units.WORD,
         )
     suffix = word & SUFFIX_MASK
-    tuples = [word >> _shift_of(order) & 3 for order in range(1, min(suffix, BODY_TUPLES) + 1)]
+    tuples = [word >> shift & 3 for shift in _BODY_SHIFTS[:suffix]]
     if suffix >= FIRST_POINT_SUFFIX:
         tuples += divmod(suffix - FIRST_POINT_SUFFIX, 4)
     elif suffix >= FIRST_TAIL_SUFFIX:
@@ -78,6 +78,9 @@ def unpack(word: int) -> Element:
 
 def _shift_of(order: int) -> int:
     return PREFIX_SHIFT - 2 * order
+
+
+_BODY_SHIFTS = [_shift_of(order) for order in range(1, BODY_TUPLES + 1)]
 
 
 def check_order(order: int) -> None:

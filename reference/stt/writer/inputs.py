@@ -46,9 +46,8 @@ def _faults(feature: Feature, layer: Layer, bucket: range) -> Iterator[tuple[Req
     vertices = positions(layer.kind, feature.geometry)
     if not 0 <= feature.id <= U64_MAX:
         yield payload.CORE_TYPES, "has an id that is not an unsigned 64-bit integer"
-    if not all(
-        0 <= t <= I64_MAX for t in (feature.start_time, feature.end_time, *(feature.vertex_time or ()))
-    ):
+    times = feature.start_time, feature.end_time, *(feature.vertex_time or ())
+    if min(times) < 0 or max(times) > I64_MAX:
         yield time.NON_NEGATIVE, "has a time before 1970 or beyond 64 bits"
     if feature.end_time < feature.start_time:
         yield time.INTERVAL, "ends before it starts"
@@ -56,11 +55,9 @@ def _faults(feature: Feature, layer: Layer, bucket: range) -> Iterator[tuple[Req
         yield time.BUCKET_ASSIGNMENT, "does not start in that bucket"
     if not all(len(v) >= 2 and all(map(math.isfinite, v)) and abs(v[1]) <= 90 for v in vertices):
         yield payload.COORDINATES, "has a position that is not a longitude and a latitude"
-    if any(
-        values is not None and len(values) != len(vertices)
-        for values in (feature.vertex_time, feature.vertex_value)
-    ):
-        yield payload.VERTEX_LISTS, "has a per-vertex list of the wrong length"
+    for values in (feature.vertex_time, feature.vertex_value):
+        if values is not None and len(values) != len(vertices):
+            yield payload.VERTEX_LISTS, "has a per-vertex list of the wrong length"
     matrix = feature.vertex_value_matrix
     if matrix is not None and len(matrix) != len(vertices) * (layer.value_buckets or 0):
         yield payload.MATRIX, "does not have value_buckets matrix values for each vertex"
@@ -69,7 +66,7 @@ def _faults(feature: Feature, layer: Layer, bucket: range) -> Iterator[tuple[Req
     triangles, parts = feature.triangles or (), tuple(feature.part_offsets)
     if (triangles or parts != (0,)) and layer.kind != GeometryKind.POLYGON:
         yield payload.COLUMN_FITS_GEOMETRY, "has triangles or parts and is not a polygon"
-    if len(triangles) % 3 or not all(0 <= index < len(vertices) for index in triangles):
+    if triangles and (len(triangles) % 3 or min(triangles) < 0 or max(triangles) >= len(vertices)):
         yield payload.TRIANGLES, "has triangles that are not triples of its own vertices"
     if parts != (0,) and (
         parts[:1] != (0,) or any(a >= b for a, b in pairwise((*parts, len(feature.geometry))))

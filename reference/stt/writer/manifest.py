@@ -87,12 +87,14 @@ def _metadata(tiles: Sequence[Tile], staged: Sequence[StagedTile], options: Writ
     altitudes = [vertex[2] for vertex in vertices if len(vertex) == 3]
     coarsest = max([options.bucket_ms, *(level["bucket_ms"] for level in options.temporal_lod)])
     start = min(min(entry.time_start, entry.earliest) for entry in entries) // coarsest * coarsest
+    # 0.0 and -0.0 would tie by arrival.
+    west, south, east, north = (end(axis) + 0.0 for end in (min, max) for axis in (lons, lats))
     return {
         "name": options.name,
         "description": "",
         "attribution": "",
-        "bounds": {"min_lon": min(lons), "min_lat": min(lats), "max_lon": max(lons), "max_lat": max(lats)},
-        **({"z_range": [min(altitudes), max(altitudes)]} if altitudes else {}),
+        "bounds": {"min_lon": west, "min_lat": south, "max_lon": east, "max_lat": north},
+        **({"z_range": [min(altitudes) + 0.0, max(altitudes) + 0.0]} if altitudes else {}),
         "time_range": {"start": start, "end": max(entry.time_end for entry in entries)},
         "min_zoom": min(entry.zoom for entry in entries),
         "max_zoom": max(entry.zoom for entry in entries),
@@ -113,7 +115,7 @@ def _vertices(tiles: Sequence[Tile], options: WriteOptions) -> Iterator[Position
     for layer in (layer for tile in tiles for layer in tile.layers):
         for vertex in (v for feature in layer.features for v in positions(layer.kind, feature.geometry)):
             if grid is None:
-                yield tuple(float(value) + 0.0 for value in vertex)  # 0.0 and -0.0 would tie by arrival
+                yield vertex
             else:
                 yield tuple(
                     a.origin + quantize.index_of(v, a) * a.step for v, a in zip(vertex, grid, strict=False)

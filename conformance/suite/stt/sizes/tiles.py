@@ -19,9 +19,14 @@ AS_UPSTREAM = Zstd(level=3)
 
 
 def rows(count: int) -> Specimen:
-    """Points with a text that is null here and there, in the last row but one too."""
-    notes = [None if (count - row) % 11 == 2 else f"{row:x}" for row in range(count)]
-    layer = with_columns(dots(count), {"note": (TEXT, notes)})
+    """Points with a text in every seventh row and in the last 600, but for the last but one."""
+
+    def point(row: int) -> Feature:
+        noted = row != count - 2 and (row % 7 == 0 or row >= count - 600)
+        place = -122.5 + row % 251 / 256, 37.5 + row // 251 / 256
+        return Feature(row, EPOCH + row, EPOCH + 2 * row, place, {"note": f"{row:x}" if noted else None})
+
+    layer = Layer("default", GeometryKind.POINT, tuple(map(point, range(count))), {"note": TEXT})
     return Specimen(f"{count}-rows", [piece(layer)], compress=AS_UPSTREAM)
 
 

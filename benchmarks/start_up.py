@@ -53,7 +53,8 @@ def main() -> None:
     for work, most in SHORT.items():
         row(work, costs[work], costs["imports"], most)
     if sys.argv[1:]:
-        row(" ".join(EXACT), cost_of([OURS, *EXACT]), cost_of([str(Path(sys.argv[1]).absolute()), *EXACT]), 4)
+        costs = race({"ours": [OURS, *EXACT], "other": [str(Path(sys.argv[1]).absolute()), *EXACT]}, rounds=3)
+        row(" ".join(EXACT), costs["ours"], costs["other"], 4)
         print(f"The largest process took {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MiB.")
 
 

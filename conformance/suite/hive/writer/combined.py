@@ -135,6 +135,10 @@ def replacing_some() -> Iterator[Draft]:
     # 41 keeps its cells and their total, and the one observation of 43 is in no window.
     later = seen("4111 4111 4112", "2025-01-05") + seen("4212", "2025-02-06") + seen("4312", "2025-09-09")
     yield writing("crosswise", layout, first, later)
+    for version in WINDOWED:
+        first = [each for month in (1, 2, 3, 4) for each in seen("4111", f"2025-0{month}-05")]
+        layout = explicit(version, _months("w1", "w10", "w", "aw1"))
+        yield writing(f"labels-that-hold-another-in-{version}", layout, first, seen("4112", "2025-01-06"))
 
 
 @family(dggs.LATITUDE_WRITTEN, WRITE_TWICE, hunts="A convention that a later leaf or run does not record.")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cache, partial
 
+from conformance.forge.stt.zstd import Zstd
 from conformance.suite.engine.family import Draft, accepts
 from conformance.suite.engine.large import LargeFamily, Plan
 from conformance.suite.engine.operation import Operation
@@ -303,6 +304,13 @@ def _ranged(operation: Operation) -> Iterator[Plan]:
         for search in found:
             named = replace(search, name=f"{name}-{search.name}")
             yield _search(operation, named, _BY_RANGE[specimen.name], 15_000, _ranged_carries(search))
+    yield _search(operation, Search("long-root", boundaries.landmark(16)), _long_root, 15_000)
+
+
+@cache
+def _long_root() -> Specimen:
+    """Its stored root is far longer than the first read of a reader that guesses."""
+    return _BY_RANGE[boundaries.PLACES.name]().but("long-root", compress=Zstd(block_bytes=1))
 
 
 RANGED = [

@@ -7,7 +7,7 @@ from conformance.suite.mortie.toc.operations import TOC_REDUCE
 from conformance.suite.mortie.words.operations import WORD_ORDER
 from reference.mortie.requirements import coverage, hive, leaf_data, toc, words
 
-_READ = "words = [int(word) for word in numpy.asarray(array)]"
+_READ = "words = list(map(int, numpy.asarray(array).tolist()))"
 
 
 def _reading(code: str) -> Edit:

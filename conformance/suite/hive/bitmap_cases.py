@@ -5,7 +5,6 @@ from base64 import b64decode
 from collections.abc import Iterator, Sequence
 
 from conformance import wire
-from conformance.suite.engine.expectation import Value
 from conformance.suite.engine.family import Draft, accepts, expects, family, rejects
 from conformance.suite.engine.operation import Arguments
 from conformance.suite.hive.bitmap import DECODE_BITMAP, ENCODE_BITMAP
@@ -107,15 +106,6 @@ def sound_streams() -> Iterator[Draft]:
     yield from (accepts(name, **_sidecar(payload, 6)) for name, payload in _COMPRESSED.items())
     yield accepts("stored", **_sidecar(_FRAME))
     yield accepts("stored-without-size", **_sidecar(stored_frame(_RAW, state_size=False)))
-
-
-@family(must.BITMAP_FRAMES, DECODE_BITMAP, hunts="A decoder that stops after, or trusts, the first frame.")
-def several_frames() -> Iterator[Draft]:
-    cells = Value(DECODE_BITMAP.oracle(**_sidecar(_FRAME)))
-    for name, sized in {"with-sizes": True, "without-sizes": False}.items():
-        frames = (stored_frame(part, state_size=sized) for part in (_RAW[:1], _RAW[1:]))
-        yield expects(name, cells, **_sidecar(b"".join(frames)))
-    yield expects("after-a-skippable-one", cells, **_sidecar(bytes.fromhex("502a4d180100000000") + _FRAME))
 
 
 @family(

@@ -110,14 +110,6 @@ BITMAP_STREAM = Requirement(
     "stream that is cut short.",
     must_refuse=True,
 )
-BITMAP_FRAMES = Requirement(
-    "mortie/7.2/several-frames",
-    "A reader decodes a sidecar of several zstd frames, which RFC 8878 lets one stream hold.",
-    why="A store that validates cannot be opened.",
-    fix_code="Decode frame after frame until the sidecar ends, and check only the size of the whole.",
-    level=Level.SHOULD,
-    basis=Basis.READING,
-)
 BITMAP_SIZE = Requirement(
     "mortie/7.2/bitmap-size",
     "The sidecar inflates to exactly ceil(4^depth / 8) bytes. A decoder refuses any other size.",

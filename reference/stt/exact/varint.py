@@ -58,9 +58,9 @@ class Cursor:
     def unsigned(self, what: str) -> int:
         start = self.position
         # Most are one byte long, and a large directory has millions.
-        if start < len(self.data) and (byte := self.data[start]) < 0x80:
+        if start < len(self.data) and self.data[start] < 0x80:
             self.position += 1
-            return byte
+            return self.data[start]
         value = 0
         for shift in range(0, 64, 7):
             byte = self.data[self.position] if self.position < len(self.data) else self.take(1, what)[0]

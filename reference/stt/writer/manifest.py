@@ -84,7 +84,7 @@ def _metadata(tiles: Sequence[Tile], staged: Sequence[StagedTile], options: Writ
     entries = [tile.entry for tile in staged]
     vertices = list(_vertices(tiles, options))
     lons, lats = ([v[axis] for v in vertices] or [WORLD[axis], WORLD[axis + 2]] for axis in (0, 1))
-    altitudes = [vertex[2] for vertex in vertices if len(vertex) == 3]
+    altitudes = [vertex[2] + 0.0 for vertex in vertices if len(vertex) == 3]
     coarsest = max([options.bucket_ms, *(level["bucket_ms"] for level in options.temporal_lod)])
     start = min(min(entry.time_start, entry.earliest) for entry in entries) // coarsest * coarsest
     # 0.0 and -0.0 would tie by arrival.
@@ -94,7 +94,7 @@ def _metadata(tiles: Sequence[Tile], staged: Sequence[StagedTile], options: Writ
         "description": "",
         "attribution": "",
         "bounds": {"min_lon": west, "min_lat": south, "max_lon": east, "max_lat": north},
-        **({"z_range": [min(altitudes) + 0.0, max(altitudes) + 0.0]} if altitudes else {}),
+        **({"z_range": [min(altitudes), max(altitudes)]} if altitudes else {}),
         "time_range": {"start": start, "end": max(entry.time_end for entry in entries)},
         "min_zoom": min(entry.zoom for entry in entries),
         "max_zoom": max(entry.zoom for entry in entries),

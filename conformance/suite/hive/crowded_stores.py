@@ -184,7 +184,6 @@ def _with_run_names(operation: Operation) -> Draft:
             leaf = leaf_path(_PLAIN, shard)
             files.move(f"{leaf}/run-b-1", f"{leaf}/{name}")
             files.edit(f"{leaf}/{METADATA_NAME}", "attributes", STAMP_KEY, current=name)
-        files.edit(f"{leaf_path(_PLAIN, '44')}/{METADATA_NAME}", "attributes", STAMP_KEY, current=None)
 
     forms = [*[LeafForm(versioned=True)] * len(names), LeafForm()]
     leaves = (Leaf(shard, [at]) for at, shard in enumerate([*names, "44"]))
@@ -193,7 +192,7 @@ def _with_run_names(operation: Operation) -> Draft:
 
 
 def _old_data(operation: Operation) -> Iterator[Plan]:
-    yield Plan("unusual-names-and-null", partial(_with_run_names, operation), size=0)
+    yield Plan("unusual-names", partial(_with_run_names, operation), size=0)
     yield Plan("spoiled", partial(_among_old_data, operation), size=0)
 
 

@@ -66,6 +66,9 @@ class Table:
     def __init__(self, *fields: Any) -> None:
         self.fields = fields
 
+    def __repr__(self) -> str:
+        return f"Table{self.fields!r}"
+
 
 @dataclass(frozen=True)
 class Pairs:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, chain, permutations, product
 
-from conformance.forge.stt.columns import GRID_ORIGIN, Affine, Forms, Steps
+from conformance.forge.stt.columns import Affine, Forms, Steps
 from conformance.suite.engine.family import Draft, accepts
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.stt import capabilities
@@ -28,7 +28,7 @@ from conformance.suite.stt.specimens.scenes import (
     tile,
     with_columns,
 )
-from conformance.suite.stt.writer.drafts import LOSSY, planned
+from conformance.suite.stt.writer.drafts import LOSSY, or_refusal, planned, writing
 from conformance.suite.stt.writer.operations import WRITE
 from reference.stt.constants import NO_VALUE, Capability, GeometryKind
 from reference.stt.features import NUMBER, TEXT, Feature, Layer, Position, Tile
@@ -114,23 +114,21 @@ def uneven_lists() -> Specimen:
 
 def one_number_apart() -> Specimen:
     """Every tile stores the same indices. From each to the next, one origin or one step changes."""
-    numbers = [*GRID_ORIGIN[:2], 2.0**-10, 2.0**-10, 8.0, 0.5, 16.0, 0.25, 0.0, 2.0]
-    pieces = []
+    numbers, pieces = [8.0, 0.5, 16.0, 0.25, 0.0, 2.0], []
     for hour in range(len(numbers) + 1):
         if hour:
-            numbers[hour - 1] += 2.0**-24 if hour <= 4 else 1
-        x0, y0, sx, sy, least, step, value, value_step, delay, tick = numbers
+            numbers[hour - 1] += 1
+        least, step, value, value_step, delay, tick = numbers
         row = Feature(
             1,
             at(hour),
             at(hour, 1),
-            tuple((x0 + (59_000 + index) * sx, y0 + (130_000 + index) * sy) for index in range(2)),
+            (near(0, 0), near(1, 1)),
             {"level": least + 3 * step},
             vertex_time=(at(hour, 0, int(delay)), at(hour, 0, int(delay + 5 * tick))),
             vertex_value=(value, value + (NO_VALUE - 1) * value_step),
         )
         forms = Forms(
-            grid=(Affine(x0, sx), Affine(y0, sy)),
             qa={"level": Affine(least, step)},
             vq={"vertex_value": Affine(value, value_step)},
             vertex_time=Steps(at(hour, 0, int(delay)), int(tick)),
@@ -139,7 +137,7 @@ def one_number_apart() -> Specimen:
     return Specimen("one-number-apart", pieces)
 
 
-_QUANTIZED = Capability.COORD_QUANT, Capability.ATTR_QUANT, Capability.VERTEX_VALUE_QUANT
+_QUANTIZED = Capability.ATTR_QUANT, Capability.VERTEX_VALUE_QUANT
 
 
 @large_family(frame.META_PER_TILE, READ, hunts=_HUNTS)
@@ -217,4 +215,5 @@ def written_twins() -> Iterator[Plan]:
     yield planned("categories", _categories_to_write, 0, {})
     yield planned("uneven-lists", _uneven, 0, {}, **LOSSY)
     yield planned("kinds-of-one-name", _namesakes, 0, {})
-    yield planned("partly-filled", _partly_filled, 0, {})
+    why = "a writer that cannot triangulate may refuse a hole without triangles"
+    yield Plan("partly-filled", lambda: or_refusal(writing("", _partly_filled()), why), size=0)

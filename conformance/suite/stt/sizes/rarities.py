@@ -18,9 +18,10 @@ from conformance.suite.engine.large import LargeFamily, Plan, large_family
 from conformance.suite.engine.operation import Operation
 from conformance.suite.stt import capabilities
 from conformance.suite.stt.bundle.operations import UNPACK
-from conformance.suite.stt.reader.drafts import modelled
+from conformance.suite.stt.reader.drafts import given, modelled, or_refusal
 from conformance.suite.stt.reader.operations import LIST, QUERY, READ
 from conformance.suite.stt.reader.searches import HOME_CELL, Search
+from conformance.suite.stt.shapes import tile_form
 from conformance.suite.stt.sizes import containers
 from conformance.suite.stt.sizes.sweeps import bundling
 from conformance.suite.stt.specimen import Specimen
@@ -59,11 +60,12 @@ from reference.stt.features import NUMBER, Layer, Tile
 from reference.stt.requirements import frame, interchange, manifest, objects, payload, time
 
 _RUN_BYTES = 13
-_LATER_SECTION = b"\x09" + b"later" * 1000
+_LATER_SECTION = b"\x09" + b"later" * 48
+"""With it, a page of one entry stays within upstream's cap of 64 + 256 bytes an entry."""
 
 
 def later_sections(name: str, specimen: Specimen) -> Specimen:
-    """Its pages end with an unknown section that is far longer than their entries."""
+    """Its pages end with an unknown section that is longer than their entries."""
     return specimen.but(
         f"{name}-with-long-sections",
         entries=each_entry(cover_t_min=None),
@@ -210,19 +212,29 @@ def without_lone_offsets() -> Specimen:
     return Specimen("without-lone-offsets", [Piece(empty, forms), piece(points(1))])
 
 
-def _reading(make: Callable[[], Specimen], *needs: Capability) -> Iterator[Plan]:
-    needed = [capabilities.BY_NAME[each] for each in needs]
-    yield Plan("all", lambda: modelled(READ, make()), size=0, needs=needed)
+@large_family(manifest.JSON, READ, hunts="An empty list or object that is known only without whitespace.")
+def spaced_manifest() -> Iterator[Plan]:
+    yield Plan("empty-containers", lambda: modelled(READ, spaced_out()), size=0)
 
 
-READINGS = [
-    LargeFamily(requirement, READ, make.__name__.replace("_", "-"), hunts, partial(_reading, make, *needs))
-    for requirement, make, hunts, needs in (
-        (manifest.JSON, spaced_out, "An empty list or object that is known only without whitespace.", []),
-        (payload.ATTR_QUANT, below_the_origin, "An Int32 index read as unsigned.", [Capability.ATTR_QUANT]),
-        (payload.EMPTY_OFFSETS, without_lone_offsets, "An offset read from an array without rows.", []),
-    )
-]
+@large_family(payload.EMPTY_OFFSETS, READ, hunts="An offset that is read from an array without rows.")
+def no_lone_offsets() -> Iterator[Plan]:
+    yield Plan("each-kind", lambda: modelled(READ, without_lone_offsets()), size=0)
+
+
+@large_family(
+    payload.ATTR_QUANT,
+    READ,
+    hunts="An Int32 index that is read as unsigned.",
+    needs=[capabilities.BY_NAME[Capability.ATTR_QUANT]],
+)
+def negative_indices() -> Iterator[Plan]:
+    def make() -> Draft:
+        """No conforming writer makes them, so a reader may refuse."""
+        specimen = below_the_origin()
+        return given(READ, specimen, or_refusal(READ, [tile_form(each.tile) for each in specimen.pieces]))
+
+    yield Plan("below-the-origin", make, size=0)
 
 
 @large_family(time.WINDOW, QUERY, hunts="A box without width or height, taken for empty or to wrap.")

@@ -24,7 +24,7 @@ from conformance.suite.stt.specimens.scenes import (
     with_columns,
 )
 from conformance.suite.stt.writer.arrangements import everything
-from conformance.suite.stt.writer.drafts import EVERY_OPTION, dots, spans, table, writing
+from conformance.suite.stt.writer.drafts import EVERY_OPTION, dots, or_refusal, spans, table, writing
 from conformance.suite.stt.writer.operations import WRITE_ADAPTIVE, WRITE_SUMMARY
 from reference.stt.constants import I64_MAX, RAW_VARIANT, U32_MAX, BlobOrder, GeometryKind
 from reference.stt.exact.grid import tile_at
@@ -259,7 +259,8 @@ def beside_raw_tiles() -> Iterator[Plan]:
     yield _planned("only-summaries-quantized", partial(_beside, _with_plain_raw, quantize_attributes=True))
     yield _planned("raw-namesake-has-extremes", _raw_extremes)
     yield _planned("fewer-resolutions-than-zooms", partial(_few_resolutions, [7, 9]))
-    yield _planned("no-resolutions", partial(_few_resolutions, []))
+    why = "the text gives an empty list of resolutions no meaning"
+    yield Plan("no-resolutions", lambda: or_refusal(_few_resolutions([]), why), size=0)
     yield _planned("h3-pentagons", _h3_cells)
     yield _planned("no-raw-tiles", partial(_beside, lambda x: [x]))
     yield _planned("no-summary-tiles", partial(_beside, lambda x: [_as_raw(x)]))

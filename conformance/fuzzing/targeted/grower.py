@@ -8,6 +8,7 @@ import base64
 import sys
 import time
 from collections import defaultdict
+from pathlib import Path
 
 import atheris
 
@@ -25,6 +26,8 @@ def main() -> None:
         from conformance.fuzzing.targeted.inputs import Input
         from conformance.suite.engine.expectation import to_json
 
+        seeds, seed = sys.argv[1:]
+        starts = [path.read_bytes() for path in sorted(Path(seeds).iterdir())]
         spent: defaultdict[str, float] = defaultdict(float)
 
         def check(data: bytes) -> None:
@@ -48,10 +51,11 @@ def main() -> None:
 
         def mutate(data: bytes, max_size: int, seed: int) -> bytes:
             mutator = Mutator(seed, lambda part: atheris.Mutate(part, len(part) + 64))
+            # libFuzzer leaves aside what takes no new path through our code. It may take one through theirs.
+            data = mutator.random.choice(starts) if mutator.one_in(3) else data
             changed = Input.unpack(data).mutated(mutator).pack() if data else data
             return changed if len(changed) <= max_size else data
 
-        seeds, seed = sys.argv[1:]
         flags = [f"-seed={seed}", f"-max_len={_MAX_BYTES}", "-timeout=30", f"-artifact_prefix={seeds}-"]
         atheris.Setup(
             [sys.argv[0], *flags, "-cross_over=0", "-reload=0", seeds], check, custom_mutator=mutate

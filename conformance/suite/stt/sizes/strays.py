@@ -305,8 +305,8 @@ def _with_directory(edit: Edit[bytes]) -> Edit[Files]:
     return reseal
 
 
-_KIND_AT = MAGIC_BYTES + 6 + 4 + 3
-"""Past the zstd header, the version's block and the header of the kind's."""
+_KIND_AT = MAGIC_BYTES + 6 + 3 + 1
+"""Past the zstd header, the header of the root's one raw block, and the version."""
 BY_RANGE: dict[str, tuple[Requirement, Edit[Files]]] = {
     "ranged-middle-leaf-altered": (directory.PAGE_HASH, _flipped_in_middle_leaf),
     "ranged-magic": (objects.MAGIC, _with_directory(overwriting(6, b"\x01"))),

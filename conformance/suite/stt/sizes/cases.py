@@ -280,7 +280,8 @@ def _ranged_carries(search: Search) -> Carried:
     instant = dict.fromkeys([*of.ENTRY_TIMES, of.LEAF_TIME], start) if start == end else {}
     return {
         of.WINDOW: search.window,
-        of.ZOOM: search.cell[0],
+        # A window that ends before 1970 finds no tile, and so meets no zoom.
+        **({of.ZOOM: search.cell[0]} if end >= 0 else {}),
         **instant,
         **_below(2**16 + 1, of.DIRECTORY_BYTE),
     }

@@ -31,7 +31,11 @@ def raw_blocks(data: bytes) -> list[Block]:
 def encode_frame(blocks: Sequence[Block], window_log: int, stated_size: int | None = None) -> bytes:
     size = b"" if stated_size is None else stated_size.to_bytes(4, "little")
     descriptors = bytes([_FOUR_BYTE_SIZE if size else 0, window_log - _LEAST_WINDOW_LOG << 3])
-    parts = [zstandard.FRAME_HEADER, descriptors, size]
+    return zstandard.FRAME_HEADER + descriptors + size + encode_blocks(blocks)
+
+
+def encode_blocks(blocks: Sequence[Block]) -> bytes:
+    parts = []
     for number, (content, run) in enumerate(blocks, 1):
         header = len(content) << 3 if run is None else run << 3 | _RUN << 1
         parts += [(header | (number == len(blocks))).to_bytes(3, "little"), content]

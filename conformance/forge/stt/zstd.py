@@ -7,9 +7,8 @@ from typing import Literal
 
 import zstandard
 
-from reference.zstd import BLOCK_BYTES
+from reference.zstd import BLOCK_BYTES, Block, encode_blocks
 
-_RAW, _RUN = 0, 1
 _RUNS = re.compile(rb"(.)\1{7,}", re.DOTALL)
 _SIZE_FLAGS = {0: 0, 1: 0, 2: 1, 4: 2, 8: 3}
 _SIZE_RANGES = {1: range(256), 2: range(256, 256 + 2**16), 4: range(2**32), 8: range(2**64)}
@@ -62,19 +61,15 @@ class Zstd:
         return (data[start : start + size] for start in range(0, len(data), size))
 
     def _stored(self, data: bytes) -> bytes:
-        blocks, done = list[tuple[int, bytes]](), 0
+        blocks, done = list[Block](), 0
         for run in _RUNS.finditer(data) if self.runs else ():
-            blocks += [(_RAW, each) for each in self._slices(data[done : run.start()])]
-            blocks += [(_RUN, each) for each in self._slices(run[0])]
+            blocks += map(Block, self._slices(data[done : run.start()]))
+            blocks += [Block(each[:1], len(each)) for each in self._slices(run[0])]
             done = run.end()
-        blocks += [(_RAW, each) for each in self._slices(data[done:])]
+        blocks += map(Block, self._slices(data[done:]))
         if self.empty_blocks or not blocks:
-            blocks = [(_RAW, b""), *blocks, (_RAW, b"")]
-        return b"".join(
-            (len(content) << 3 | kind << 1 | (number == len(blocks))).to_bytes(3, "little")
-            + (content[:1] if kind == _RUN else content)
-            for number, (kind, content) in enumerate(blocks, 1)
-        )
+            blocks = [Block(b""), *blocks, Block(b"")]
+        return encode_blocks(blocks)
 
     def _compressed(self, data: bytes, level: int) -> bytes:
         chosen = zstandard.ZstdCompressionParameters.from_level(

@@ -58,6 +58,7 @@ from reference.stt.exact.hilbert import hilbert
 from reference.stt.exact.objects import content_hash
 from reference.stt.features import NUMBER, Layer, Tile
 from reference.stt.requirements import frame, interchange, manifest, objects, payload, time
+from reference.zstd import Block, encode_frame, raw_frame
 
 _RUN_BYTES = 13
 _LATER_SECTION = b"\x09" + b"later" * 48
@@ -181,9 +182,9 @@ def as_long_as_its_content() -> Specimen:
     """The blob has one raw block and then one run, which saves just what the frame's headers take."""
 
     def compress(data: bytes) -> bytes:
-        head = data[:-_RUN_BYTES]
-        blocks = (len(head) << 3).to_bytes(3, "little") + head + (_RUN_BYTES << 3 | 3).to_bytes(3, "little")
-        return Zstd()(b"")[:6] + blocks + data[-1:] if len(set(data[-_RUN_BYTES:])) == 1 else Zstd()(data)
+        if len(set(data[-_RUN_BYTES:])) != 1:
+            return raw_frame(data)
+        return encode_frame([Block(data[:-_RUN_BYTES]), Block(data[-1:], _RUN_BYTES)], Zstd.window_log)
 
     filler = Section(0x40, b"\xa5" * 16)
     return PLAIN.but("as-long-as-its-content", frame=each_table(lambda x: (*x, filler)), compress=compress)

@@ -88,10 +88,14 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply(HTTPStatus.PARTIAL_CONTENT, stop - start, span)
         else:
             self._reply(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, 0, {"Content-Range": f"bytes */{size}"})
-        # In pieces, so that a pack of gigabytes costs no memory, and a reader that hangs up is not charged.
-        most = (stop - start) // 2 + 1 if server.habit is Habit.LAGS else _PIECE_BYTES
-        for offset in range(start, stop, max(most, 1)):
-            if server.habit is Habit.LAGS and offset > start:
+        self._send_span(key, start, stop, number)
+
+    def _send_span(self, key: str, start: int, stop: int, number: int) -> None:
+        """In pieces, so that a huge pack costs no memory, and a reader that hangs up is not charged."""
+        server, lags = self.server, self.server.habit is Habit.LAGS
+        most = max(stop - start, 0) // 2 + 1 if lags else _PIECE_BYTES
+        for offset in range(start, stop, most):
+            if lags and offset > start:
                 time.sleep(_LAG_SECONDS / 3)
             piece = server.store.read_range(key, offset, min(most, stop - offset))
             server.fetches[number] = replace(server.fetches[number], sent=offset + len(piece) - start)

@@ -162,13 +162,9 @@ def _family(
         return specimen(value).maker(operation, name)()
 
     def size(value: int) -> int:
-        return (
-            4 ** min(value, 8)
-            if quantity is DEPTH
-            else 0
-            if quantity.most == MAX_ORDER
-            else min(value, 2**16)
-        )
+        if quantity is DEPTH:
+            return 1 << 2 * min(value, 8)
+        return 0 if quantity in (CELL_ORDER, SHARD_ORDER) else min(value, 2**16)
 
     of_arrays = quantity in (CHUNK_COUNT, INNER_COUNT, CHUNK_LENGTH, OFFSET)
     return made(quantity, operation, make, size, lambda _: needs, leaf_data.CHUNKS if of_arrays else None)

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import accumulate, chain, permutations, product
 
 from conformance.forge.stt.columns import Affine, Forms, Steps
+from conformance.forge.stt.recipe import PLAIN_FORMS, Piece
 from conformance.suite.engine.family import Draft, accepts
 from conformance.suite.engine.large import Plan, large_family
 from conformance.suite.stt import capabilities
@@ -37,6 +38,8 @@ from reference.stt.requirements import frame, objects, payload
 _HUNTS = "A cache whose key leaves something out, or a list that is judged by its ends and its length."
 _LONG = "a category that is long enough for a dictionary to pay"
 _CATEGORIES: list[Sequence[str]] = [
+    (),
+    ("",),
     *(("ab", "c"), ("a", "bc"), ("abc", ""), ("", "abc"), ("abc",), ("c", "ab"), ("ab", "d")),
     *(each for mark in ",|\0\n" for each in ((f"a{mark}b", "c"), ("a", f"b{mark}c"), ("a", "b", "c"))),
     *(("a", "x", "c"), ("a", "b", "x", "c"), ("a", "x", "b", "c"), ("Aa",), ("BB",)),
@@ -54,16 +57,12 @@ def _categorised(hour: int, categories: Sequence[str]) -> Layer:
     return with_columns(dots(len(rows), hour), {"kind": (TEXT, kinds), "long": (TEXT, padded)})
 
 
-def _category_lists() -> list[Sequence[str]]:
-    return [(), ("",), *_CATEGORIES]
-
-
 def dictionaries(in_template: bool) -> Specimen:
     pieces = (
         piece(
             _categorised(hour, each), Forms(categories={"kind": each}, dictionaries_in_template=in_template)
         )
-        for hour, each in enumerate(_category_lists())
+        for hour, each in enumerate(_CATEGORIES)
         if each
     )
     return Specimen(f"twin-dictionaries-in-{'templates' if in_template else 'tails'}", list(pieces))
@@ -108,8 +107,7 @@ def _uneven() -> list[Tile]:
 
 
 def uneven_lists() -> Specimen:
-    pieces = [piece(each.layers[0])._replace(tile=each, forms=[Forms()] * 4) for each in _uneven()]
-    return Specimen("uneven-lists", pieces)
+    return Specimen("uneven-lists", [Piece(each, [PLAIN_FORMS] * len(each.layers)) for each in _uneven()])
 
 
 def one_number_apart() -> Specimen:
@@ -176,7 +174,7 @@ def twin_rings() -> Iterator[Plan]:
 
 
 def _categories_to_write() -> list[Tile]:
-    return [tile(_categorised(hour, each)) for hour, each in enumerate(_category_lists())]
+    return [tile(_categorised(hour, each)) for hour, each in enumerate(_CATEGORIES)]
 
 
 def _namesakes() -> list[Tile]:
